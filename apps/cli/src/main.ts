@@ -1,0 +1,2 @@
+import { a } from '#contracts';
+console.log(a);
