@@ -1,1 +1,15 @@
-export const a: number = 1;
+export * from './config/bot.js';
+export * from './config/configuration.js';
+export * from './config/route.js';
+export * from './config/template.js';
+export * from './config/tenant.js';
+export * from './dead-letter.js';
+export * from './event.js';
+export * from './ids.js';
+export * from './json.js';
+export * from './limits.js';
+export * from './message.js';
+export * from './parcel.js';
+export * from './primitives.js';
+export * from './reply.js';
+export * from './validation.js';

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { isRecord } from '../json.js';
+import { CHANNELS, type Channel, digitsSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
+import { closedObject, notSupportedYet, oneOf, suggest } from '../validation.js';
+import { retrySchema } from './route.js';
+
+const rateSchema = z.number().min(0.001).max(1_000_000_000);
+
+/** A rate that is left out is the platform's own. */
+const limitsSchema = closedObject({
+  per_second: rateSchema.optional(),
+  per_chat_per_second: rateSchema.optional(),
+  per_group_per_minute: rateSchema.optional(),
+}).prefault({});
+
+const credentialSchema = typedText(
+  z
+    .string()
+    .trim()
+    .max(1024)
+    .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, and not empty'),
+);
+
+const sharedShape = {
+  id: nameSchema,
+  tenant: nameSchema,
+  group_conversations: oneOf(['per_user', 'shared']).default('per_user'),
+  limits: limitsSchema,
+  retry: retrySchema,
+  /** What to do when a send's answer is lost and the message may have arrived. */
+  on_unknown_outcome: oneOf(['resend', 'dead_letter']).default('resend'),
+  /** Replaces the installation's API root for this bot, as for a self-hosted Bot API server. */
+  api_root: httpUrlSchema.optional(),
+};
+
+const telegramBotSchema = closedObject({
+  channel: z.literal('telegram'),
+  ...sharedShape,
+  token: z
+    .string()
+    .trim()
+    .max(256)
+    .regex(/^\d+:[\w-]+$/, 'must be a token from BotFather, such as 123456:ABC-DEF'),
+  mode: oneOf(['webhook', 'polling']).default('webhook'),
+  webhook_secret: typedText(
+    z.string().regex(/^[\w-]{1,256}$/, 'must be 1 to 256 letters, digits, dashes or underscores'),
+  ).optional(),
+}).refine(({ mode, webhook_secret }) => mode === 'polling' || webhook_secret !== undefined, {
+  path: ['webhook_secret'],
+  error: 'is required unless "mode" is "polling": without it anyone could post updates',
+});
+export type TelegramBot = z.infer<typeof telegramBotSchema>;
+
+const discordBotSchema = closedObject({
+  channel: z.literal('discord'),
+  ...sharedShape,
+  application_id: digitsSchema,
+  public_key: z
+    .string()
+    .trim()
+    .regex(/^[\da-f]{64}$/i, "must be the application's public key: 64 hex digits"),
+  token: credentialSchema,
+  gateway: z
+    .literal(false, {
+      error: (issue) => (issue.input === true ? notSupportedYet('the Discord Gateway') : undefined),
+    })
+    .default(false),
+  guilds: z.record(z.string().regex(/^\d{1,20}$/, 'must be a guild id: digits only'), nameSchema).optional(),
+  fallback_tenant: nameSchema.optional(),
+});
+export type DiscordBot = z.infer<typeof discordBotSchema>;
+
+const numberSchema = closedObject({
+  phone_number_id: digitsSchema,
+  business_account_id: digitsSchema.optional(),
+  access_token: credentialSchema,
+  /** Left out, the bot's owner. */
+  tenant: nameSchema.optional(),
+});
+export type WhatsAppNumber = z.infer<typeof numberSchema>;
+
+const whatsAppBotSchema = closedObject({
+  channel: z.literal('whatsapp'),
+  ...sharedShape,
+  app_secret: credentialSchema,
+  verify_token: typedText(z.string().min(1).max(256)),
+  graph_version: z
+    .string()
+    .regex(/^v\d+\.\d+$/, 'must be a Graph API version, such as v26.0')
+    .default('v26.0'),
+  numbers: z.array(numberSchema).max(10_000).default([]),
+});
+export type WhatsAppBot = z.infer<typeof whatsAppBotSchema>;
+
+function explainChannel(bot: unknown): string {
+  const hint = isRecord(bot) && typeof bot.channel === 'string' ? suggest(bot.channel, CHANNELS) : '';
+  return `"channel" must be one of ${CHANNELS.join(', ')}${hint}`;
+}
+
+export const botSchema = z.preprocess(
+  (bot) =>
+    isRecord(bot) && typeof bot.channel === 'string'
+      ? { ...bot, channel: bot.channel.trim().toLowerCase() }
+      : bot,
+  z.discriminatedUnion('channel', [telegramBotSchema, discordBotSchema, whatsAppBotSchema], {
+    error: (issue) => (issue.code === 'invalid_union' ? explainChannel(issue.input) : undefined),
+  }),
+);
+export type Bot = z.infer<typeof botSchema>;
+export type BotOf<C extends Channel> = Extract<Bot, { channel: C }>;

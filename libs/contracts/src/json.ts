@@ -1,0 +1,32 @@
+import { LIMITS } from './limits.js';
+import type { Checked } from './validation.js';
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+}
+
+/** Parses outside JSON. Deep nesting is refused here because writing it out again would overflow the stack. */
+export function parseJson(text: string): Checked<unknown> {
+  const refuse = (message: string): Checked<unknown> => ({ ok: false, problems: [{ path: [], message }] });
+  let value: unknown;
+  try {
+    value = JSON.parse(text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text);
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    return refuse('the body is not valid JSON');
+  }
+  return nestsDeeperThan(value, LIMITS.nestingDepth)
+    ? refuse(`the body nests deeper than ${LIMITS.nestingDepth} levels`)
+    : { ok: true, value };
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { DeadLetter } from './dead-letter.js';
+import type { BotEvent } from './event.js';
+import { chatLaneOf } from './ids.js';
+import type { OutboundMessage, SendResult } from './message.js';
+
+/** The unit that travels through outboxes, the broker and lanes. */
+export const parcelSchema = z.object({
+  /** With `replay`, what a receiver deduplicates on. */
+  id: z.guid(),
+  replay: z.int().min(0).max(1_000_000),
+  /** Parcels of one lane keep their order. */
+  lane: z.guid(),
+  tenant_id: z
+    .string()
+    .regex(/^[\w.-]{1,64}$/)
+    .nullable(),
+  traceparent: z
+    .string()
+    .regex(/^[\da-f-]{55}$/)
+    .optional(),
+  body: z.unknown(),
+});
+export type Parcel<Body = unknown> = Omit<z.infer<typeof parcelSchema>, 'body'> & { body: Body };
+
+export type Exchange = 'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.dead';
+
+/** A parcel and the exchange that it is bound for. */
+export interface Shipment<Body = unknown> {
+  exchange: Exchange;
+  parcel: Parcel<Body>;
+}
+
+interface Passage {
+  traceparent?: string;
+  replay?: number;
+}
+
+function ship<Body extends { id: string; tenant_id: string | null }>(
+  exchange: Exchange,
+  lane: string,
+  body: Body,
+  { traceparent, replay = 0 }: Passage,
+): Shipment<Body> {
+  return { exchange, parcel: { id: body.id, replay, lane, tenant_id: body.tenant_id, traceparent, body } };
+}
+
+export function shipEvent(event: BotEvent, passage: Passage): Shipment<BotEvent> {
+  return ship('relevo.events', event.conversation_id, event, passage);
+}
+
+export function shipMessage(message: OutboundMessage, passage: Passage): Shipment<OutboundMessage> {
+  return ship('relevo.outbound', chatLaneOf(message), message, passage);
+}
+
+export function shipResult(result: SendResult, lane: string, passage: Passage): Shipment<SendResult> {
+  return ship('relevo.results', lane, result, passage);
+}
+
+export function shipDeadLetter(letter: DeadLetter, lane: string, passage: Passage): Shipment<DeadLetter> {
+  return ship('relevo.dead', lane, letter, passage);
+}

@@ -1,0 +1,103 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+
+export type Path = (string | number)[];
+
+/** One thing wrong with a document, and where. */
+export interface Problem {
+  path: Path;
+  message: string;
+}
+
+export type Checked<Value> = { ok: true; value: Value } | { ok: false; problems: Problem[] };
+
+const QUOTED_LENGTH_MAX = 60;
+const PROBLEMS_MAX = 50;
+
+export function quote(text: string): string {
+  return JSON.stringify(text.length > QUOTED_LENGTH_MAX ? `${text.slice(0, QUOTED_LENGTH_MAX)}…` : text);
+}
+
+/** Returns `; did you mean "x"?` when one of `known` is close to `word`, and otherwise nothing. */
+export function suggest(word: string, known: readonly string[]): string {
+  if (known.length === 0) return '';
+  const typed = word.slice(0, QUOTED_LENGTH_MAX);
+  const nearest = closest(typed, [...known]);
+  const editsMax = Math.max(2, Math.floor(nearest.length / 3));
+  return distance(typed.toLowerCase(), nearest.toLowerCase()) <= editsMax
+    ? `; did you mean "${nearest}"?`
+    : '';
+}
+
+export function notSupportedYet(feature: string): string {
+  return `${feature}: not supported in this version of Relevo`;
+}
+
+/** An object that refuses unknown keys. `reserved` names the feature behind each key that is not built yet. */
+export function closedObject<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  reserved: Record<string, string> = {},
+): z.ZodObject<Shape, z.core.$strict> {
+  const explain = (key: string): string =>
+    Object.hasOwn(reserved, key)
+      ? notSupportedYet(`${quote(key)} (${reserved[key]})`)
+      : `unknown key ${quote(key)}${suggest(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys.slice(0, PROBLEMS_MAX).map(explain).join('\n')
+        : undefined,
+  });
+}
+
+/** One of `words`, however it was capitalised. */
+export function oneOf<const Word extends string>(words: readonly [Word, ...Word[]]): z.ZodType<Word> {
+  const explain = (input: unknown): string | undefined =>
+    typeof input === 'string'
+      ? `${quote(input)} is not one of ${words.join(', ')}${suggest(input, words)}`
+      : undefined;
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
+    z.enum(words, { error: (issue) => explain(issue.input) }),
+  );
+}
+
+/** A list, or a lone item that stands for a list of one. */
+export function oneOrMany<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess(
+    (value): unknown => (Array.isArray(value) ? value : [value]),
+    z.array(item).min(1).max(100),
+  );
+}
+
+function problemsOf(issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path.filter((key) => typeof key !== 'symbol');
+  if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, message }));
+  if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
+  return issue.message
+    .split('\n')
+    .map((message, index) => ({ path: [...path, issue.keys[index] ?? ''], message }));
+}
+
+function sayMissing(issue: z.core.$ZodRawIssue): string | undefined {
+  return issue.input === undefined ? 'is required' : undefined;
+}
+
+export function check<Value>(schema: z.ZodType<Value>, input: unknown): Checked<Value> {
+  const result = schema.safeParse(input, { error: sayMissing });
+  if (result.success) return { ok: true, value: result.data };
+  return { ok: false, problems: result.error.issues.flatMap(problemsOf).slice(0, PROBLEMS_MAX) };
+}
+
+/** `tenants[0].routes[2].http.url` */
+export function formatPath(path: Path): string {
+  return path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`))
+    .join('');
+}
+
+export function formatProblems(problems: readonly Problem[]): string {
+  return problems
+    .map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message))
+    .join('; ');
+}
