@@ -1,0 +1,26 @@
+import { inspect } from 'node:util';
+
+export const EXIT_FAILURE = 1;
+export const EXIT_USAGE = 2;
+
+/** The command line itself is wrong. */
+export class UsageError extends Error {}
+
+const PROGRAMMING_ERRORS = [TypeError, RangeError, ReferenceError, SyntaxError];
+
+export function messageOf(error: unknown): string {
+  // A host with several addresses fails with one error for each, and no message of its own.
+  if (error instanceof AggregateError && error.message === '') return error.errors.map(messageOf).join('; ');
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** An ordinary error's message is written for the user; a bug needs its stack. */
+export function describeFailure(error: unknown, { debug }: { debug: boolean }): string {
+  const isBug = !(error instanceof Error) || PROGRAMMING_ERRORS.some((kind) => error instanceof kind);
+  return isBug || debug ? inspect(error) : `error: ${messageOf(error)}`;
+}

@@ -1,0 +1,38 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+
+// Each action imports its own code, so that help does not wait for the services to load.
+
+function readVersion(): string {
+  // This file runs as dist/apps/cli/src/program.js.
+  const manifest = createRequire(import.meta.url)('../../../../package.json') as { version: string };
+  return manifest.version;
+}
+
+function addServiceCommands(program: Command): void {
+  program
+    .command('up')
+    .description('run everything on this machine: infrastructure, services, simulator and a demo')
+    .action(async () => (await import('./up/up.js')).up());
+
+  program
+    .command('migrate')
+    .description("migrate every service's database schema, then exit")
+    .action(async () => (await import('./serve/migrate.js')).migrate());
+
+  program
+    .command('serve')
+    .description('run services in this process, on the infrastructure in the environment')
+    .argument('<services...>', '"all", or names such as "router outbound-sender"')
+    .action(async (names: string[]) => (await import('./serve/serve.js')).serve(names));
+}
+
+export function createProgram(): Command {
+  const program = new Command('relevo')
+    .description('The backbone for Telegram, Discord and WhatsApp bots')
+    .version(readVersion())
+    .showHelpAfterError('(add --help for usage)')
+    .exitOverride();
+  addServiceCommands(program);
+  return program;
+}

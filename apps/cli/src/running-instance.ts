@@ -1,0 +1,36 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { check, httpUrlSchema, parseJson } from '#contracts';
+import { codeOf, messageOf } from './failure.js';
+
+/** Where `relevo up` keeps its data, relative to the folder that it runs in. */
+export const LOCAL_DIRECTORY = '.relevo';
+/** Relative to the same folder: `.relevo/running.json`. */
+export const RUNNING_INSTANCE_FILE = join(LOCAL_DIRECTORY, 'running.json');
+
+export const runningInstanceSchema = z.object({
+  version: z.literal(1),
+  url: httpUrlSchema,
+  admin_token: z.string().min(1),
+  simulator: z.object({ url: httpUrlSchema, control_token: z.string().min(1) }),
+});
+
+/** What `relevo up` tells the other commands about itself. */
+export type RunningInstance = z.infer<typeof runningInstanceSchema>;
+
+/** The `relevo up` of a folder, if one has announced itself there. A crash can leave the file behind. */
+export async function readRunningInstance(directory = '.'): Promise<RunningInstance | undefined> {
+  const file = join(directory, RUNNING_INSTANCE_FILE);
+  let text: string;
+  try {
+    text = await readFile(file, 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw new Error(`cannot read ${file}: ${messageOf(error)}`, { cause: error });
+  }
+  const json = parseJson(text);
+  const instance = json.ok ? check(runningInstanceSchema, json.value) : json;
+  if (instance.ok) return instance.value;
+  throw new Error(`${file} is damaged or from another version of Relevo; restart "relevo up" to rewrite it`);
+}
