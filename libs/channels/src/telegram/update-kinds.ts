@@ -1,0 +1,75 @@
+import type { Update } from '@grammyjs/types';
+import type { EventType } from '#contracts';
+
+export type UpdateKind = Exclude<keyof Update, 'update_id'>;
+
+/** A record, so that the compiler notices a kind that the Bot API has gained. */
+const TYPE_OF_KIND: Record<UpdateKind, EventType> = {
+  message: 'message',
+  channel_post: 'message',
+  business_message: 'message',
+  edited_message: 'edit',
+  edited_channel_post: 'edit',
+  edited_business_message: 'edit',
+  callback_query: 'button',
+  message_reaction: 'reaction',
+  message_reaction_count: 'reaction',
+  my_chat_member: 'membership',
+  chat_member: 'membership',
+  chat_join_request: 'membership',
+  shipping_query: 'checkout',
+  pre_checkout_query: 'checkout',
+  purchased_paid_media: 'payment',
+  business_connection: 'other',
+  deleted_business_messages: 'other',
+  guest_message: 'other',
+  stopped_message_generation: 'other',
+  inline_query: 'other',
+  chosen_inline_result: 'other',
+  poll: 'other',
+  poll_answer: 'other',
+  chat_boost: 'other',
+  removed_chat_boost: 'other',
+  managed_bot: 'other',
+  subscription: 'other',
+};
+
+export const UPDATE_TYPES: ReadonlyMap<string, EventType> = new Map(Object.entries(TYPE_OF_KIND));
+
+/** Every kind by name: Telegram's default leaves out reactions and `chat_member`. */
+export const TELEGRAM_ALLOWED_UPDATES: readonly string[] = [...UPDATE_TYPES.keys()];
+
+const NOTICES = [
+  'migrate_to_chat_id',
+  'migrate_from_chat_id',
+  'pinned_message',
+  'new_chat_title',
+  'new_chat_photo',
+  'delete_chat_photo',
+  'group_chat_created',
+  'supergroup_chat_created',
+  'channel_chat_created',
+  'message_auto_delete_timer_changed',
+  'chat_background_set',
+  'boost_added',
+  'write_access_allowed',
+  'forum_topic_created',
+  'forum_topic_edited',
+  'forum_topic_closed',
+  'forum_topic_reopened',
+  'general_forum_topic_hidden',
+  'general_forum_topic_unhidden',
+  'video_chat_scheduled',
+  'video_chat_started',
+  'video_chat_ended',
+  'video_chat_participants_invited',
+];
+
+/** Telegram delivers these as messages, though no one wrote them. Each is known by a field of the message. */
+export const SERVICE_MESSAGE_TYPES: ReadonlyMap<string, EventType> = new Map<string, EventType>([
+  ['successful_payment', 'payment'],
+  ['refunded_payment', 'payment'],
+  ['new_chat_members', 'membership'],
+  ['left_chat_member', 'membership'],
+  ...NOTICES.map((field) => [field, 'other'] as const),
+]);
