@@ -1,0 +1,69 @@
+import { isRecord } from '#contracts';
+import type { Headers, PlatformResponse, SendContext, SendOutcome } from '../adapter.js';
+import { backoffMs, DEFAULT_BACKOFF, readDelayMs } from '../shared/delays.js';
+import { isSuccess, toFailure, verdictOfStatus } from '../shared/failures.js';
+import { readFields, readHeader, readId, readString } from '../shared/fields.js';
+import { INTERACTION_EXPIRED, THROTTLE_CODES, UNKNOWN_WEBHOOK_CODE, VERDICTS } from './errors.js';
+import { createdAtMs } from './interaction.js';
+
+/** A reply can reach Discord before the deferral does. These waits add up to about ten seconds. */
+const DEFER_RACE_DELAYS_MS = [250, 500, 1000, 2000, 3000, 3000];
+/** Longer than those waits, to allow for a clock that differs from Discord's. */
+const DEFER_RACE_AGE_MS_MAX = 60_000;
+/** A ban lasts an hour or more and seldom says so. */
+const CLOUDFLARE_BACKOFF = { firstMs: 60_000, factor: 2, maxMs: 3_600_000 };
+
+function restMsOf(headers: Headers): number | undefined {
+  return readHeader(headers, 'x-ratelimit-remaining') === '0'
+    ? readDelayMs(readHeader(headers, 'x-ratelimit-reset-after'))
+    : undefined;
+}
+
+function toThrottle({ headers, body }: PlatformResponse, throttles: number): SendOutcome {
+  const namedMs =
+    readDelayMs(readFields(body).retry_after) ?? readDelayMs(readHeader(headers, 'retry-after'));
+  // Discord's own 429 is JSON. Any other is Cloudflare banning the address, whatever the route.
+  if (!isRecord(body)) {
+    return { kind: 'throttled', scope: 'bot', delayMs: namedMs ?? backoffMs(CLOUDFLARE_BACKOFF, throttles) };
+  }
+  const isGlobal =
+    body.global === true ||
+    readHeader(headers, 'x-ratelimit-global') === 'true' ||
+    readHeader(headers, 'x-ratelimit-scope') === 'global';
+  const delayMs = namedMs ?? restMsOf(headers) ?? backoffMs(DEFAULT_BACKOFF, throttles);
+  return { kind: 'throttled', scope: isGlobal ? 'bot' : 'route', delayMs };
+}
+
+function deferRaceDelayMs({ message, nowMs, throttles }: SendContext): number | undefined {
+  const createdMs = createdAtMs(message.to.interaction?.id ?? '');
+  const isYoung = createdMs !== undefined && nowMs - createdMs < DEFER_RACE_AGE_MS_MAX;
+  return isYoung ? DEFER_RACE_DELAYS_MS[throttles] : undefined;
+}
+
+export function classify(response: PlatformResponse, context: SendContext): SendOutcome {
+  const { status, headers } = response;
+  const body = readFields(response.body);
+  if (isSuccess(status) && (isRecord(response.body) || status === 204)) {
+    return { kind: 'sent', platformMessageId: readId(body.id), restMs: restMsOf(headers) };
+  }
+  if (status === 429 || THROTTLE_CODES.has(body.code)) return toThrottle(response, context.throttles);
+
+  const raceDelayMs = body.code === UNKNOWN_WEBHOOK_CODE ? deferRaceDelayMs(context) : undefined;
+  if (raceDelayMs !== undefined) return { kind: 'throttled', scope: 'route', delayMs: raceDelayMs };
+
+  const { interaction } = context.message.to;
+  const code = readId(body.code);
+  const known = VERDICTS.get(body.code) ?? verdictOfStatus(status, code !== undefined);
+  // An interaction is answered without the bot's token, so its refusal must not suspend the bot.
+  const verdict = interaction && known[0] === 'unauthorized' ? INTERACTION_EXPIRED : known;
+  const words = [
+    readString(body.message),
+    body.errors === undefined ? undefined : JSON.stringify(body.errors),
+  ];
+  return toFailure(
+    verdict,
+    status,
+    code && `code ${code}`,
+    ...words.map((word) => (interaction?.token ? word?.replaceAll(interaction.token, '[redacted]') : word)),
+  );
+}

@@ -1,0 +1,30 @@
+import type { BotEvent, Destination, DiscordBot, Problem, SendRequest } from '#contracts';
+import { readFields, readId, readString } from '../shared/fields.js';
+import { CALLBACK, deferralOf, isSnowflake } from './interaction.js';
+
+export function replyDestination(event: BotEvent, replyIndex: number): Destination | undefined {
+  const interaction = readFields(event.raw);
+  const id = readId(interaction.id);
+  const token = readString(interaction.token);
+  const deferral = deferralOf(interaction);
+  if (id === undefined || !isSnowflake(id) || !token || deferral === undefined) return undefined;
+  return {
+    // The token is enough to answer with; the chat only chooses the lane.
+    chat_id: event.chat?.id ?? id,
+    // After a silent acknowledgement the "original" is the message with the button, which must stay as it is.
+    interaction: { id, token, fills_placeholder: replyIndex === 0 && deferral === CALLBACK.placeholder },
+  };
+}
+
+export function sendDestination(_bot: DiscordBot, request: SendRequest): Destination | Problem {
+  if (!isSnowflake(request.chat_id)) {
+    return { path: ['chat_id'], message: 'must be a Discord channel id: 1 to 20 digits' };
+  }
+  if (request.thread_id !== undefined) {
+    return { path: ['thread_id'], message: 'a Discord thread is a channel: give its id as "chat_id"' };
+  }
+  if (request.account_id !== undefined) {
+    return { path: ['account_id'], message: 'does not apply to Discord' };
+  }
+  return { chat_id: request.chat_id };
+}

@@ -1,0 +1,52 @@
+import type { WhatsAppBot, WhatsAppNumber } from '#contracts';
+
+export type OwnedNumber = WhatsAppNumber & { tenant: string };
+
+interface Directory {
+  byId: Map<string | undefined, OwnedNumber>;
+  byTenant: Map<string, OwnedNumber[]>;
+  tenantsByAccount: Map<string | undefined, Set<string>>;
+}
+
+/** A bot may have thousands of numbers. An entry goes when the configuration that holds its bot is replaced. */
+const directories = new WeakMap<WhatsAppBot, Directory>();
+
+function buildDirectory(bot: WhatsAppBot): Directory {
+  const directory: Directory = { byId: new Map(), byTenant: new Map(), tenantsByAccount: new Map() };
+  for (const listed of bot.numbers) {
+    const number = { ...listed, tenant: listed.tenant ?? bot.tenant };
+    directory.byId.set(number.phone_number_id, number);
+
+    const siblings = directory.byTenant.get(number.tenant) ?? [];
+    siblings.push(number);
+    directory.byTenant.set(number.tenant, siblings);
+
+    if (number.business_account_id === undefined) continue;
+    const tenants = directory.tenantsByAccount.get(number.business_account_id) ?? new Set<string>();
+    directory.tenantsByAccount.set(number.business_account_id, tenants.add(number.tenant));
+  }
+  return directory;
+}
+
+function directoryOf(bot: WhatsAppBot): Directory {
+  let directory = directories.get(bot);
+  if (directory === undefined) {
+    directory = buildDirectory(bot);
+    directories.set(bot, directory);
+  }
+  return directory;
+}
+
+export function findNumber(bot: WhatsAppBot, phoneNumberId: string | undefined): OwnedNumber | undefined {
+  return directoryOf(bot).byId.get(phoneNumberId);
+}
+
+export function numbersOfTenant(bot: WhatsAppBot, tenantId: string): readonly OwnedNumber[] {
+  return directoryOf(bot).byTenant.get(tenantId) ?? [];
+}
+
+/** News of an account that tenants share goes to the bot's owner, so that none learns about another. */
+export function tenantOfAccount(bot: WhatsAppBot, businessAccountId: string | undefined): string {
+  const [tenant, another] = directoryOf(bot).tenantsByAccount.get(businessAccountId) ?? [];
+  return tenant !== undefined && another === undefined ? tenant : bot.tenant;
+}

@@ -1,0 +1,103 @@
+import { isRecord, type WhatsAppBot } from '#contracts';
+import type { Reception } from '../adapter.js';
+import { type Fields, hashOf, readFields, readId, readList } from '../shared/fields.js';
+import { indexContacts } from './identity.js';
+import { readError, readMessage, readStatus } from './items.js';
+import { findNumber, tenantOfAccount } from './numbers.js';
+
+const ITEM_READERS = [
+  ['messages', readMessage],
+  ['statuses', readStatus],
+  ['errors', readError],
+] as const;
+
+function toEnvelope(entry: unknown): object {
+  return { object: 'whatsapp_business_account', entry: [entry] };
+}
+
+function isolate({ id, time }: Fields, change: unknown): object {
+  return toEnvelope({ id, time, changes: [change] });
+}
+
+function addMalformed(into: Reception, detail: string, payload: unknown): void {
+  into.strays.push({ dedupeKey: `malformed:${hashOf(payload)}`, reason: 'malformed_item', detail, payload });
+}
+
+function addUnowned(into: Reception, dedupeKey: string, numberId: string | undefined, payload: object): void {
+  const cause =
+    numberId === undefined
+      ? { reason: 'malformed_item', detail: 'the change names no phone_number_id' }
+      : { reason: 'unknown_number', detail: `phone_number_id ${numberId} is not among the bot's numbers` };
+  into.strays.push({ dedupeKey, ...cause, payload });
+}
+
+function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, value: Fields): void {
+  const { messaging_product, metadata } = value;
+  const numberId = readId(readFields(metadata).phone_number_id);
+  const tenantId = findNumber(bot, numberId)?.tenant;
+  const contacts = indexContacts(value.contacts);
+
+  for (const [list, read] of ITEM_READERS) {
+    for (const raw of readList(value[list])) {
+      const { key, content, contact } = read(raw, contacts);
+      const dedupeKey = `${numberId ?? ''}:${key}`;
+      if (tenantId === undefined) {
+        const alone = { messaging_product, metadata, contacts: contact && [contact], [list]: [raw] };
+        addUnowned(into, dedupeKey, numberId, isolate(entry, { field: 'messages', value: alone }));
+      } else {
+        content.account_id = numberId;
+        into.occurrences.push({ dedupeKey, tenantId, content });
+      }
+    }
+  }
+}
+
+/** A change that is one event as a whole: news of an account, a template, a call and so on. */
+function addNotice(into: Reception, bot: WhatsAppBot, entry: Fields, change: Fields): void {
+  const { metadata } = readFields(change.value);
+  const numberId = readId(readFields(metadata).phone_number_id);
+  // What concerns one number must not fall to the account's tenant because that number is not listed.
+  const isOfNumber = metadata !== undefined || change.field === 'messages';
+  const tenantId = isOfNumber ? findNumber(bot, numberId)?.tenant : tenantOfAccount(bot, readId(entry.id));
+  // The time tells a template's second approval from a repeat of its first.
+  const dedupeKey = `notice:${hashOf(entry.id, entry.time, change)}`;
+  if (tenantId === undefined) {
+    addUnowned(into, dedupeKey, numberId, isolate(entry, change));
+    return;
+  }
+  const platform_type = readId(change.field) ?? 'unknown';
+  const raw = change.value ?? change;
+  into.occurrences.push({
+    dedupeKey,
+    tenantId,
+    content: { type: 'other', platform_type, account_id: numberId, attachments: [], raw },
+  });
+}
+
+function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unknown): void {
+  if (!isRecord(change)) {
+    addMalformed(into, 'a change is not an object', isolate(entry, change));
+    return;
+  }
+  const value = readFields(change.value);
+  // Other fields have lists of the same names: a call has statuses too.
+  const hasItems =
+    (change.field ?? 'messages') === 'messages' &&
+    ITEM_READERS.some(([list]) => readList(value[list]).length > 0);
+  if (hasItems) addItems(into, bot, entry, value);
+  else addNotice(into, bot, entry, change);
+}
+
+export function receive(bot: WhatsAppBot, payload: unknown): Reception {
+  const reception: Reception = { occurrences: [], strays: [], acknowledgement: { status: 200 } };
+  const entries = readFields(payload).entry ?? undefined;
+  if (entries === undefined) addMalformed(reception, 'the body has no "entry"', payload);
+
+  for (const item of readList(entries)) {
+    const entry = readFields(item);
+    const changes = entry.changes ?? undefined;
+    if (changes === undefined) addMalformed(reception, 'an entry has no "changes"', toEnvelope(item));
+    for (const change of readList(changes)) addChange(reception, bot, entry, change);
+  }
+  return reception;
+}
