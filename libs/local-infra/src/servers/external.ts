@@ -1,0 +1,26 @@
+import { messageOf } from '../errors.js';
+import { TITLES, URL_VARIABLES, type ServerName } from '../programs/program.js';
+import { PROBES } from './probes.js';
+
+const SCHEMES: Record<ServerName, string[]> = {
+  rabbitmq: ['amqp://', 'amqps://'],
+  postgres: ['postgres://', 'postgresql://'],
+  redis: ['redis://', 'rediss://'],
+};
+
+/** Checks a server that the environment names. Errors show its host, and never its password. */
+export async function checkExternalServer(server: ServerName, url: string): Promise<void> {
+  const variable = URL_VARIABLES[server];
+  const remedy = `Correct it, or unset it and Relevo runs its own ${TITLES[server]}.`;
+  if (!URL.canParse(url) || !SCHEMES[server].some((scheme) => url.startsWith(scheme))) {
+    throw new Error(`${variable} is not a URL that starts with ${SCHEMES[server].join(' or ')}. ${remedy}`);
+  }
+  try {
+    await PROBES[server](url);
+  } catch (error) {
+    const { host } = new URL(url);
+    throw new Error(
+      `${variable} names a ${TITLES[server]} at ${host} that cannot be used: ${messageOf(error)}\n${remedy}`,
+    );
+  }
+}
