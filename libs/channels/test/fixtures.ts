@@ -1,0 +1,47 @@
+import { NOW_MS } from './support.js';
+
+export const ana = { id: 42, is_bot: false, first_name: 'Ana', last_name: 'Ruiz', language_code: 'es' };
+export const privateChat = { id: 42, type: 'private' };
+export const forum = { id: -1001234567890123, type: 'supergroup', title: 'Forum' };
+
+export function update(fields = {}, kind = 'message') {
+  return { update_id: 10, [kind]: { message_id: 7, chat: privateChat, from: ana, ...fields } };
+}
+
+export function snowflakeAged(ageMs) {
+  return String(BigInt(NOW_MS - ageMs - Date.parse('2015-01-01T00:00:00Z')) * 2n ** 22n + 5n);
+}
+
+export function interaction(fields = {}) {
+  return {
+    id: snowflakeAged(0),
+    type: 2,
+    token: 'interaction-token',
+    guild_id: '1201',
+    channel_id: '1301',
+    locale: 'es-ES',
+    authorizing_integration_owners: { 0: '1201' },
+    member: { user: { id: '1401', username: 'ana', global_name: 'Ana' } },
+    data: { type: 1, name: 'start' },
+    ...fields,
+  };
+}
+
+export function chatMessage(fields = {}) {
+  return { id: 'wamid.1', from: '15550001', timestamp: '1', type: 'text', text: { body: 'hi' }, ...fields };
+}
+
+export function deliveryStatus(fields = {}) {
+  return { id: 'wamid.9', status: 'sent', timestamp: '1', recipient_id: '15550001', ...fields };
+}
+
+export function change(lists, numberId = '101') {
+  return {
+    field: 'messages',
+    value: { messaging_product: 'whatsapp', metadata: { phone_number_id: numberId }, ...lists },
+  };
+}
+
+export function batch(changes, accountId = '901', time = 1) {
+  return { object: 'whatsapp_business_account', entry: [{ id: accountId, time, changes }] };
+}

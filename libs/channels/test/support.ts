@@ -1,0 +1,78 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { botSchema, eventSchema, outboundMessageSchema } from '#contracts';
+import { adapterFor } from '../src/index.js';
+
+export const MESSAGE_ID = '7f0c1d52-3b1e-4c56-9a0d-5d2f8e6b7a11';
+export const NOW_MS = Date.parse('2026-12-25T10:00:00.000Z');
+export const discordKeys = generateKeyPairSync('ed25519');
+
+const CREDENTIALS = {
+  telegram: { token: '123456:telegram-token', webhook_secret: 'hush' },
+  discord: {
+    application_id: '1100',
+    token: 'discord-token',
+    public_key: discordKeys.publicKey.export({ format: 'der', type: 'spki' }).subarray(-32).toString('hex'),
+  },
+  whatsapp: {
+    app_secret: 'app-secret',
+    verify_token: 'let me in',
+    numbers: [
+      { phone_number_id: '101', business_account_id: '901', access_token: 'acme-token' },
+      { phone_number_id: '102', business_account_id: '902', access_token: 'globex-token', tenant: 'globex' },
+      { phone_number_id: '103', business_account_id: '903', access_token: 'globex-token', tenant: 'globex' },
+      {
+        phone_number_id: '104',
+        business_account_id: '903',
+        access_token: 'initech-token',
+        tenant: 'initech',
+      },
+    ],
+  },
+};
+
+/** An adapter bound to a bot, whose events and messages pass through JSON and the contract's schemas. */
+export function harness(channel, settings = {}) {
+  const adapter = adapterFor(channel);
+  const bot = botSchema.parse({ id: 'bot', tenant: 'acme', channel, ...CREDENTIALS[channel], ...settings });
+  const envelope = { version: 1, id: MESSAGE_ID, tenant_id: 'acme', bot_id: 'bot', channel };
+  const at = new Date(NOW_MS).toISOString();
+  const overTheWire = (value) => JSON.parse(JSON.stringify(value));
+  const toEvent = (content) =>
+    eventSchema.parse(
+      overTheWire({ ...envelope, conversation_id: MESSAGE_ID, trace_id: 't', received_at: at, ...content }),
+    );
+  const toMessage = (to, content, more = {}) =>
+    outboundMessageSchema.parse({ ...envelope, to, content, created_at: at, ...more });
+  const receive = (payload) => adapter.receive(bot, payload);
+  const event = (payload) => toEvent(receive(payload).occurrences[0].content);
+  const render = (to, content, more = {}) =>
+    overTheWire(adapter.render(bot, toMessage(to, content, more), NOW_MS));
+
+  return {
+    bot,
+    toEvent,
+    receive,
+    event,
+    render,
+    bodies: (to, content) => render(to, content).requests.map(({ body }) => body),
+    verify: (headers, body) => adapter.verify(bot, headers, Buffer.from(body)),
+    replyTo: (payload, index = 0) => adapter.replyDestination(event(payload), index),
+    sendTo: (request) =>
+      adapter.sendDestination(bot, { tenant_id: 'acme', bot_id: 'bot', text: 'hi', ...request }),
+    limits: (to) => adapter.limits(bot, to),
+    classify: (status, body, { headers = {}, to = { chat_id: '42' }, throttles = 0 } = {}) =>
+      adapter.classify(
+        { status, headers, body },
+        { message: toMessage(to, { text: 'hi' }), nowMs: NOW_MS, throttles },
+      ),
+  };
+}
+
+export function choices(count) {
+  return Array.from({ length: count }, (_, index) => ({ label: `Choice ${index}`, value: `v${index}` }));
+}
+
+export function rowsOf(...sizes) {
+  const buttons = choices(sizes.reduce((sum, size) => sum + size, 0));
+  return sizes.map((size) => buttons.splice(0, size));
+}
