@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { isRecord } from '../json.js';
 import { CHANNELS, type Channel, digitsSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
 import { closedObject, notSupportedYet, oneOf, suggest } from '../validation.js';
+import { listOf, mapOf, section, unique, unlessMissing, withoutEmptyKeys } from './fields.js';
 import { retrySchema } from './route.js';
 
-const rateSchema = z.number().min(0.001).max(1_000_000_000);
+const RATE_RANGE = 'must be a number from 0.001 to 1000000000';
+const rateSchema = z.number(RATE_RANGE).min(0.001, RATE_RANGE).max(1_000_000_000, RATE_RANGE);
 
 /** A rate that is left out is the platform's own. */
-const limitsSchema = closedObject({
+const limitsSchema = section({
   per_second: rateSchema.optional(),
   per_chat_per_second: rateSchema.optional(),
   per_group_per_minute: rateSchema.optional(),
@@ -43,7 +45,10 @@ const telegramBotSchema = closedObject({
     .regex(/^\d+:[\w-]+$/, 'must be a token from BotFather, such as 123456:ABC-DEF'),
   mode: oneOf(['webhook', 'polling']).default('webhook'),
   webhook_secret: typedText(
-    z.string().regex(/^[\w-]{1,256}$/, 'must be 1 to 256 letters, digits, dashes or underscores'),
+    z
+      .string()
+      .trim()
+      .regex(/^[\w-]{1,256}$/, 'must be 1 to 256 letters, digits, dashes or underscores'),
   ).optional(),
 }).refine(({ mode, webhook_secret }) => mode === 'polling' || webhook_secret !== undefined, {
   path: ['webhook_secret'],
@@ -62,15 +67,20 @@ const discordBotSchema = closedObject({
   token: credentialSchema,
   gateway: z
     .literal(false, {
-      error: (issue) => (issue.input === true ? notSupportedYet('the Discord Gateway') : undefined),
+      error: (issue) =>
+        issue.input === true ? notSupportedYet('the Discord Gateway') : 'must be true or false',
     })
     .default(false),
-  guilds: z.record(z.string().regex(/^\d{1,20}$/, 'must be a guild id: digits only'), nameSchema).optional(),
+  guilds: z
+    .record(z.string().regex(/^\d{1,20}$/, 'must be a guild id: digits only'), nameSchema, {
+      error: unlessMissing('must map guild ids to tenants; without the key, the owner gets every guild'),
+    })
+    .optional(),
   fallback_tenant: nameSchema.optional(),
 });
 export type DiscordBot = z.infer<typeof discordBotSchema>;
 
-const numberSchema = closedObject({
+const numberSchema = section({
   phone_number_id: digitsSchema,
   business_account_id: digitsSchema.optional(),
   access_token: credentialSchema,
@@ -83,27 +93,33 @@ const whatsAppBotSchema = closedObject({
   channel: z.literal('whatsapp'),
   ...sharedShape,
   app_secret: credentialSchema,
-  verify_token: typedText(z.string().min(1).max(256)),
+  verify_token: typedText(z.string().trim().min(1).max(256)),
   graph_version: z
     .string()
     .regex(/^v\d+\.\d+$/, 'must be a Graph API version, such as v26.0')
     .default('v26.0'),
-  numbers: z.array(numberSchema).max(10_000).default([]),
+  numbers: unique(listOf(numberSchema, 10_000), 'phone_number_id').default([]),
 });
 export type WhatsAppBot = z.infer<typeof whatsAppBotSchema>;
 
 function explainChannel(bot: unknown): string {
   const hint = isRecord(bot) && typeof bot.channel === 'string' ? suggest(bot.channel, CHANNELS) : '';
-  return `"channel" must be one of ${CHANNELS.join(', ')}${hint}`;
+  return `must be one of ${CHANNELS.join(', ')}${hint}`;
 }
 
-export const botSchema = z.preprocess(
-  (bot) =>
-    isRecord(bot) && typeof bot.channel === 'string'
-      ? { ...bot, channel: bot.channel.trim().toLowerCase() }
-      : bot,
+/** Not `guilds`: empty, it could mean that no guild is served or that the owner gets them all. */
+const KEYS_THAT_MAY_BE_EMPTY = [telegramBotSchema, discordBotSchema, whatsAppBotSchema]
+  .flatMap(({ shape }) => Object.keys(shape))
+  .filter((key) => key !== 'guilds');
+
+export const botSchema = mapOf(
   z.discriminatedUnion('channel', [telegramBotSchema, discordBotSchema, whatsAppBotSchema], {
     error: (issue) => (issue.code === 'invalid_union' ? explainChannel(issue.input) : undefined),
+  }),
+  'id',
+  (bot) => ({
+    ...withoutEmptyKeys(bot, KEYS_THAT_MAY_BE_EMPTY),
+    channel: typeof bot.channel === 'string' ? bot.channel.trim().toLowerCase() : bot.channel,
   }),
 );
 export type Bot = z.infer<typeof botSchema>;

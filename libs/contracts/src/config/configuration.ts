@@ -1,27 +1,14 @@
-import { z } from 'zod';
-import { closedObject, type Problem, quote } from '../validation.js';
+import type { Problem } from '../validation.js';
 import { type Bot, botSchema } from './bot.js';
+import { listOf, section, unique } from './fields.js';
 import { type Tenant, tenantSchema } from './tenant.js';
 
-function listWithUniqueIds<Item extends { id: string }>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z
-    .array(item)
-    .max(10_000)
-    .superRefine((items, context) => {
-      const seen = new Set<string>();
-      items.forEach(({ id }, index) => {
-        if (seen.has(id))
-          context.addIssue({ code: 'custom', path: [index, 'id'], message: `${quote(id)} is listed twice` });
-        seen.add(id);
-      });
-    })
-    .default([]);
-}
+const ITEMS_MAX = 10_000;
 
 /** A configuration file, and the body of `POST /v1/config`. */
-export const configurationSchema = closedObject({
-  tenants: listWithUniqueIds(tenantSchema),
-  bots: listWithUniqueIds(botSchema),
+export const configurationSchema = section({
+  tenants: unique(listOf(tenantSchema, ITEMS_MAX), 'id').default([]),
+  bots: unique(listOf(botSchema, ITEMS_MAX), 'id').default([]),
 });
 
 export interface Configuration {

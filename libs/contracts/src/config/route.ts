@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { EVENT_TYPES } from '../event.js';
 import { LIMITS } from '../limits.js';
 import { channelSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
-import { buttonsSchema } from '../reply.js';
+import { buttonsSchema, RESERVED_REPLY_KEYS } from '../reply.js';
 import { closedObject, oneOf, oneOrMany } from '../validation.js';
+import { mapOf, section, wholeNumber } from './fields.js';
 import { templateSchema } from './template.js';
 
 const DAY_MS = 86_400_000;
@@ -31,69 +32,86 @@ const patternSchema = typedText(z.string().min(1).max(LIMITS.patternLength)).sup
 );
 
 const commandNameSchema = typedText(
-  z.string().regex(/^\/?[^\s/]{1,64}$/, 'must be one word, such as "start"'),
-).transform((name) => name.replace(/^\//, '').toLowerCase());
+  z
+    .string()
+    .overwrite((name) => name.replace(/^\//, '').toLowerCase())
+    .regex(/^[^\s/]{1,64}$/, 'must be one word, such as "start"'),
+);
 
 const wordSchema = typedText(z.string().min(1).max(256));
 
-const conditionSchema = closedObject({
-  type: oneOrMany(oneOf(EVENT_TYPES)).optional(),
-  platform_type: oneOrMany(wordSchema).optional(),
-  channel: oneOrMany(channelSchema).optional(),
-  bot: oneOrMany(nameSchema).optional(),
-  command: oneOrMany(commandNameSchema).optional(),
-  text: patternSchema.optional(),
-  /** A value, or a prefix followed by `*`. */
-  button: oneOrMany(wordSchema).optional(),
-});
+/** An empty condition is refused, not left out: the route would match more than was meant. */
+function condition<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Value>> {
+  return z
+    .preprocess((value, context) => {
+      const message = 'is empty: give it a value (in quotes if it starts with #), or remove the key';
+      if (value === null) context.addIssue({ code: 'custom', message });
+      return value;
+    }, schema)
+    .optional();
+}
+
+const conditionSchema = mapOf(
+  closedObject({
+    type: condition(oneOrMany(oneOf(EVENT_TYPES))),
+    platform_type: condition(oneOrMany(wordSchema)),
+    channel: condition(oneOrMany(channelSchema)),
+    bot: condition(oneOrMany(nameSchema)),
+    command: condition(oneOrMany(commandNameSchema)),
+    text: condition(patternSchema),
+    /** A value, or a prefix followed by `*`. */
+    button: condition(oneOrMany(wordSchema)),
+  }),
+  'command',
+);
 export type Condition = z.infer<typeof conditionSchema>;
 
-const replyActionSchema = closedObject({
-  message: nameSchema.optional(),
-  text: templateSchema.optional(),
-  buttons: buttonsSchema.optional(),
-}).refine(
-  ({ message, text }) => (message === undefined) !== (text === undefined),
-  'needs either "message" or "text"',
-);
+const replyActionSchema = section(
+  {
+    text: templateSchema.optional(),
+    message: nameSchema.optional(),
+    buttons: buttonsSchema.optional(),
+  },
+  { ...RESERVED_REPLY_KEYS, format: 'formatted replies' },
+).refine(({ message, text }) => (message === undefined) !== (text === undefined), {
+  error: 'needs either "message" or "text"',
+  when: ({ issues }) => issues.length === 0,
+});
 export type ReplyAction = z.infer<typeof replyActionSchema>;
 
-const httpActionSchema = closedObject({
+const httpActionSchema = section({
   url: httpUrlSchema.refine((url) => {
     const parsed = URL.parse(url);
     return !parsed?.username && !parsed?.password;
   }, 'must not hold a user or password: requests are signed with "secret"'),
   secret: z
     .string()
+    .trim()
     .max(256)
     .refine(
       (secret) => SIGNING_SECRET.test(secret) && (secret.length - 'whsec_'.length) % 4 === 0,
       'must be "whsec_" and a base64 key; make one with: echo "whsec_$(openssl rand -base64 32)"',
     ),
-  timeout_ms: z.int().min(1).max(LIMITS.handlerTimeoutMs).default(60_000),
+  timeout_ms: wholeNumber(1, LIMITS.handlerTimeoutMs).default(60_000),
 });
 export type HttpAction = z.infer<typeof httpActionSchema>;
 
-export const retrySchema = closedObject({
-  attempts: z.int().min(1).max(LIMITS.attempts).default(8),
-  initial_delay_ms: z.int().min(0).max(DAY_MS).default(500),
-  max_delay_ms: z.int().min(0).max(DAY_MS).default(60_000),
+export const retrySchema = section({
+  attempts: wholeNumber(1, LIMITS.attempts).default(8),
+  initial_delay_ms: wholeNumber(0, DAY_MS).default(500),
+  max_delay_ms: wholeNumber(0, DAY_MS).default(60_000),
   /** How long work may wait, using no attempt, while the other side is down. */
-  max_wait_ms: z
-    .int()
-    .min(0)
-    .max(7 * DAY_MS)
-    .default(DAY_MS),
+  max_wait_ms: wholeNumber(0, 7 * DAY_MS).default(DAY_MS),
 }).prefault({});
 export type RetryPolicy = z.infer<typeof retrySchema>;
 
-export const routeSchema = closedObject(
+export const routeSchema = section(
   {
-    name: nameSchema.optional(),
     when: conditionSchema.optional(),
+    name: nameSchema.optional(),
     reply: replyActionSchema.optional(),
     http: httpActionSchema.optional(),
-    concurrency: z.int().min(1).max(10_000).optional(),
+    concurrency: wholeNumber(1, 10_000).optional(),
     retry: retrySchema,
   },
   { queue: 'queue workers', drop_in: 'drop-in', handover: 'handover to people' },

@@ -3,7 +3,8 @@ import { isRecord } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { nameSchema, normalizeLanguage } from '../primitives.js';
 import { buttonsSchema } from '../reply.js';
-import { closedObject, oneOrMany, quote, suggest } from '../validation.js';
+import { oneOrMany, type Path, quote, suggest } from '../validation.js';
+import { listOf, section, unique, unlessMissing } from './fields.js';
 import { routeSchema } from './route.js';
 import { templateSchema } from './template.js';
 
@@ -14,41 +15,74 @@ const languageSchema = z
 
 const messageSchema = z.preprocess(
   (value) => (isRecord(value) ? value : { text: value }),
-  closedObject({ text: templateSchema, buttons: buttonsSchema.optional() }),
+  section({ text: templateSchema, buttons: buttonsSchema.optional() }),
 );
 export type TenantMessage = z.infer<typeof messageSchema>;
 
-export const tenantSchema = closedObject({
+const catalogSchema = z.preprocess(
+  (value) => value ?? {},
+  z.record(z.string().max(64), messageSchema, {
+    error: unlessMissing('must hold messages by name, such as welcome: "Hello"'),
+  }),
+);
+
+const messagesSchema = z.preprocess(
+  (value, context) => {
+    // Two spellings of one language would otherwise overwrite each other.
+    const seen = new Set<string>();
+    for (const typed of isRecord(value) ? Object.keys(value) : []) {
+      const language = normalizeLanguage(typed);
+      if (seen.has(language))
+        context.addIssue({ code: 'custom', path: [typed], message: `${quote(language)} is listed twice` });
+      seen.add(language);
+    }
+    return value;
+  },
+  z.record(languageSchema, catalogSchema, { error: unlessMissing('must hold languages, such as "en"') }),
+);
+
+const writtenTenantSchema = section({
   id: nameSchema,
   /** The first is the fallback. Left out, they are the languages of `messages` in the order written. */
   languages: oneOrMany(languageSchema).optional(),
-  messages: z.record(languageSchema, z.record(z.string().max(64), messageSchema)).default({}),
-  routes: z.array(routeSchema).max(LIMITS.routesPerTenant).default([]),
-})
-  .transform(({ id, languages, messages, routes }) => {
-    const written = Object.keys(messages);
-    return { id, languages: languages ?? (written.length > 0 ? written : ['en']), messages, routes };
-  })
-  .superRefine(({ languages, messages, routes }, context) => {
-    const refuse = (path: (string | number)[], message: string): void =>
-      context.addIssue({ code: 'custom', path, message });
+  messages: messagesSchema.default({}),
+  routes: unique(listOf(routeSchema, LIMITS.routesPerTenant), 'name').default([]),
+});
+type WrittenTenant = z.infer<typeof writtenTenantSchema>;
 
-    for (const language of Object.keys(messages)) {
-      if (!languages.includes(language))
-        refuse(['messages', language], `${quote(language)} is not in "languages"`);
-    }
-    const [fallback = ''] = languages;
-    const known = Object.keys(messages[fallback] ?? {});
-    routes.forEach(({ name, reply }, index) => {
-      if (reply?.message !== undefined && !known.includes(reply.message)) {
-        refuse(
-          ['routes', index, 'reply', 'message'],
-          `no message ${quote(reply.message)} in the fallback language "${fallback}"${suggest(reply.message, known)}`,
-        );
-      }
-      if (name !== undefined && routes.findIndex((route) => route.name === name) < index) {
-        refuse(['routes', index, 'name'], `an earlier route is also named ${quote(name)}`);
-      }
-    });
+function languagesOf({ languages, messages }: WrittenTenant): string[] {
+  const written = Object.keys(messages);
+  return languages ?? (written.length > 0 ? written : ['en']);
+}
+
+function checkMessages(tenant: WrittenTenant, context: z.RefinementCtx): void {
+  const refuse = (path: Path, message: string): void => context.addIssue({ code: 'custom', path, message });
+  const languages = languagesOf(tenant);
+  for (const language of Object.keys(tenant.messages)) {
+    if (!languages.includes(language))
+      refuse(['messages', language], `${quote(language)} is not in "languages"`);
+  }
+  const [fallback = ''] = languages;
+  const known = Object.keys(tenant.messages[fallback] ?? {});
+  tenant.routes.forEach((route: unknown, index) => {
+    const name = isRecord(route) && isRecord(route.reply) ? route.reply.message : undefined;
+    if (typeof name !== 'string' || known.includes(name)) return;
+    refuse(
+      ['routes', index, 'reply', 'message'],
+      `no message ${quote(name)} in the fallback language "${fallback}"${suggest(name, known)}`,
+    );
   });
+}
+
+export const tenantSchema = writtenTenantSchema
+  .superRefine(checkMessages, {
+    // A mistake inside one route does not hide a missing message in another.
+    when: ({ issues }) => issues.every(({ path = [] }) => path[0] === 'routes' && path.length > 1),
+  })
+  .transform((tenant) => ({
+    id: tenant.id,
+    languages: languagesOf(tenant),
+    messages: tenant.messages,
+    routes: tenant.routes,
+  }));
 export type Tenant = z.infer<typeof tenantSchema>;
