@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { printableLines } from './terminal.js';
 
 export const EXIT_FAILURE = 1;
 export const EXIT_USAGE = 2;
@@ -22,5 +23,5 @@ export function codeOf(error: unknown): string | undefined {
 /** An ordinary error's message is written for the user; a bug needs its stack. */
 export function describeFailure(error: unknown, { debug }: { debug: boolean }): string {
   const isBug = !(error instanceof Error) || PROGRAMMING_ERRORS.some((kind) => error instanceof kind);
-  return isBug || debug ? inspect(error) : `error: ${messageOf(error)}`;
+  return printableLines(isBug || debug ? inspect(error) : `error: ${messageOf(error)}`);
 }

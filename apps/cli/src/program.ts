@@ -1,5 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addDeadLetterCommands } from './dlq/commands.js';
+import { once } from './option-parsers.js';
 
 // Each action imports its own code, so that help does not wait for the services to load.
 
@@ -27,6 +29,17 @@ function addServiceCommands(program: Command): void {
     .action(async (names: string[]) => (await import('./serve/serve.js')).serve(names));
 }
 
+function addApplyCommand(program: Command): void {
+  program
+    .command('apply')
+    .description('create or update the tenants and bots in a YAML or JSON file')
+    .requiredOption('-f, --file <file>', 'the configuration; - is standard input', once)
+    .option('--prune', 'also remove the tenants, bots, guilds and numbers that the file leaves out')
+    .action(async (flags: { file: string; prune?: boolean }) =>
+      (await import('./apply/apply.js')).apply(flags),
+    );
+}
+
 export function createProgram(): Command {
   const program = new Command('relevo')
     .description('The backbone for Telegram, Discord and WhatsApp bots')
@@ -34,5 +47,7 @@ export function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
   addServiceCommands(program);
+  addApplyCommand(program);
+  addDeadLetterCommands(program);
   return program;
 }

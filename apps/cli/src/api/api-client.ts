@@ -1,0 +1,80 @@
+import { request } from 'undici';
+import type { z } from 'zod';
+import { check, formatProblems } from '#contracts';
+import { codeOf, messageOf } from '../failure.js';
+import { toApiError } from './api-error.js';
+import { type Endpoint, findEndpoint } from './endpoint.js';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+const CONNECTION_LOST_CODES = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
+
+export interface ApiRequest {
+  method: 'GET' | 'POST' | 'DELETE';
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+}
+
+export class ApiClient {
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly timeoutMs = DEFAULT_TIMEOUT_MS,
+  ) {}
+
+  static async fromEnvironment(): Promise<ApiClient> {
+    return new ApiClient(await findEndpoint());
+  }
+
+  /** Sends a request and returns its answer, checked against `schema`. */
+  async ask<Answer>(schema: z.ZodType<Answer>, call: ApiRequest): Promise<Answer> {
+    const text = await this.send(call);
+    const unexpected = (cause: string): Error =>
+      new Error(`${this.endpoint.url} did not answer as this version of Relevo does: ${cause}`);
+    let json: unknown;
+    try {
+      // Not `parseJson`: a page wraps payloads that may already nest to its limit.
+      json = JSON.parse(text);
+    } catch {
+      throw unexpected('the answer is not JSON');
+    }
+    const answer = check(schema, json);
+    if (!answer.ok) throw unexpected(formatProblems(answer.problems.slice(0, 3)));
+    return answer.value;
+  }
+
+  /** Sends a request and returns the text of its answer. A refusal is thrown as an `ApiError`. */
+  async send({ method, path, query = {}, body }: ApiRequest): Promise<string> {
+    const url = new URL(this.endpoint.url + path);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const headers: Record<string, string> = { accept: 'application/json, application/problem+json' };
+    if (this.endpoint.token !== undefined) headers.authorization = `Bearer ${this.endpoint.token}`;
+    if (body !== undefined) headers['content-type'] = 'application/json';
+    const json = body === undefined ? undefined : JSON.stringify(body);
+
+    const signal = AbortSignal.timeout(this.timeoutMs);
+    let status: number;
+    let text: string;
+    try {
+      const response = await request(url, { method, headers, body: json, signal });
+      status = response.statusCode;
+      text = await response.body.text();
+    } catch (error) {
+      throw new Error(this.explainSilence(error, method, signal.aborted), { cause: error });
+    }
+    if (status >= 300) throw toApiError(this.endpoint, status, text);
+    return text;
+  }
+
+  private explainSilence(error: unknown, method: ApiRequest['method'], timedOut: boolean): string {
+    const { url } = this.endpoint;
+    const doubt = method === 'GET' ? '' : '; the change may still have been made';
+    if (timedOut) return `${url} did not answer within ${this.timeoutMs / 1000} s${doubt}`;
+    if (CONNECTION_LOST_CODES.includes(codeOf(error) ?? '')) {
+      return `${url} closed the connection before answering${doubt}`;
+    }
+    const cause = codeOf(error) === 'ECONNREFUSED' ? 'nothing is listening there' : messageOf(error).trim();
+    return `cannot reach Relevo at ${url}: ${cause}. Start it with "relevo up", or set RELEVO_URL`;
+  }
+}

@@ -1,0 +1,10 @@
+import { LIMITS, parseJson } from '#contracts';
+import { readInput } from '../input/read-input.js';
+
+export async function readPayload(file: string): Promise<unknown> {
+  const { name, text, guess } = await readInput(file);
+  if (guess) throw new Error(`${name}: is not UTF-8; save it as UTF-8`);
+  const payload = parseJson(text);
+  if (payload.ok) return payload.value;
+  throw new Error(`${name}: must be valid JSON, nested at most ${LIMITS.nestingDepth} levels deep`);
+}

@@ -1,0 +1,30 @@
+import { expect, it } from 'vitest';
+import manifest from '../../../package.json' with { type: 'json' };
+import { describeFailure } from '../src/failure.js';
+import { runCli } from './support/run-cli.js';
+
+it('lists its commands and knows its version', async () => {
+  const help = await runCli(['--help']);
+  expect(help.code).toBe(0);
+  for (const command of ['up', 'migrate', 'serve', 'apply', 'dlq', 'chat'])
+    expect(help.stdout).toContain(`\n  ${command} `);
+  expect(await runCli(['--version'])).toEqual({ code: 0, stdout: `${manifest.version}\n`, stderr: '' });
+});
+
+it.each([
+  ['aply', 'Did you mean apply?'],
+  ['serve', "missing required argument 'services'"],
+  ['apply', '--file'],
+  ['apply -f a.yaml -f b.yaml', 'only once'],
+])('exits 2 for "relevo %s"', async (line, complaint) => {
+  expect(await runCli(line.split(' '))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(complaint),
+  });
+});
+
+it('shows a stack only for a bug, or when debugging', () => {
+  expect(describeFailure(new Error('PORT is busy'), { debug: false })).toBe('error: PORT is busy');
+  expect(describeFailure(new Error('PORT is busy'), { debug: true })).toContain('    at ');
+  expect(describeFailure(new TypeError('x is undefined'), { debug: false })).toContain('    at ');
+});

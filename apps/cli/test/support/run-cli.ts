@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { scratchDirectory } from './scratch.js';
+
+const EXECUTABLE = fileURLToPath(new URL('../../../../bin/relevo.js', import.meta.url));
+
+/** Runs the built executable, with only the given environment. */
+export async function runCli(args, { env = {}, input = '', cwd = scratchDirectory() } = {}) {
+  const child = spawn(process.execPath, [EXECUTABLE, ...args], { env, cwd });
+  // A command that reads no input may be gone before it is written.
+  child.stdin.on('error', () => {}).end(input);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
+  return { code, stdout, stderr };
+}
