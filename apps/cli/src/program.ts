@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addChatCommand } from './chat/command.js';
 import { addDeadLetterCommands } from './dlq/commands.js';
 import { once } from './option-parsers.js';
 
@@ -49,5 +50,6 @@ export function createProgram(): Command {
   addServiceCommands(program);
   addApplyCommand(program);
   addDeadLetterCommands(program);
+  addChatCommand(program);
   return program;
 }
