@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import type { LimitOptions } from '../core/limit-options.js';
+import { RecentMap } from '../core/recent-map.js';
+import type { Runtime } from '../core/runtime.js';
+import { SendGate } from '../core/send-gate.js';
+import type { SentMessage } from '../core/types.js';
+import type { JsonObject } from '../http/exchange.js';
+import type { WebhookUrl } from '../http/webhook-client.js';
+import { faultWording } from './answers.js';
+import { DiscordLimiter, type DiscordLimits } from './limits.js';
+import type { Draft } from './message-body.js';
+import { SigningKey } from './signing-key.js';
+import { nextSnowflake } from './snowflake.js';
+
+export interface DiscordBotOptions {
+  name?: string;
+  applicationId?: string;
+  token?: string;
+  /** The 32-byte Ed25519 seed in hex, for a public key that survives a restart. */
+  privateKey?: string;
+  webhookUrl?: WebhookUrl;
+  limits?: LimitOptions<DiscordLimits>;
+  /** Interactions in flight: 256 unless given. */
+  maxConnections?: number;
+  /** Shortens the 3 s that the first answer may take. */
+  answerDeadlineMs?: number;
+  /** Shortens the 15 minutes that an interaction's token lasts. */
+  tokenLifetimeMs?: number;
+}
+
+export interface OpenInteraction {
+  readonly chat: string;
+  readonly expiresAtMs: number;
+  /** The message that `@original` names. There is none until the interaction is acknowledged. */
+  original?: { id: string; loading: boolean };
+}
+
+/** What Discord knows about one application. Its users and its API calls both work on this. */
+export class DiscordBotState {
+  webhookUrl: WebhookUrl | undefined;
+  deduplicatedCount = 0;
+  readonly applicationId: string;
+  readonly token: string;
+  readonly key: SigningKey;
+  readonly gate: SendGate;
+  readonly limiter: DiscordLimiter;
+  readonly interactionsByToken = new RecentMap<OpenInteraction>();
+  readonly messagesByNonce = new RecentMap<{ message: JsonObject; arrivedAtMs: number }>();
+
+  constructor(runtime: Runtime, options: DiscordBotOptions) {
+    this.applicationId = options.applicationId ?? nextSnowflake();
+    // Libraries read the bot's id from the token's first part.
+    const tokenParts = [Buffer.from(this.applicationId), randomBytes(4), randomBytes(28)];
+    this.token = options.token ?? tokenParts.map((part) => part.toString('base64url')).join('.');
+    this.key = new SigningKey(options.privateKey);
+    this.webhookUrl = options.webhookUrl;
+    this.gate = new SendGate(runtime, faultWording);
+    this.limiter = new DiscordLimiter(options.limits);
+  }
+
+  /** Puts the draft on record, and returns it as Discord's message object. */
+  publish(draft: Draft, place: Pick<SentMessage, 'chat' | 'via' | 'messageId' | 'arrivedAtMs'>): JsonObject {
+    const { text, buttons, body } = draft;
+    this.gate.record.accept({ channel: 'discord', ...place, text, buttons, body });
+    return this.messageObject(place.messageId, place.chat, body);
+  }
+
+  messageObject(id: string, chat: string, body: JsonObject): JsonObject {
+    return {
+      id,
+      type: 0,
+      channel_id: chat,
+      author: {
+        id: this.applicationId,
+        username: 'simulated_bot',
+        discriminator: '0',
+        avatar: null,
+        bot: true,
+      },
+      content: body.content ?? '',
+      components: body.components ?? [],
+      embeds: body.embeds ?? [],
+      flags: body.flags ?? 0,
+      nonce: body.nonce,
+      timestamp: new Date().toISOString(),
+      edited_timestamp: null,
+      attachments: [],
+      mentions: [],
+      mention_roles: [],
+      mention_everyone: false,
+      pinned: false,
+      tts: false,
+    };
+  }
+}

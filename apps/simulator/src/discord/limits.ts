@@ -1,0 +1,63 @@
+import { resolveLimits, type LimitOptions } from '../core/limit-options.js';
+import { SlidingWindows } from '../core/sliding-windows.js';
+import type { ApiAnswer } from '../http/exchange.js';
+import { rateLimited } from './answers.js';
+
+const DEFAULT_LIMITS = { perSecond: 50, perChannelPer5Seconds: 5, perInteractionPer2Seconds: 5 };
+const WHOLE_BOT = '';
+
+export type DiscordLimits = typeof DEFAULT_LIMITS;
+
+interface Bucket {
+  id: string;
+  windows: SlidingWindows;
+}
+
+/** Each method runs `accept` if the limits allow, and announces the bucket in the answer either way. */
+export class DiscordLimiter {
+  readonly #global: SlidingWindows;
+  readonly #channels: Bucket;
+  readonly #interactions: Bucket;
+
+  constructor(options: LimitOptions<DiscordLimits> | undefined) {
+    const limits = resolveLimits(DEFAULT_LIMITS, options);
+    this.#global = new SlidingWindows(limits.perSecond, 1000);
+    this.#channels = { id: 'c4a1e07b52d9', windows: new SlidingWindows(limits.perChannelPer5Seconds, 5000) };
+    this.#interactions = {
+      id: '7f30b6d18ae2',
+      windows: new SlidingWindows(limits.perInteractionPer2Seconds, 2000),
+    };
+  }
+
+  inChannel(channel: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+    const waitMs = this.#global.waitMs(WHOLE_BOT, nowMs);
+    if (waitMs > 0) return rateLimited(waitMs, true);
+    return through(this.#channels, channel, nowMs, () => {
+      this.#global.count(WHOLE_BOT, nowMs);
+      return accept();
+    });
+  }
+
+  /** Interaction routes are exempt from the global limit. */
+  inInteraction(token: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+    return through(this.#interactions, token, nowMs, accept);
+  }
+}
+
+function through({ id, windows }: Bucket, key: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+  if (windows.limit === Infinity) return accept();
+  const waitMs = windows.waitMs(key, nowMs);
+  if (waitMs === 0) windows.count(key, nowMs);
+  const answer = waitMs === 0 ? accept() : rateLimited(waitMs, false);
+  // Clients take a reset to mean a full bucket, which in a sliding window is when the newest request leaves.
+  const resetMs = Math.ceil(windows.resetMs(key, nowMs));
+  const headers = {
+    ...answer.headers,
+    'x-ratelimit-bucket': id,
+    'x-ratelimit-limit': String(windows.limit),
+    'x-ratelimit-remaining': String(windows.remaining(key, nowMs)),
+    'x-ratelimit-reset': ((Date.now() + resetMs) / 1000).toFixed(3),
+    'x-ratelimit-reset-after': (resetMs / 1000).toFixed(3),
+  };
+  return { ...answer, headers };
+}

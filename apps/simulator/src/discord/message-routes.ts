@@ -1,0 +1,58 @@
+import type { ApiAnswer, ApiOutcome, ApiRequest } from '../http/exchange.js';
+import { failure, INVALID_WEBHOOK_TOKEN, UNKNOWN_WEBHOOK } from './answers.js';
+import type { DiscordBotState } from './bot-state.js';
+import { isRefusal, readDraft, type Draft } from './message-body.js';
+import { nextSnowflake } from './snowflake.js';
+
+/** Discord says "a few minutes"; this is the short end of that. */
+const NONCE_LIFETIME_MS = 2 * 60_000;
+
+export function createMessage(bot: DiscordBotState, chat: string, request: ApiRequest): ApiOutcome {
+  const { arrivedAtMs } = request;
+  const draft = bot.gate.tokenRevoked ? failure(401) : readDraft(request, 'create');
+  if (isRefusal(draft)) return bot.gate.record.note(draft, arrivedAtMs, chat);
+
+  return bot.gate.pass({ chat, text: draft.text, arrivedAtMs }, () =>
+    bot.limiter.inChannel(chat, arrivedAtMs, () => publishOnce(bot, draft, chat, arrivedAtMs)),
+  );
+}
+
+/** The token in the path is the credential, so these routes outlive a revoked bot token. */
+export function answerInteraction(
+  bot: DiscordBotState,
+  token: string,
+  route: 'original' | 'follow_up',
+  request: ApiRequest,
+): ApiOutcome {
+  const { arrivedAtMs } = request;
+  const open = bot.interactionsByToken.get(token);
+  const refuse = (answer: ApiAnswer): ApiAnswer => bot.gate.record.note(answer, arrivedAtMs, open?.chat);
+  if (!open || arrivedAtMs >= open.expiresAtMs) return refuse(INVALID_WEBHOOK_TOKEN);
+  const { chat, original } = open;
+  if (!original) return refuse(UNKNOWN_WEBHOOK);
+  const draft = readDraft(request, route === 'original' && !original.loading ? 'edit' : 'create');
+  if (isRefusal(draft)) return refuse(draft);
+
+  return bot.gate.pass({ chat, text: draft.text, arrivedAtMs }, () =>
+    bot.limiter.inInteraction(token, arrivedAtMs, () => {
+      // A follow-up straight after a loading message fills that in instead of adding another.
+      const via = original.loading ? 'original' : route;
+      original.loading = false;
+      const messageId = via === 'original' ? original.id : nextSnowflake();
+      return { status: 200, body: bot.publish(draft, { chat, via, messageId, arrivedAtMs }) };
+    }),
+  );
+}
+
+/** A nonce belongs to the author, not to the channel. */
+function publishOnce(bot: DiscordBotState, draft: Draft, chat: string, arrivedAtMs: number): ApiAnswer {
+  const { nonce, enforceNonce } = draft;
+  const earlier = enforceNonce && nonce !== undefined && bot.messagesByNonce.get(nonce);
+  if (earlier && arrivedAtMs - earlier.arrivedAtMs < NONCE_LIFETIME_MS) {
+    bot.deduplicatedCount++;
+    return { status: 200, body: earlier.message };
+  }
+  const message = bot.publish(draft, { chat, via: 'message', messageId: nextSnowflake(), arrivedAtMs });
+  if (nonce !== undefined) bot.messagesByNonce.set(nonce, { message, arrivedAtMs });
+  return { status: 200, body: message };
+}
