@@ -72,6 +72,7 @@ export function startChild(options: ChildOptions): Running {
     );
   });
 
+  // A program that could not be run has no pid, and gets an identity that matches no process.
   const identity = child.pid === undefined ? { pid: process.pid, started: 'never' } : identify(child.pid);
   const tree = new ProcessTree(identity);
   if (children.size === 0) process.on('exit', stopChildrenOnExit);

@@ -1,6 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { directoryIdentity, parseJson, readIfPresent } from '../files.js';
 import { LOOPBACK } from '../ports.js';
@@ -11,7 +11,7 @@ import { run, tryRun, type Environment } from './run.js';
 export interface DockerClient {
   path: string;
   env: Environment;
-  /** `uid:gid` for containers, so that their files stay the user's. Unset where the image must choose. */
+  /** `uid:gid` for containers, so that their files stay the user's. Unset for root: each image has a user. */
   user: string | undefined;
 }
 

@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../errors.js';
+import { readIfPresent } from '../files.js';
 import { acquireLock, DirectoryLockedError, type DirectoryLock } from '../lock.js';
 import { runChild, stopLeftOverChild } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';
@@ -99,10 +100,22 @@ async function install(conda: string, need: Need, search: Search): Promise<Nativ
         basename(conda),
       ),
     );
+    if (need.server === 'rabbitmq') quotePathsInScripts(join(prefix, 'lib/rabbitmq/sbin'));
     markComplete(prefix);
     return await findCached(need, search);
   } finally {
     await lock.release();
+  }
+}
+
+/** RabbitMQ's scripts leave their own location unquoted in two places, which fails in a cache with spaces. */
+function quotePathsInScripts(directory: string): void {
+  for (const script of ['rabbitmq-env', 'rabbitmq-defaults'].map((name) => join(directory, name))) {
+    const text = readIfPresent(script);
+    if (text === undefined) continue;
+    // The file may be a hard link into conda's package cache, which must stay as it is.
+    rmSync(script);
+    writeFileSync(script, text.replace(/^(\. |SYS_PREFIX=)([/$][^"\n]*)$/gm, '$1"$2"'), { mode: 0o755 });
   }
 }
 

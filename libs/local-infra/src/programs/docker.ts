@@ -46,9 +46,13 @@ async function findEngine(search: Search): Promise<DockerClient | undefined> {
     search.note('no Docker engine answers');
     return undefined;
   }
-  // Where our files look like root's inside the container, the images hand them to a user of their own.
-  const looksLikeRoot = process.getuid?.() === 0 || answer.includes('rootless');
-  return { path, env, user: looksLikeRoot ? undefined : `${process.getuid?.()}:${process.getgid?.()}` };
+  // Its containers would hand the data to a user whom this one can neither become nor clean up after.
+  if (answer.includes('rootless')) {
+    search.note('the Docker engine is rootless');
+    return undefined;
+  }
+  const uid = process.getuid?.() ?? 0;
+  return { path, env, user: uid === 0 ? undefined : `${uid}:${process.getgid?.()}` };
 }
 
 function programFor({ server, dataSeries }: Need, docker: DockerClient): ContainerProgram {

@@ -15,7 +15,7 @@ import { PROBES } from './probes.js';
 const READY_TIMEOUT_MS = 120_000;
 const READY_POLL_MS = 50;
 const PORT_ATTEMPTS = 3;
-const PORT_TAKEN = /address already in use|eaddrinuse|already allocated|dist_port_already_used/i;
+const PORT_TAKEN = /address already in use|eaddrinuse|already allocated|could not bind|already a epmd/i;
 
 export interface ServerContext {
   directory: string;
