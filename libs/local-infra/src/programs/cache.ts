@@ -1,6 +1,7 @@
+import { chmodSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { listDirectory, readIfPresent, writePrivateFile } from '../files.js';
+import { listDirectory, readIfPresent } from '../files.js';
 import type { Environment } from '../processes/run.js';
 
 /** Where root keeps a Postgres when the account that runs it cannot enter the usual cache, as under /root. */
@@ -28,7 +29,10 @@ export function cachedDirectories(env: Environment): string[] {
  * It is marked instead, with its path, which also shows when a cache has been moved.
  */
 export function markComplete(prefix: string): void {
-  writePrivateFile(join(prefix, COMPLETION_MARK), prefix);
+  const mark = join(prefix, COMPLETION_MARK);
+  writeFileSync(mark, prefix);
+  // One user may fill a cache for others, as in a container image.
+  chmodSync(mark, 0o644);
 }
 
 function isComplete(prefix: string): boolean {
