@@ -1,6 +1,7 @@
 import type {
   Bot,
   BotEvent,
+  Cause,
   Destination,
   EventContent,
   OutboundMessage,
@@ -58,12 +59,6 @@ export interface PlatformResponse {
   body: unknown;
 }
 
-/** `reason` is a stable snake_case code; `detail` is for people and holds no secret. */
-export interface Cause {
-  reason: string;
-  detail: string;
-}
-
 /** One request for each part of the message, in order, or why the platform could not take it. */
 export type Rendering = { ok: true; requests: PlatformRequest[] } | ({ ok: false } & Cause);
 
@@ -71,8 +66,8 @@ export type Rendering = { ok: true; requests: PlatformRequest[] } | ({ ok: false
 export type SendOutcome =
   /** `restMs`: the platform announced that this route has no requests left for that long. */
   | { kind: 'sent'; platformMessageId: string | undefined; restMs?: number }
-  /** Not sent. Wait, and use no attempt. `scope` says which of the `SendLimits` keys to pause. */
-  | { kind: 'throttled'; scope: 'bot' | 'route'; delayMs: number }
+  /** Not sent. Wait, and use no attempt. `scope` says which of the `SendLimits` keys to pause, if the platform does. */
+  | { kind: 'throttled'; scope: 'bot' | 'route' | 'undisclosed'; delayMs: number }
   /** Not sent, and it may work later. */
   | ({ kind: 'failed' } & Cause)
   /** It may have been sent. */

@@ -5,6 +5,7 @@ import { telegramAdapter } from './telegram/index.js';
 import { whatsAppAdapter } from './whatsapp/index.js';
 
 export type * from './adapter.js';
+export { readTelegramAnswer } from './telegram/answer.js';
 export { telegramRequest } from './telegram/request.js';
 export { TELEGRAM_ALLOWED_UPDATES } from './telegram/update-kinds.js';
 export { answerHandshake } from './whatsapp/verify.js';

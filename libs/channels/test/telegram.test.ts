@@ -202,7 +202,11 @@ describe('classify', () => {
     [{ parameters: { retry_after: -1 } }, {}, 1000],
     [{ parameters: { retry_after: 1e308 } }, {}, 86_400_000],
   ])('pauses the chat on a 429 with %j %j', (body, headers, delayMs) => {
-    expect(telegram.classify(429, body, { headers })).toEqual({ kind: 'throttled', scope: 'route', delayMs });
+    expect(telegram.classify(429, body, { headers })).toEqual({
+      kind: 'throttled',
+      scope: 'undisclosed',
+      delayMs,
+    });
   });
 
   it.each([

@@ -1,3 +1,4 @@
+export * from './conditions.js';
 export * from './config/bot.js';
 export * from './config/configuration.js';
 export * from './config/route.js';

@@ -9,7 +9,7 @@ function nestsDeeperThan(value: unknown, depth: number): boolean {
 }
 
 /** Parses outside JSON. Deep nesting is refused here because writing it out again would overflow the stack. */
-export function parseJson(text: string): Checked<unknown> {
+export function parseJson(text: string, depthMax: number = LIMITS.nestingDepth): Checked<unknown> {
   const refuse = (message: string): Checked<unknown> => ({ ok: false, problems: [{ path: [], message }] });
   let value: unknown;
   try {
@@ -18,8 +18,8 @@ export function parseJson(text: string): Checked<unknown> {
     // The parser's own message quotes the text, which may hold a secret.
     return refuse('the body is not valid JSON');
   }
-  return nestsDeeperThan(value, LIMITS.nestingDepth)
-    ? refuse(`the body nests deeper than ${LIMITS.nestingDepth} levels`)
+  return nestsDeeperThan(value, depthMax)
+    ? refuse(`the body nests deeper than ${depthMax} levels`)
     : { ok: true, value };
 }
 

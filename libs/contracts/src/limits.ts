@@ -4,7 +4,13 @@ const MIB = 1024 * KIB;
 /** Every fixed bound on outside data. `docs/limits.md` states them. */
 export const LIMITS = {
   requestBodyBytes: 4 * MIB,
+  /** For a caller to send its whole request. */
+  requestTimeoutMs: 10_000,
+  /** An event holds its text up to three times; RabbitMQ takes messages of up to 16 MiB. */
+  eventBytes: 13 * MIB,
   nestingDepth: 64,
+  /** How much of a broker message that cannot be parsed its dead letter keeps. */
+  unreadableLength: MIB,
   answerBytes: MIB,
   repliesPerAnswer: 50,
   replyTextLength: 65_536,
@@ -16,6 +22,8 @@ export const LIMITS = {
   idempotencyKeyLength: 255,
   routesPerTenant: 200,
   patternLength: 512,
+  /** How much of a text a route's pattern sees. No platform sends more. */
+  matchedTextLength: 8192,
   variablesPerTemplate: 50,
   handlerTimeoutMs: 600_000,
   attempts: 100,

@@ -44,6 +44,8 @@ export const outboundMessageSchema = z.looseObject({
   channel: z.enum(CHANNELS),
   to: destinationSchema,
   content: replySchema,
+  /** Parts of a split text that went out before the message became a dead letter. A replay skips them. */
+  parts_sent: z.int().min(0).optional(),
   event_id: z.guid().optional(),
   metadata: jsonObject(LIMITS.metadataBytes).optional(),
   created_at: z.iso.datetime(),

@@ -6,6 +6,7 @@ import type { OutboundMessage, SendResult } from './message.js';
 
 /** The unit that travels through outboxes, the broker and lanes. */
 export const parcelSchema = z.object({
+  version: z.literal(1),
   /** With `replay`, what a receiver deduplicates on. */
   id: z.guid(),
   replay: z.int().min(0).max(1_000_000),
@@ -42,7 +43,10 @@ function ship<Body extends { id: string; tenant_id: string | null }>(
   body: Body,
   { traceparent, replay = 0 }: Passage,
 ): Shipment<Body> {
-  return { exchange, parcel: { id: body.id, replay, lane, tenant_id: body.tenant_id, traceparent, body } };
+  return {
+    exchange,
+    parcel: { version: 1, id: body.id, replay, lane, tenant_id: body.tenant_id, traceparent, body },
+  };
 }
 
 export function shipEvent(event: BotEvent, passage: Passage): Shipment<BotEvent> {

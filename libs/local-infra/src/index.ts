@@ -7,3 +7,4 @@ export { findPostgresTool } from './programs/postgres-tools.js';
 export type { PostgresTool } from './programs/postgres-tools.js';
 export type { ManagedServer } from './servers/managed-server.js';
 export type { RabbitmqServer } from './servers/rabbitmq.js';
+export { parseJson, readIfPresent, writePrivateFile } from './files.js';

@@ -1,4 +1,5 @@
-import type { Cause, SendOutcome } from '../adapter.js';
+import type { Cause } from '#contracts';
+import type { SendOutcome } from '../adapter.js';
 import { cleanText, shorten } from './text.js';
 
 /** One row of a platform's error table: what an error means for the send, and its stable reason. */
@@ -10,7 +11,11 @@ const DETAIL_LENGTH_MAX = 400;
 const TOKEN_SHAPES = /\d+(?::|%3A)[\w-]{4,}|(?<=Malformed access token |Bearer )\S+|[\w-]{40,}/gi;
 
 /** `words` are the platform's own; whatever among them is not a string is left out. */
-export function toFailure([kind, reason]: Verdict, status: number, ...words: unknown[]): SendOutcome {
+export function toFailure(
+  [kind, reason]: Verdict,
+  status: number,
+  ...words: unknown[]
+): Extract<SendOutcome, Cause> {
   const said = [`HTTP ${status}`, ...words.filter((word) => typeof word === 'string' && word !== '')];
   const bounded = cleanText(said.join(': ').slice(0, 2 * DETAIL_LENGTH_MAX));
   return { kind, reason, detail: shorten(bounded.replace(TOKEN_SHAPES, '[redacted]'), DETAIL_LENGTH_MAX) };

@@ -1,5 +1,4 @@
-import { type Button, quote, type Reply } from '#contracts';
-import type { Cause } from '../adapter.js';
+import { type Button, type Cause, quote, type Reply } from '#contracts';
 import { cleanText, isBlank } from './text.js';
 
 export type Refusal = { ok: false } & Cause;

@@ -51,8 +51,7 @@ export function classify(response: PlatformResponse, { throttles }: SendContext)
       retryAfterMs ??
       readDelayMs(readHeader(response.headers, 'retry-after')) ??
       backoffMs(DEFAULT_BACKOFF, throttles);
-    // Telegram does not say whether the chat or the whole bot is limited; one hot chat must not stop the rest.
-    return { kind: 'throttled', scope: 'route', delayMs };
+    return { kind: 'throttled', scope: 'undisclosed', delayMs };
   }
 
   const description = readString(body.description);

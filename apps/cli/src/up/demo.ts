@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { within } from '#concurrency';
+import type { SentMessage, SimulatedBot, Simulator } from '../../../simulator/src/index.js';
+import type { ApiClient } from '../api/api-client.js';
+import { ApiError } from '../api/api-error.js';
+import { applyFile } from '../apply/apply-file.js';
+import { printable } from '../terminal.js';
+
+export const DEMO_TENANT = 'demo';
+
+// This file runs as dist/apps/cli/src/up/demo.js.
+export const DEMO_FILE = fileURLToPath(new URL('../../../../../examples/demo.yaml', import.meta.url));
+
+const IN_FORCE_TRIES_MAX = 200;
+const REPLY_TIMEOUT_MS = 5000;
+
+export function unlessMissing(error: unknown): undefined {
+  if (error instanceof ApiError && error.status === 404) return undefined;
+  throw error;
+}
+
+async function greet(bot: SimulatedBot): Promise<string> {
+  const reply = new Promise<SentMessage>((resolve) => {
+    const unsubscribe = bot.onSent((sent) => {
+      unsubscribe();
+      resolve(sent);
+    });
+  });
+  bot.say({ user: '15555550100', name: 'Ana', text: '/start' });
+  const answer = await within(REPLY_TIMEOUT_MS, 'the demo', reply).then(
+    ({ text }) => printable(text),
+    () => `(no reply within ${REPLY_TIMEOUT_MS / 1000} s; see "relevo dlq list")`,
+  );
+  return `  ${bot.channel.padEnd(8)}  /start  →  ${answer}`;
+}
+
+/**
+ * Gives the demo tenant a simulated bot on each platform, says `/start` to each and returns the exchanges. A tenant
+ * that exists is left as it is, since it may have been made someone's own.
+ */
+export async function runDemo(
+  api: ApiClient,
+  url: string,
+  simulator: Simulator,
+  { pollTelegram = false } = {},
+): Promise<string[]> {
+  const webhookOf = (channel: string): string => `${url}/webhooks/${channel}/demo-${channel}`;
+  const telegram = simulator.telegram.addBot({
+    name: 'demo-telegram',
+    webhook: pollTelegram ? undefined : { url: webhookOf('telegram') },
+  });
+  const discord = simulator.discord.addBot({ name: 'demo-discord', webhookUrl: webhookOf('discord') });
+  const whatsapp = simulator.whatsapp.addApp({
+    name: 'demo-whatsapp',
+    webhookUrl: webhookOf('whatsapp'),
+    numbers: [{ phoneNumberId: '10001' }],
+  });
+
+  const credentials = {
+    telegram: pollTelegram
+      ? { token: telegram.token, mode: 'polling' }
+      : { token: telegram.token, webhook_secret: telegram.webhookSecret },
+    discord: { token: discord.token, application_id: discord.applicationId, public_key: discord.publicKey },
+    whatsapp: {
+      app_secret: whatsapp.appSecret,
+      verify_token: whatsapp.verifyToken,
+      numbers: whatsapp.numbers.map((number) => ({
+        phone_number_id: number.phoneNumberId,
+        access_token: number.accessToken,
+      })),
+    },
+  };
+  const bots = [telegram, discord, whatsapp].map(({ name, channel }) => ({
+    id: name,
+    channel,
+    tenant: DEMO_TENANT,
+    api_root: simulator.roots[channel],
+    ...credentials[channel],
+  }));
+
+  const tenant = await api.send({ method: 'GET', path: `/v1/tenants/${DEMO_TENANT}` }).catch(unlessMissing);
+  if (tenant === undefined) await applyFile(api, DEMO_FILE);
+  await api.send({ method: 'POST', path: '/v1/config', body: { bots } });
+  // Discord does not retry, so wait until ingest knows the new key.
+  for (let tries = 0; tries < IN_FORCE_TRIES_MAX && !(await discord.ping().accepted).ok; tries += 1)
+    await sleep(50);
+  return Promise.all([telegram, discord, whatsapp].map(greet));
+}

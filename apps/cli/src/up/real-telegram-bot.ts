@@ -1,0 +1,52 @@
+import { readTelegramAnswer, telegramRequest } from '#channels';
+import { botSchema, check, isRecord, type TelegramBot } from '#contracts';
+import { PlatformClient } from '#egress';
+import type { ApiClient } from '../api/api-client.js';
+import { printable } from '../terminal.js';
+import { DEMO_TENANT, unlessMissing } from './demo.js';
+
+const BOT_ID = 'my-telegram';
+const GET_ME_TIMEOUT_MS = 4000;
+
+/** The bot that `TELEGRAM_TOKEN` asks for: polled, so that it needs no public URL. */
+export function realTelegramBot(token: string | undefined): TelegramBot | undefined {
+  if (!token?.trim()) return undefined;
+  const bot = check(botSchema, {
+    id: BOT_ID,
+    channel: 'telegram',
+    tenant: DEMO_TENANT,
+    mode: 'polling',
+    token,
+  });
+  if (!bot.ok) throw new Error(`TELEGRAM_TOKEN ${bot.problems[0]?.message}`);
+  return bot.value as TelegramBot;
+}
+
+async function introduce(bot: TelegramBot, apiRoot: string): Promise<string> {
+  const platforms = new PlatformClient({ telegram: apiRoot, discord: '', whatsapp: '' });
+  const result = await platforms.call(bot, telegramRequest(bot, 'getMe', {}), {
+    signal: AbortSignal.timeout(GET_ME_TIMEOUT_MS),
+  });
+  await platforms.close();
+  if (result.kind !== 'answered')
+    return `Telegram cannot be reached (${result.detail}). Relevo keeps trying.`;
+  const answer = readTelegramAnswer(result);
+  if (!answer.ok) return `Telegram refused TELEGRAM_TOKEN (${answer.detail}). Check it with @BotFather.`;
+  const username = isRecord(answer.result) ? String(answer.result.username) : BOT_ID;
+  return `Your Telegram bot is live. Send /start to @${username}.`;
+}
+
+/** Adds the bot and returns a line about it. Without one, removes the bot of an earlier start. */
+export async function connectRealBot(
+  api: ApiClient,
+  bot: TelegramBot | undefined,
+  apiRoot: string,
+): Promise<string[]> {
+  const path = `/v1/bots/${BOT_ID}`;
+  if (!bot) {
+    await api.send({ method: 'DELETE', path }).catch(unlessMissing);
+    return [];
+  }
+  await api.send({ method: 'POST', path: '/v1/config', body: { bots: [bot] } });
+  return ['', printable(await introduce(bot, apiRoot))];
+}

@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import type { SelectQueryBuilder } from 'typeorm';
+import { type DeadLetter, LIMITS, type Shipment } from '#contracts';
+import { columns, Database, statement, storableText } from '#database';
+import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
+import { DeadLetterEntity, type DeadLetterRow, type Status } from './dead-letter.entity.js';
+import type { Filter } from './filter.js';
+import { SCHEMA } from './schema.js';
+
+export interface Group extends Pick<DeadLetter, 'tenant_id' | 'stage' | 'reason'> {
+  count: number;
+  oldest_at: Date;
+  newest_at: Date;
+}
+
+/** A dead letter to close, and what to send in the same commit. */
+export interface Closure {
+  id: string;
+  shipments: Shipment[];
+}
+
+export interface Range {
+  order: 'ASC' | 'DESC';
+  /** Positions, both left out of the range. */
+  above?: string;
+  below?: string;
+  take: number;
+}
+
+const INSERT = statement(`
+  INSERT INTO ${SCHEMA}.dead_letters (id, tenant_id, bot_id, stage, reason, letter, created_at)
+  SELECT id, tenant_id, bot_id, stage, reason, letter, to_timestamp(created_at_ms / 1000)
+  FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::float8[])
+    AS arrived (id, tenant_id, bot_id, stage, reason, letter, created_at_ms)
+  ON CONFLICT DO NOTHING`);
+
+/** Of two callers at once, the second finds the letter closed, so its shipments are not written. */
+const CLOSE = statement<{ id: string }>(`
+  WITH locked AS (
+    SELECT id FROM ${SCHEMA}.dead_letters WHERE id = ANY ($1) AND status = 'open' ORDER BY id FOR UPDATE
+  ), closed AS (
+    UPDATE ${SCHEMA}.dead_letters SET status = $2, letter = NULL WHERE id IN (SELECT id FROM locked) RETURNING id
+  ), shipped AS (${insertIntoOutbox(SCHEMA, 4, '($3::uuid[])[n] IN (SELECT id FROM closed)')})
+  SELECT id FROM closed`);
+
+function label(text: string | null): string | null {
+  return text === null ? null : storableText(text.slice(0, LIMITS.platformIdLength));
+}
+
+@Injectable()
+export class DeadLettersRepository {
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+  ) {}
+
+  async add(letters: DeadLetter[]): Promise<void> {
+    const rows = letters.map((letter) => ({
+      id: letter.id,
+      tenantId: label(letter.tenant_id),
+      botId: label(letter.bot_id),
+      stage: label(letter.stage),
+      reason: label(letter.reason),
+      letter: JSON.stringify(letter),
+      createdAtMs: Date.parse(letter.created_at),
+    }));
+    await this.database.run(
+      INSERT,
+      columns(rows, 'id', 'tenantId', 'botId', 'stage', 'reason', 'letter', 'createdAtMs'),
+    );
+  }
+
+  find(id: string): Promise<DeadLetterRow | null> {
+    return this.database.repository(DeadLetterEntity, (rows) => rows.findOneBy({ id }));
+  }
+
+  list(filter: Filter, { order, above, below, take }: Range): Promise<DeadLetterRow[]> {
+    return this.query(filter, (query) => {
+      if (above) query.andWhere('dead.position > :above', { above });
+      if (below) query.andWhere('dead.position < :below', { below });
+      return query.orderBy('dead.position', order).limit(take).getMany();
+    });
+  }
+
+  /** How many letters match, and the position just past the last of them. */
+  async measure(filter: Filter): Promise<{ count: number; end?: string }> {
+    const row = await this.query(filter, (query) =>
+      query
+        .select('count(*)::int', 'count')
+        .addSelect('max(dead.position) + 1', 'end')
+        .getRawOne<{ count: number; end: string | null }>(),
+    );
+    return { count: row?.count ?? 0, end: row?.end ?? undefined };
+  }
+
+  groups(filter: Filter): Promise<Group[]> {
+    return this.query(filter, (query) =>
+      query
+        .select([
+          'tenant_id',
+          'stage',
+          'reason',
+          'count(*)::int AS count',
+          'min(created_at) AS oldest_at',
+          'max(created_at) AS newest_at',
+        ])
+        .groupBy('tenant_id, stage, reason')
+        .orderBy('count', 'DESC')
+        .limit(LIMITS.pageSize)
+        .getRawMany<Group>(),
+    );
+  }
+
+  /** Returns how many were still open. */
+  async close(status: Exclude<Status, 'open'>, closures: Closure[]): Promise<number> {
+    const owners = closures.flatMap(({ id, shipments }) => shipments.map(() => id));
+    const rows = closures.flatMap(({ shipments }) =>
+      shipments.map((shipment) => this.outbox.rowOf(shipment)),
+    );
+    const closed = await this.database.run(CLOSE, [
+      closures.map(({ id }) => id),
+      status,
+      owners,
+      ...outboxColumns(rows),
+    ]);
+    this.outbox.wake();
+    return closed.length;
+  }
+
+  private query<Result>(
+    filter: Filter,
+    run: (query: SelectQueryBuilder<DeadLetterRow>) => Promise<Result>,
+  ): Promise<Result> {
+    const { since, until, ...exact } = filter;
+    return this.database.repository(DeadLetterEntity, (rows) => {
+      const query = rows.createQueryBuilder('dead').where({ ...exact, status: 'open' });
+      if (since) query.andWhere('dead.created_at >= :since', { since: new Date(since) });
+      if (until) query.andWhere('dead.created_at <= :until', { until: new Date(until) });
+      return run(query);
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import { Module } from '@nestjs/common';
+import { outboxMigration } from '#outbox';
+import { outboxProvider, type ServiceDefinition } from '#service';
+import { configCopyMigration } from '#tenancy';
+import { DeadLetterEntity } from './dead-letter.entity.js';
+import { DeadLetterIntakeController, DeadLettersController } from './dead-letters.controller.js';
+import { DeadLettersRepository } from './dead-letters.repository.js';
+import { DeadLettersService } from './dead-letters.service.js';
+import { deadLettersMigration } from './migration.js';
+import { Replays } from './replays.js';
+import { SCHEMA } from './schema.js';
+
+@Module({
+  controllers: [DeadLetterIntakeController, DeadLettersController],
+  providers: [outboxProvider(SCHEMA), DeadLettersService, DeadLettersRepository, Replays],
+})
+class DlqInspectorModule {}
+
+export const service: ServiceDefinition = {
+  name: 'dlq-inspector',
+  module: DlqInspectorModule,
+  serves: 'api',
+  schema: SCHEMA,
+  migrations: [configCopyMigration(SCHEMA), outboxMigration(SCHEMA), deadLettersMigration],
+  entities: [DeadLetterEntity],
+};

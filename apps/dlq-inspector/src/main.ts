@@ -1,0 +1,4 @@
+import { runServices } from '#service';
+import { service } from './index.js';
+
+await runServices([service]);

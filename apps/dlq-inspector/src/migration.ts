@@ -1,0 +1,24 @@
+import { sqlMigration } from '#database';
+import { SCHEMA } from './schema.js';
+
+export const deadLettersMigration = sqlMigration(
+  'DeadLetters1798156800100',
+  `
+-- "letter" is the whole dead letter as JSON. Retrying or discarding clears it and keeps the row, so that the
+-- broker cannot bring the letter back by delivering it again.
+CREATE TABLE ${SCHEMA}.dead_letters (
+  id uuid PRIMARY KEY,
+  position bigint GENERATED ALWAYS AS IDENTITY,
+  tenant_id text,
+  bot_id text,
+  stage text NOT NULL,
+  reason text NOT NULL,
+  status text NOT NULL DEFAULT 'open' CHECK (status IN ('open', 'retried', 'discarded')),
+  letter text CHECK ((letter IS NOT NULL) = (status = 'open')),
+  created_at timestamptz NOT NULL
+);
+CREATE INDEX open_letters ON ${SCHEMA}.dead_letters (position) WHERE status = 'open';
+CREATE INDEX open_letters_by_tenant ON ${SCHEMA}.dead_letters (tenant_id, position) WHERE status = 'open';
+CREATE INDEX dead_letters_by_age ON ${SCHEMA}.dead_letters (created_at);
+`,
+);

@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
+import { adapterFor } from '#channels';
+import {
+  check,
+  type DeadLetter,
+  eventSchema,
+  isRecord,
+  outboundMessageSchema,
+  shipEvent,
+  type Shipment,
+  shipMessage,
+} from '#contracts';
+import { shipmentsOf } from '#ingest';
+import { Refusal } from '#service';
+import { SpanKind, startSpan } from '#telemetry';
+import { LiveConfig } from '#tenancy';
+
+/** An edit may change what a payload says, but not whose it is or which one it is. */
+const FIXED_KEYS = ['id', 'tenant_id', 'bot_id', 'channel', 'conversation_id'];
+
+function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload: unknown): Body {
+  const body = check(schema, payload);
+  if (!body.ok)
+    throw Refusal.invalid(
+      body.problems.map(({ path, message }) => ({ path: ['payload', ...path], message })),
+    );
+
+  const [original, edited] = [letter.payload, body.value];
+  const changed =
+    isRecord(original) &&
+    isRecord(edited) &&
+    FIXED_KEYS.find((key) => key in original && original[key] !== edited[key]);
+  if (changed) throw Refusal.invalid([{ path: ['payload', changed], message: 'cannot be changed' }]);
+  return body.value;
+}
+
+/** Turns a dead letter back into work, at the tail of its lane. */
+@Injectable()
+export class Replays {
+  constructor(private readonly config: LiveConfig) {}
+
+  /** Refuses a payload that would only die again. */
+  async shipmentsOf(letter: DeadLetter, payload: unknown = letter.payload): Promise<Shipment[]> {
+    const attributes = { tenant_id: letter.tenant_id ?? undefined, reason: letter.reason };
+    const span = startSpan('replay dead letter', {
+      kind: SpanKind.PRODUCER,
+      parent: letter.traceparent,
+      attributes,
+    });
+    const passage = { traceparent: span.traceparent, replay: letter.replay + 1 };
+    try {
+      if (letter.stage === 'router') return [shipEvent(parsePayload(eventSchema, letter, payload), passage)];
+      if (letter.stage === 'outbound-sender')
+        return [shipMessage(parsePayload(outboundMessageSchema, letter, payload), passage)];
+      if (letter.stage !== 'ingest') throw new Refusal('conflict', 'nothing says where this payload belongs');
+
+      const bot = await this.config.find(() => this.config.bot(letter.bot_id ?? ''));
+      if (!bot) throw new Refusal('conflict', `the bot ${letter.bot_id} no longer exists`);
+      const reception = adapterFor(bot.channel).receive(bot, payload);
+      if (reception.strays[0])
+        throw new Refusal('conflict', `it still reaches no tenant: ${reception.strays[0].detail}`);
+      return shipmentsOf(bot, reception, () => span);
+    } finally {
+      span.end();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { adapterFor, readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
+import { Pump } from '#concurrency';
+import { isRecord, type TelegramBot } from '#contracts';
+import type { PlatformClient } from '#egress';
+import type { Receiver } from '#ingest';
+import type { OptionalRedis } from '#redis';
+import { createLog, OutageLog } from '#telemetry';
+import { Leadership } from './leadership.js';
+
+const LONG_POLL_SECONDS = 25;
+const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
+const RETRY_DELAY_MS = 3000;
+const FOLLOWER_REST_MS = 60_000;
+
+/** Keeps a server that answers an empty poll at once from being asked in a tight loop. */
+const EMPTY_POLL_MIN_MS = 100;
+
+const log = createLog('ingest-telegram');
+
+/** Long-polls one bot while this replica leads it. Telegram hears an offset only after the updates are stored. */
+export class Poller {
+  private readonly pump: Pump;
+  private readonly leadership: Leadership;
+  private inFlight = new AbortController();
+  private offset: number | undefined;
+
+  constructor(
+    public bot: TelegramBot,
+    private readonly platforms: PlatformClient,
+    private readonly receiver: Receiver,
+    redis: OptionalRedis,
+  ) {
+    this.pump = new Pump(
+      () => this.poll(),
+      new OutageLog(log, `polling Telegram for ${bot.id}`),
+      RETRY_DELAY_MS,
+    );
+    this.leadership = new Leadership(redis, `relevo:poller:${bot.id}`, () => {
+      this.inFlight.abort();
+      this.offset = undefined;
+      this.pump.wake();
+    });
+    this.pump.start();
+  }
+
+  async stop(): Promise<void> {
+    const stopped = this.pump.stop();
+    this.inFlight.abort();
+    await stopped;
+    await this.leadership.resign();
+  }
+
+  private async poll(): Promise<number> {
+    if (!this.leadership.leading) return FOLLOWER_REST_MS;
+    const startedAtMs = performance.now();
+    const { signal } = (this.inFlight = new AbortController());
+    const params = {
+      offset: this.offset,
+      timeout: LONG_POLL_SECONDS,
+      allowed_updates: TELEGRAM_ALLOWED_UPDATES,
+    };
+    const request = telegramRequest(this.bot, 'getUpdates', params);
+    const response = await this.platforms.call(this.bot, request, {
+      signal,
+      answerBytesMax: UPDATES_BYTES_MAX,
+    });
+    if (signal.aborted) return 0;
+    if (response.kind !== 'answered') throw new Error(response.detail);
+
+    const answer = readTelegramAnswer(response);
+    if (!answer.ok) {
+      if (answer.detail.includes('webhook is active')) return this.removeWebhook(signal);
+      if (answer.retryAfterMs) return answer.retryAfterMs;
+      throw new Error(answer.detail);
+    }
+
+    const updates: unknown[] = Array.isArray(answer.result) ? answer.result : [];
+    const adapter = adapterFor('telegram');
+    await Promise.all(
+      updates.map((update) => this.receiver.keep(this.bot, adapter.receive(this.bot, update))),
+    );
+    // The last id, not the highest ever seen: after a quiet week Telegram starts again from a random one.
+    const last = updates.at(-1);
+    this.offset = isRecord(last) && typeof last.update_id === 'number' ? last.update_id + 1 : undefined;
+    return this.offset === undefined ? EMPTY_POLL_MIN_MS - (performance.now() - startedAtMs) : 0;
+  }
+
+  private async removeWebhook(signal: AbortSignal): Promise<number> {
+    log.warn('removing the webhook of a bot in polling mode', {
+      tenant_id: this.bot.tenant,
+      bot_id: this.bot.id,
+    });
+    const response = await this.platforms.call(this.bot, telegramRequest(this.bot, 'deleteWebhook', {}), {
+      signal,
+    });
+    return response.kind === 'answered' && response.status === 200 ? 0 : RETRY_DELAY_MS;
+  }
+}

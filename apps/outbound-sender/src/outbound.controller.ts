@@ -1,0 +1,21 @@
+import { Controller } from '@nestjs/common';
+import { type Arrival, Drains } from '#broker';
+import { outboundMessageSchema } from '#contracts';
+import { Lanes } from '#lanes';
+import { LiveConfig } from '#tenancy';
+import { gateOf } from './sending/gate.js';
+
+@Controller()
+export class OutboundController {
+  constructor(
+    private readonly lanes: Lanes,
+    private readonly config: LiveConfig,
+  ) {}
+
+  @Drains('relevo.outbound')
+  store(arrivals: Arrival[]): Promise<void> {
+    return this.lanes.intake.accept(arrivals, outboundMessageSchema, (message) =>
+      gateOf(message, this.config.bot(message.bot_id)),
+    );
+  }
+}

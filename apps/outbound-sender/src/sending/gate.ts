@@ -1,0 +1,9 @@
+import { adapterFor } from '#channels';
+import type { Bot, OutboundMessage } from '#contracts';
+
+/** A message waits for its bot's allowance, or its WhatsApp number's. Tenants that share the bot share the gate. */
+export function gateOf(message: OutboundMessage, bot: Bot | undefined): string {
+  const allowance =
+    bot?.channel === message.channel ? adapterFor(bot.channel).limits(bot, message.to).bot.key : '';
+  return `${message.bot_id}/${allowance}`;
+}

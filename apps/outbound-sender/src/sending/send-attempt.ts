@@ -1,0 +1,118 @@
+import {
+  type Cause,
+  type Failure,
+  failureOf,
+  type OutboundMessage,
+  type SendResult,
+  shipResult,
+} from '#contracts';
+import { bury, type Job, type Outcome, type Progress } from '#lanes';
+import { counter, createLog, secondsHistogram, traceIdOf } from '#telemetry';
+import type { DeliveryEffect } from '../messages/deliveries.js';
+
+/** What a message remembers between claims. A split message takes one claim for each part. */
+export interface SendNotes {
+  /** The platform's id for each part sent, or an empty string where it gave none. */
+  sent: string[];
+  /** 429s in a row for the current part. */
+  throttles: number;
+  maybeDuplicated: boolean;
+}
+
+export type SendJob = Job<OutboundMessage, SendNotes>;
+export type SendJobOutcome = Outcome<DeliveryEffect, SendNotes>;
+
+const log = createLog('outbound-sender');
+const ended = counter('relevo_messages_total', 'Messages whose sending has ended', [
+  'tenant_id',
+  'channel',
+  'status',
+]);
+const resent = counter('relevo_resends_total', 'Resends after an attempt whose outcome is unknown', [
+  'tenant_id',
+  'channel',
+]);
+const wait = secondsHistogram(
+  'relevo_send_delay_seconds',
+  'Time from a message being made to its being sent',
+  ['channel'],
+);
+
+/** One claim of one message: its progress so far, and each way that the claim can end. */
+export class SendAttempt {
+  readonly message: OutboundMessage;
+  readonly progress: Progress & SendNotes;
+
+  constructor(readonly job: SendJob) {
+    this.message = job.parcel.body;
+    this.progress = { sent: [], throttles: 0, maybeDuplicated: false, ...job.progress };
+  }
+
+  /** The index of the next part to send. */
+  get part(): number {
+    return (this.message.parts_sent ?? 0) + this.progress.sent.length;
+  }
+
+  noteResend(): void {
+    const { tenant_id, channel } = this.message;
+    this.progress.maybeDuplicated = true;
+    resent.inc({ tenant_id, channel });
+  }
+
+  wait(delayMs: number, gate?: string): SendJobOutcome {
+    return { kind: 'waiting', delayMs, gate, progress: this.progress };
+  }
+
+  succeed(restMs: number, traceparent: string | undefined): SendJobOutcome {
+    const { channel, created_at } = this.message;
+    wait.observe({ channel }, Math.max(0, Date.now() - Date.parse(created_at)) / 1000);
+    return { ...this.end('sent', undefined, traceparent), restMs };
+  }
+
+  /** For a message that no further attempt could help. */
+  refuse(cause: Cause): SendJobOutcome {
+    return this.fail(cause, [...this.progress.failures, failureOf(cause)], 0);
+  }
+
+  fail(cause: Cause, failures: Failure[], restMs: number): SendJobOutcome {
+    const { parcel } = this.job;
+    const body = this.part === 0 ? this.message : { ...this.message, parts_sent: this.part };
+    const outcome = this.end('failed', cause.reason, parcel.traceparent);
+    outcome.shipments.push(bury('outbound-sender', { ...parcel, body }, cause, failures));
+    return { ...outcome, restMs };
+  }
+
+  private end(
+    status: SendResult['status'],
+    reason: string | undefined,
+    traceparent: string | undefined,
+  ): SendJobOutcome & { kind: 'finished' } {
+    const { id, tenant_id, bot_id, channel, to, event_id, metadata } = this.message;
+    const { lane, replay } = this.job.parcel;
+    const { sent, maybeDuplicated: maybe_duplicated } = this.progress;
+    const result: SendResult = {
+      version: 1,
+      id,
+      tenant_id,
+      bot_id,
+      chat_id: to.chat_id,
+      status,
+      reason,
+      event_id,
+      platform_message_ids: sent,
+      maybe_duplicated,
+      metadata,
+    };
+    ended.inc({ tenant_id, channel, status });
+    log.info(`message ${status}`, {
+      tenant_id,
+      bot_id,
+      trace_id: traceIdOf(traceparent),
+      message_id: id,
+      event_id,
+      reason,
+    });
+    const effect = { id, replay, tenant_id, result: JSON.stringify(result) };
+    return { kind: 'finished', effect, shipments: [shipResult(result, lane, { traceparent, replay })] };
+  }
+}

@@ -1,0 +1,137 @@
+import { Injectable } from '@nestjs/common';
+import { adapterFor, type PlatformRequest } from '#channels';
+import type { Bot, Cause, OutboundMessage } from '#contracts';
+import { PlatformClient } from '#egress';
+import { type Admission, Breakers, judge, type Processor } from '#lanes';
+import { counter, createLog, SpanKind, startSpan } from '#telemetry';
+import { LiveConfig, mayUseBot } from '#tenancy';
+import { Pacer, type Slot } from '../limits/pacer.js';
+import type { DeliveryEffect } from '../messages/deliveries.js';
+import { gateOf } from './gate.js';
+import { type FailedSend, outcomeOf, setbackOf } from './outcomes.js';
+import { SendAttempt, type SendJob, type SendJobOutcome, type SendNotes } from './send-attempt.js';
+
+const log = createLog('outbound-sender');
+const requests = counter('relevo_platform_requests_total', 'Requests to a platform', [
+  'tenant_id',
+  'channel',
+  'outcome',
+]);
+
+function unknownOutcome(detail: string): Cause {
+  return { reason: 'unknown_outcome', detail: `the message may have arrived: ${detail}` };
+}
+
+/** Sends the next part of the message at the head of a chat's lane. */
+@Injectable()
+export class SendProcessor implements Processor<OutboundMessage, DeliveryEffect, SendNotes> {
+  private readonly breakers = new Breakers('outbound-sender');
+
+  constructor(
+    private readonly config: LiveConfig,
+    private readonly pacer: Pacer,
+    private readonly platforms: PlatformClient,
+  ) {
+    config.onChange(() => this.breakers.probeAllNow());
+  }
+
+  admit(gate: string, running: number): Admission {
+    if (!this.config.loaded) return { room: 0 };
+    const paced = this.pacer.admit(gate);
+    const guarded = this.breakers.find(gate)?.admit(running);
+    return guarded && guarded.room < paced.room ? guarded : paced;
+  }
+
+  async run(job: SendJob): Promise<SendJobOutcome> {
+    const attempt = new SendAttempt(job);
+    const { message } = attempt;
+    const bot = await this.config.find(() => this.botOf(message));
+    if (!bot) {
+      return attempt.refuse({
+        reason: 'unknown_bot',
+        detail: `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`,
+      });
+    }
+
+    const adapter = adapterFor(bot.channel);
+    const rendering = adapter.render(bot, message, Date.now());
+    if (!rendering.ok) return attempt.refuse(rendering);
+    const request = rendering.requests[attempt.part];
+    if (!request)
+      return attempt.refuse({ reason: 'nothing_to_send', detail: '"parts_sent" covers the whole message' });
+
+    if (job.interrupted && !request.repeatable) {
+      if (bot.on_unknown_outcome === 'dead_letter')
+        return attempt.refuse(unknownOutcome('its sender stopped mid-attempt'));
+      attempt.noteResend();
+    }
+    const gate = gateOf(message, bot);
+    if (gate !== job.gate) return attempt.wait(0, gate);
+
+    const slot = await this.pacer.awaitSlot(gate, bot.id, adapter.limits(bot, message.to));
+    if ('waitMs' in slot) return attempt.wait(slot.waitMs);
+    if (!job.leaseHeld()) return attempt.wait(0);
+    return this.send(attempt, bot, request, slot, rendering.requests.length);
+  }
+
+  private botOf({ bot_id, tenant_id, channel }: OutboundMessage): Bot | undefined {
+    const bot = this.config.bot(bot_id);
+    return bot?.channel === channel && mayUseBot(tenant_id, bot) ? bot : undefined;
+  }
+
+  private async send(
+    attempt: SendAttempt,
+    bot: Bot,
+    request: PlatformRequest,
+    slot: Slot,
+    parts: number,
+  ): Promise<SendJobOutcome> {
+    const { message, progress, job } = attempt;
+    const { id, tenant_id, bot_id, channel } = message;
+    const attributes = { tenant_id, bot_id, channel, part: attempt.part, 'messaging.message.id': id };
+    const span = startSpan(`send ${channel}`, {
+      kind: SpanKind.CLIENT,
+      parent: job.parcel.traceparent,
+      attributes,
+    });
+
+    const startedAtMs = performance.now();
+    const result = await this.platforms.call(bot, request);
+    const latencyMs = performance.now() - startedAtMs;
+    const outcome = outcomeOf(result, { message, nowMs: Date.now(), throttles: progress.throttles });
+    span.end(outcome.kind === 'sent' ? undefined : outcome.kind);
+    requests.inc({ tenant_id, channel, outcome: outcome.kind });
+    const restMs = await this.pacer.noteAnswer(slot, outcome, latencyMs);
+
+    progress.throttles = outcome.kind === 'throttled' ? progress.throttles + 1 : 0;
+    if (outcome.kind === 'sent') {
+      this.breakers.find(job.gate)?.close();
+      progress.sent.push(outcome.platformMessageId ?? '');
+      return attempt.part < parts ? attempt.wait(restMs) : attempt.succeed(restMs, span.traceparent);
+    }
+    const reason = outcome.kind === 'throttled' ? outcome.kind : outcome.reason;
+    log.warn('a send did not succeed', { tenant_id, bot_id, trace_id: span.traceId, message_id: id, reason });
+    return outcome.kind === 'throttled'
+      ? attempt.wait(restMs)
+      : this.recover(attempt, bot, request, outcome, restMs);
+  }
+
+  private recover(
+    attempt: SendAttempt,
+    bot: Bot,
+    request: PlatformRequest,
+    outcome: FailedSend,
+    restMs: number,
+  ): SendJobOutcome {
+    const { job, progress } = attempt;
+    const mayRepeat = outcome.kind === 'unconfirmed' && !request.repeatable;
+    const verdict = judge(job, setbackOf(outcome), bot.retry, this.breakers.at(job.gate, bot.tenant));
+    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, restMs);
+    if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
+      return attempt.refuse(unknownOutcome(outcome.detail));
+
+    if (mayRepeat) attempt.noteResend();
+    progress.failures = verdict.failures;
+    return attempt.wait(Math.max(verdict.delayMs, restMs));
+  }
+}

@@ -1,0 +1,42 @@
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Webhook } from 'standardwebhooks';
+import { type HandlerEvent, type HttpAction, LIMITS } from '#contracts';
+import { HttpClient } from '#egress';
+import { SETTINGS, type Settings } from '#service';
+import type { Action, ActionContext, ActionResult } from '../action.js';
+import { readAnswer } from './read-answer.js';
+
+/** Posts the event to the tenant's own code, signed by Standard Webhooks. */
+@Injectable()
+export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown {
+  readonly defaultConcurrency = 64;
+  private readonly http: HttpClient;
+
+  constructor(@Inject(SETTINGS) settings: Settings) {
+    this.http = HttpClient.guarded(settings.RELEVO_EGRESS_ALLOW);
+  }
+
+  async run({ url, secret, timeout_ms }: HttpAction, context: ActionContext): Promise<ActionResult> {
+    const { event, attempt, traceparent } = context;
+    const body = JSON.stringify({
+      ...event,
+      attempt,
+      state: await context.loadState(),
+    } satisfies HandlerEvent);
+    const now = new Date();
+    const headers = {
+      'content-type': 'application/json',
+      'user-agent': 'Relevo',
+      'webhook-id': event.id,
+      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+      'webhook-signature': new Webhook(secret).sign(event.id, now, body),
+      traceparent,
+    };
+    const bounds = { timeoutMs: timeout_ms, answerBytesMax: LIMITS.answerBytes };
+    return readAnswer(await this.http.send({ method: 'POST', url, headers, body, ...bounds }), Date.now());
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.http.close();
+  }
+}

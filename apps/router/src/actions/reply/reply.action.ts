@@ -1,0 +1,28 @@
+import { Injectable } from '@nestjs/common';
+import { LIMITS, renderTemplate, type ReplyAction } from '#contracts';
+import type { Action, ActionContext, ActionResult } from '../action.js';
+import { messageFor } from './language.js';
+
+/** Answers from the configuration alone, in the user's language. */
+@Injectable()
+export class AutoReplyAction implements Action<'reply'> {
+  async run(options: ReplyAction, context: ActionContext): Promise<ActionResult> {
+    const { event, tenant } = context;
+    // Answering a status causes another status, and answering a bot may cause another answer.
+    if (!event.chat || event.type === 'status' || event.user?.is_bot) return { answer: {} };
+
+    const message =
+      options.message === undefined ? options : messageFor(tenant, options.message, event.user?.language);
+    const template = message?.text ?? '';
+    const variables = template.includes('state') ? { ...event, state: await context.loadState() } : event;
+    const text = renderTemplate(template, variables);
+
+    if (text.length > LIMITS.replyTextLength) {
+      const detail = `the filled template is over ${LIMITS.replyTextLength} characters`;
+      return { setback: { kind: 'permanent', reason: 'reply_too_long', detail } };
+    }
+    // As when "{{text}}" meets a sticker: there is nothing to say, and no platform takes a blank message.
+    if (!text.trim()) return { answer: {} };
+    return { answer: { replies: [{ text, buttons: options.buttons ?? message?.buttons }] } };
+  }
+}

@@ -1,0 +1,62 @@
+import { type BotEvent, type ConversationState, deriveId, LIMITS } from '#contracts';
+import { storableText } from '#database';
+import type { EffectWriter } from '#lanes';
+import { SCHEMA } from '../schema.js';
+
+/** What handling an event records about its conversation and its user. */
+export type ConversationEffect = Record<string, string | undefined>;
+
+function label(text: string | undefined): string | undefined {
+  return text === undefined ? undefined : storableText(text.slice(0, LIMITS.platformIdLength));
+}
+
+export function conversationEffectOf(
+  event: BotEvent,
+  state?: ConversationState | null,
+): ConversationEffect | undefined {
+  // A status is about a message that went out; it is no sign of life in a conversation.
+  if (event.type === 'status' && !state) return undefined;
+  const { tenant_id, bot_id, channel, chat, user } = event;
+  return {
+    id: event.conversation_id,
+    tenant_id,
+    bot_id,
+    channel,
+    account_id: label(event.account_id),
+    chat_id: label(chat?.id),
+    thread_id: label(chat?.thread_id),
+    state: state ? JSON.stringify(state) : undefined,
+    user_key: user && deriveId('user', tenant_id, bot_id, user.id),
+    platform_id: label(user?.id),
+    name: label(user?.name),
+    language: label(user?.language),
+    phone: label(user?.phone),
+  };
+}
+
+export const CONVERSATION_WRITER: EffectWriter = {
+  columns: `
+    id uuid, tenant_id text, bot_id text, channel text, account_id text, chat_id text, thread_id text, state text,
+    user_key uuid, platform_id text, name text, language text, phone text`,
+  writes: [
+    `INSERT INTO ${SCHEMA}.conversations AS known
+       (id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, last_user, state)
+     SELECT id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, user_key, state FROM effects
+     ON CONFLICT (id) DO UPDATE SET
+       last_event_at = now(),
+       last_user = coalesce(excluded.last_user, known.last_user),
+       state = coalesce(excluded.state, known.state)`,
+
+    // In key order: one user can be in conversations that two replicas are committing at once.
+    `INSERT INTO ${SCHEMA}.users AS known (id, tenant_id, bot_id, channel, platform_id, name, language, phone)
+     SELECT DISTINCT ON (user_key) user_key, tenant_id, bot_id, channel, platform_id, name, language, phone
+     FROM effects WHERE user_key IS NOT NULL ORDER BY user_key
+     ON CONFLICT (id) DO UPDATE SET
+       name = coalesce(excluded.name, known.name),
+       language = coalesce(excluded.language, known.language),
+       phone = coalesce(excluded.phone, known.phone)
+     WHERE coalesce(excluded.name, known.name) IS DISTINCT FROM known.name
+        OR coalesce(excluded.language, known.language) IS DISTINCT FROM known.language
+        OR coalesce(excluded.phone, known.phone) IS DISTINCT FROM known.phone`,
+  ],
+};

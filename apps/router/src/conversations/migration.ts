@@ -1,0 +1,36 @@
+import { sqlMigration } from '#database';
+import { SCHEMA } from '../schema.js';
+
+export const conversationsMigration = sqlMigration(
+  'Conversations1798156800100',
+  `
+CREATE TABLE ${SCHEMA}.users (
+  id uuid PRIMARY KEY,
+  tenant_id text NOT NULL,
+  bot_id text NOT NULL,
+  channel text NOT NULL,
+  platform_id text NOT NULL,
+  name text,
+  language text,
+  phone text,
+  created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Each event rewrites its row. Free space in the page, and no index on what changes, keep that cheap.
+CREATE TABLE ${SCHEMA}.conversations (
+  id uuid PRIMARY KEY,
+  tenant_id text NOT NULL,
+  bot_id text NOT NULL,
+  channel text NOT NULL,
+  account_id text,
+  chat_id text,
+  thread_id text,
+  last_user uuid,
+  state text,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  last_event_at timestamptz NOT NULL DEFAULT now()
+) WITH (fillfactor = 70);
+CREATE INDEX conversations_by_tenant ON ${SCHEMA}.conversations (tenant_id, id);
+CREATE INDEX conversations_by_chat ON ${SCHEMA}.conversations (chat_id);
+`,
+);

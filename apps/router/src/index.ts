@@ -1,0 +1,46 @@
+import { Module } from '@nestjs/common';
+import { lanesMigration } from '#lanes';
+import { outboxMigration } from '#outbox';
+import { lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
+import { configCopyMigration } from '#tenancy';
+import { Actions } from './actions/actions.js';
+import { HttpHandlerAction } from './actions/http/http.action.js';
+import { AutoReplyAction } from './actions/reply/reply.action.js';
+import { CONVERSATION_WRITER } from './conversations/conversation-effect.js';
+import { ConversationsController } from './conversations/conversations.controller.js';
+import { ConversationsRepository } from './conversations/conversations.repository.js';
+import { ConversationEntity, UserEntity } from './conversations/entities.js';
+import { conversationsMigration } from './conversations/migration.js';
+import { EventProcessor } from './event.processor.js';
+import { EventsController } from './events.controller.js';
+import { RouteTable } from './routing/route-table.js';
+import { SCHEMA } from './schema.js';
+
+@Module({
+  controllers: [EventsController, ConversationsController],
+  providers: [
+    outboxProvider(SCHEMA),
+    lanesProvider('router', EventProcessor, CONVERSATION_WRITER),
+    EventProcessor,
+    RouteTable,
+    Actions,
+    AutoReplyAction,
+    HttpHandlerAction,
+    ConversationsRepository,
+  ],
+})
+class RouterModule {}
+
+export const service: ServiceDefinition = {
+  name: 'router',
+  module: RouterModule,
+  serves: 'api',
+  schema: SCHEMA,
+  migrations: [
+    configCopyMigration(SCHEMA),
+    outboxMigration(SCHEMA),
+    lanesMigration(SCHEMA),
+    conversationsMigration,
+  ],
+  entities: [ConversationEntity, UserEntity],
+};

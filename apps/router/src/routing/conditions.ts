@@ -1,0 +1,22 @@
+import { type BotEvent, buttonMatches, compilePattern, type Condition, LIMITS, typesOf } from '#contracts';
+
+export type Matcher = (event: BotEvent) => boolean;
+
+function among(allowed: readonly string[] | undefined, value: string | undefined): boolean {
+  return allowed === undefined || (value !== undefined && allowed.includes(value));
+}
+
+/** Every key must hold; a list holds when any of its values does. */
+export function compileCondition(when: Condition = {}): Matcher {
+  const types = typesOf(when);
+  const textMatches = when.text === undefined ? undefined : compilePattern(when.text);
+  return ({ type, platform_type, channel, bot_id, command, text, button }) =>
+    (types ? among(types, type) : type !== 'status' || when.platform_type !== undefined) &&
+    among(when.platform_type, platform_type) &&
+    among(when.channel, channel) &&
+    among(when.bot, bot_id) &&
+    among(when.command, command?.name) &&
+    (!when.button ||
+      (button !== undefined && when.button.some((pattern) => buttonMatches(pattern, button.value)))) &&
+    (!textMatches || (text !== undefined && textMatches(text.slice(0, LIMITS.matchedTextLength))));
+}

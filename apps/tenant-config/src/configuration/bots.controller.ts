@@ -1,0 +1,58 @@
+import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
+import { z } from 'zod';
+import { type ApplyReport, type Bot, botSchema, closedObject, nameSchema } from '#contracts';
+import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
+import { mapBotSecrets } from '#tenancy';
+import { RegistrationsRepository } from '../webhooks/registrations.repository.js';
+import { ConfigurationRepository } from './configuration.repository.js';
+import { ConfigurationService } from './configuration.service.js';
+import { documentAt, found, omitSecret, type PageQuery, pageQueryShape } from './resources.js';
+
+const listQuerySchema = closedObject({ ...pageQueryShape, tenant_id: nameSchema.optional() });
+
+function show(bot: Bot): object {
+  return mapBotSecrets(bot, omitSecret);
+}
+
+@ApiController('bots')
+export class BotsController {
+  constructor(
+    private readonly configuration: ConfigurationService,
+    private readonly repository: ConfigurationRepository,
+    private readonly registrations: RegistrationsRepository,
+  ) {}
+
+  @Get()
+  async list(
+    @CheckedQuery(listQuerySchema) query: PageQuery & { tenant_id?: string },
+  ): Promise<Page<object>> {
+    const bots = await this.repository.bots({
+      tenantId: query.tenant_id,
+      after: query.cursor,
+      take: query.limit + 1,
+    });
+    return pageOf(bots, query.limit, ({ id }) => id, show);
+  }
+
+  @Get(':id')
+  async get(@IdParam(nameSchema) id: string): Promise<object> {
+    const bot = found(await this.repository.bots({ id }), 'bot');
+    return { ...show(bot), webhook_registration: await this.registrations.statusOf(id) };
+  }
+
+  @Post()
+  create(@JsonBody(botSchema) bot: Bot): Promise<ApplyReport> {
+    return this.configuration.put('bot', { tenants: [], bots: [bot] }, { mustBeNew: true });
+  }
+
+  @Put(':id')
+  replace(@IdParam(z.string()) id: string, @JsonBody(z.unknown()) body: unknown): Promise<ApplyReport> {
+    return this.configuration.put('bot', { tenants: [], bots: [documentAt(id, body, botSchema)] });
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  remove(@IdParam(nameSchema) id: string): Promise<void> {
+    return this.configuration.remove('bot', id);
+  }
+}

@@ -1,0 +1,86 @@
+import { type Bot, type ConfigChange, type Configuration, type Problem, quote, suggest } from '#contracts';
+import { tenantsOfBot } from '#tenancy';
+
+function upsertAll<Item>(
+  current: readonly Item[],
+  given: readonly Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
+  const keys = new Set(given.map(keyOf));
+  return [...given, ...current.filter((item) => !keys.has(keyOf(item)))];
+}
+
+/** Keeps the guilds and numbers that the new description of a bot leaves out. */
+function keepAttachments(given: Bot, current: Bot | undefined): Bot {
+  if (given.channel === 'discord' && current?.channel === 'discord' && current.guilds) {
+    return { ...given, guilds: { ...current.guilds, ...given.guilds } };
+  }
+  if (given.channel === 'whatsapp' && current?.channel === 'whatsapp') {
+    return {
+      ...given,
+      numbers: upsertAll(current.numbers, given.numbers, (number) => number.phone_number_id),
+    };
+  }
+  return given;
+}
+
+/** `given` laid over `current`, removing nothing. Given items come first, so a path into one fits the other. */
+export function merge(current: Configuration, given: Configuration): Configuration {
+  const currentBots = new Map(current.bots.map((bot) => [bot.id, bot]));
+  const bots = given.bots.map((bot) => keepAttachments(bot, currentBots.get(bot.id)));
+  return {
+    tenants: upsertAll(current.tenants, given.tenants, ({ id }) => id),
+    bots: upsertAll(current.bots, bots, ({ id }) => id),
+  };
+}
+
+export function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
+  const ids = new Set(tenants.map(({ id }) => id));
+  return bots.flatMap((bot, index) =>
+    tenantsOfBot(bot)
+      .filter(({ tenantId }) => !ids.has(tenantId))
+      .map(({ tenantId, path }) => ({
+        path: ['bots', index, ...path],
+        message: `there is no tenant ${quote(tenantId)}${suggest(tenantId, [...ids])}`,
+      })),
+  );
+}
+
+/** A route that names a bot which does not exist is probably misspelt, but the bot may be added later. */
+export function unknownBotsIn(given: Configuration, next: Configuration): Problem[] {
+  const ids = new Set(next.bots.map(({ id }) => id));
+  return given.tenants.flatMap(({ routes }, tenant) =>
+    routes.flatMap(({ when }, route) =>
+      (when?.bot ?? [])
+        .filter((id) => !ids.has(id))
+        .map((id) => ({
+          path: ['tenants', tenant, 'routes', route, 'when', 'bot'],
+          message: `there is no bot ${quote(id)}${suggest(id, [...ids])}`,
+        })),
+    ),
+  );
+}
+
+export function changesBetween(current: Configuration, next: Configuration): ConfigChange[] {
+  const compare = (
+    kind: ConfigChange['kind'],
+    before: { id: string }[],
+    after: { id: string }[],
+  ): ConfigChange[] => {
+    const remaining = new Map(before.map((item) => [item.id, JSON.stringify(item)]));
+    const changes = after.map((item): ConfigChange => {
+      const previous = remaining.get(item.id);
+      remaining.delete(item.id);
+      return {
+        kind,
+        id: item.id,
+        action: !previous ? 'created' : previous === JSON.stringify(item) ? 'unchanged' : 'updated',
+      };
+    });
+    return [
+      ...changes,
+      ...[...remaining.keys()].map((id): ConfigChange => ({ kind, id, action: 'removed' })),
+    ];
+  };
+  return [...compare('tenant', current.tenants, next.tenants), ...compare('bot', current.bots, next.bots)];
+}

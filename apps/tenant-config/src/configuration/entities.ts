@@ -1,0 +1,37 @@
+import { EntitySchema } from 'typeorm';
+import type { Bot, Tenant } from '#contracts';
+import { SCHEMA } from '../schema.js';
+
+export interface Head {
+  version: number;
+  revision: string;
+}
+
+export const HeadEntity = new EntitySchema<Head & { only_row: boolean }>({
+  name: 'Head',
+  schema: SCHEMA,
+  tableName: 'head',
+  columns: {
+    only_row: { type: 'boolean', primary: true },
+    version: { type: 'int' },
+    revision: { type: 'uuid' },
+  },
+});
+
+export const TenantEntity = new EntitySchema<{ tenant_id: string; document: Tenant }>({
+  name: 'Tenant',
+  schema: SCHEMA,
+  tableName: 'tenants',
+  columns: { tenant_id: { type: 'text', primary: true }, document: { type: 'simple-json' } },
+});
+
+export const BotEntity = new EntitySchema<{ id: string; tenant_id: string; document: Bot }>({
+  name: 'Bot',
+  schema: SCHEMA,
+  tableName: 'bots',
+  columns: {
+    id: { type: 'text', primary: true },
+    tenant_id: { type: 'text' },
+    document: { type: 'simple-json' },
+  },
+});

@@ -1,0 +1,3 @@
+export * from './batcher.js';
+export * from './pump.js';
+export * from './unavailable.js';

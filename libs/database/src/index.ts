@@ -1,0 +1,4 @@
+export * from './database.js';
+export { UnstorableError } from './errors.js';
+export * from './migrate.js';
+export * from './statement.js';

@@ -1,0 +1,58 @@
+import pg from 'pg';
+import { DataSource, type MigrationInterface, type QueryRunner } from 'typeorm';
+
+export type Migration = new () => MigrationInterface;
+
+export interface SchemaMigrations {
+  schema: string;
+  migrations: Migration[];
+}
+
+const MIGRATION_LOCK = 'relevo migrate';
+
+/** TypeORM orders migrations by the Unix milliseconds that end their names. */
+export function sqlMigration(name: string, sql: string): Migration {
+  return class implements MigrationInterface {
+    readonly name = name;
+
+    async up(runner: QueryRunner): Promise<void> {
+      await runner.query(sql);
+    }
+
+    down(): Promise<void> {
+      return Promise.reject(new Error('Migrations only go forward; restore a backup to go back.'));
+    }
+  };
+}
+
+async function migrateSchema(url: string, { schema, migrations }: SchemaMigrations): Promise<string[]> {
+  const dataSource = await new DataSource({
+    type: 'postgres',
+    driver: pg,
+    url,
+    schema,
+    migrations,
+    installExtensions: false,
+  }).initialize();
+  try {
+    await dataSource.query(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
+    const applied = await dataSource.runMigrations({ transaction: 'all' });
+    return applied.map(({ name }) => `${schema}: ${name}`);
+  } finally {
+    await dataSource.destroy();
+  }
+}
+
+/** Brings each schema up to date and returns what it applied. A second caller waits for the first. */
+export async function migrateSchemas(url: string, schemas: SchemaMigrations[]): Promise<string[]> {
+  const lockHolder = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  await lockHolder.connect();
+  try {
+    await lockHolder.query('SELECT pg_advisory_lock(hashtext($1))', [MIGRATION_LOCK]);
+    const applied: string[] = [];
+    for (const schema of schemas) applied.push(...(await migrateSchema(url, schema)));
+    return applied;
+  } finally {
+    await lockHolder.end();
+  }
+}

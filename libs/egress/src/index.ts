@@ -1,0 +1,3 @@
+export { type AddressRange, isReachable, parseAddressRange, type Resolver } from './address-guard.js';
+export * from './http-client.js';
+export * from './platform-client.js';

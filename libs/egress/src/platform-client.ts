@@ -1,0 +1,42 @@
+import type { PlatformRequest, PlatformResponse } from '#channels';
+import { type Bot, type Channel, LIMITS, parseJson } from '#contracts';
+import { HttpClient, type HttpFailure, type HttpRequest } from './http-client.js';
+
+/** Telegram absorbs short rate limits by answering slowly, so a quick timeout would turn them into repeats. */
+const TIMEOUT_MS = 60_000;
+
+export type PlatformResult = ({ kind: 'answered' } & PlatformResponse) | HttpFailure;
+
+/** Calls the platforms' APIs, at the roots that the operator set. */
+export class PlatformClient {
+  private readonly http = HttpClient.trusting();
+
+  constructor(private readonly roots: Record<Channel, string>) {}
+
+  rootOf(bot: Bot): string {
+    return (bot.api_root ?? this.roots[bot.channel]).replace(/\/+$/, '');
+  }
+
+  async call(
+    bot: Bot,
+    { method, path, headers, body }: PlatformRequest,
+    bounds: Partial<Pick<HttpRequest, 'signal' | 'answerBytesMax'>> = {},
+  ): Promise<PlatformResult> {
+    const result = await this.http.send({
+      method,
+      url: this.rootOf(bot) + path,
+      headers,
+      body: JSON.stringify(body),
+      timeoutMs: TIMEOUT_MS,
+      answerBytesMax: bounds.answerBytesMax ?? LIMITS.answerBytes,
+      signal: bounds.signal,
+    });
+    if (result.kind !== 'answered') return result;
+    const json = parseJson(result.body);
+    return { ...result, body: json.ok ? json.value : undefined };
+  }
+
+  close(): Promise<void> {
+    return this.http.close();
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from '#broker';
+import { Batcher } from '#concurrency';
+import { LIMITS, type Shipment } from '#contracts';
+import { byDestination, Outbox, type OutboxRow } from '#outbox';
+import { Refusal } from '#service';
+import { SeenFilter } from './seen-filter.js';
+import { Spool } from './spool.js';
+
+/** Short enough to spool afterwards and still answer the webhook in time. */
+const CONFIRM_TIMEOUT_MS = 1000;
+
+export type Receipt = 'stored' | 'repeated';
+
+interface Deposit extends OutboxRow {
+  id: string;
+}
+
+/** Makes events durable, in the order that they arrived: in the broker if it can, in the spool if it must. */
+@Injectable()
+export class Depot {
+  private readonly batcher = new Batcher<Deposit, Receipt | Error>((deposits) => this.flush(deposits));
+
+  constructor(
+    private readonly broker: Broker,
+    private readonly outbox: Outbox,
+    private readonly spool: Spool,
+    private readonly filter: SeenFilter,
+  ) {}
+
+  /** Throws `UnavailableError` unless every shipment is safe. */
+  async store(shipments: Shipment[]): Promise<Receipt[]> {
+    const deposits = shipments.map((shipment) => ({
+      ...this.outbox.rowOf(shipment),
+      id: shipment.parcel.id,
+    }));
+    if (deposits.some(({ parcel }) => Buffer.byteLength(parcel) > LIMITS.eventBytes)) {
+      throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
+    }
+    const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit)));
+    return results.map((result) => {
+      if (result instanceof Error) throw result;
+      return result;
+    });
+  }
+
+  private async flush(deposits: Deposit[]): Promise<(Receipt | Error)[]> {
+    const [seen, spooledLanes] = await Promise.all([
+      this.filter.seen(deposits.map(({ id }) => id)),
+      this.broker.publisher.available ? this.spool.waitingAmong(deposits.map(({ lane }) => lane)) : undefined,
+    ]);
+    const fresh = deposits.filter((_, index) => !seen[index]);
+
+    // A conversation with rows in the spool goes on through it, or its later events would overtake them.
+    const safe = await this.publish(fresh.filter(({ lane }) => spooledLanes && !spooledLanes.has(lane)));
+    const rest = fresh.filter((deposit) => !safe.has(deposit));
+    const failure =
+      rest.length === 0 ? undefined : await this.spool.add(rest).catch((error: unknown) => error as Error);
+
+    this.filter.remember((failure ? [...safe] : fresh).map(({ id }) => id));
+    return deposits.map((deposit, index) =>
+      seen[index] ? 'repeated' : failure && !safe.has(deposit) ? failure : 'stored',
+    );
+  }
+
+  /** Returns those that the broker confirmed. */
+  private async publish(deposits: Deposit[]): Promise<Set<Deposit>> {
+    const confirmed = new Set<Deposit>();
+    await Promise.allSettled(
+      byDestination(deposits).map(async (group) => {
+        const [{ exchange, shard }] = group;
+        await this.broker.publisher.publish(
+          exchange,
+          shard,
+          group.map(({ parcel }) => parcel),
+          CONFIRM_TIMEOUT_MS,
+        );
+        for (const deposit of group) confirmed.add(deposit);
+      }),
+    );
+    return confirmed;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Provider } from '@nestjs/common';
+import type { Migration } from '#database';
+import { outboxMigration } from '#outbox';
+import { outboxProvider } from '#service';
+import { configCopyMigration } from '#tenancy';
+import { Depot } from './depot.js';
+import { Receiver } from './receiver.js';
+import { SeenFilter } from './seen-filter.js';
+import { Spool, spoolMigration } from './spool.js';
+import { Webhooks } from './webhooks.js';
+
+export function ingestProviders(schema: string): Provider[] {
+  return [outboxProvider(schema), SeenFilter, Spool, Depot, Receiver, Webhooks];
+}
+
+export function ingestMigrations(schema: string): Migration[] {
+  return [configCopyMigration(schema), outboxMigration(schema), spoolMigration(schema)];
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import type { Reception } from '#channels';
+import type { Bot } from '#contracts';
+import { counter, createLog, type Span, SpanKind, startSpan } from '#telemetry';
+import { Depot } from './depot.js';
+import { shipmentsOf } from './shipments.js';
+
+const received = counter('relevo_events_received_total', 'Events stored, or dropped as repeats', [
+  'tenant_id',
+  'channel',
+  'outcome',
+]);
+
+/** Stores what a platform delivered, by webhook or by polling, and begins each message's trace. */
+@Injectable()
+export class Receiver {
+  constructor(private readonly depot: Depot) {}
+
+  async keep(bot: Bot, reception: Reception): Promise<void> {
+    const { id: bot_id, channel } = bot;
+    const tenantIds = reception.occurrences.map(({ tenantId }) => tenantId);
+    const spans: Span[] = [];
+    const shipments = shipmentsOf(bot, reception, () => {
+      const attributes = {
+        tenant_id: tenantIds[spans.length],
+        bot_id,
+        channel,
+        'messaging.system': 'rabbitmq',
+      };
+      const span = startSpan(`receive ${channel}`, { kind: SpanKind.SERVER, attributes });
+      spans.push(span);
+      return span;
+    });
+
+    const receipts = await this.depot.store(shipments).catch((error: unknown) => {
+      for (const span of spans) span.end('not_stored');
+      throw error;
+    });
+
+    const log = createLog(`ingest-${channel}`);
+    shipments.forEach(({ parcel: { id, tenant_id } }, index) => {
+      const outcome = tenant_id === null ? 'stray' : receipts[index];
+      spans[index]?.end();
+      received.inc({ tenant_id: tenant_id ?? '', channel, outcome });
+      log.info('event received', {
+        tenant_id,
+        bot_id,
+        trace_id: spans[index]?.traceId,
+        event_id: id,
+        outcome,
+      });
+    });
+  }
+}

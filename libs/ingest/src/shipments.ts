@@ -1,0 +1,68 @@
+import type { Occurrence, Reception, Stray } from '#channels';
+import {
+  type Bot,
+  type BotEvent,
+  deadLetterOf,
+  deriveId,
+  shipDeadLetter,
+  shipEvent,
+  type Shipment,
+} from '#contracts';
+import type { Span } from '#telemetry';
+
+export type Trace = Pick<Span, 'traceId' | 'traceparent'>;
+
+/** The unit of order and state: a chat or its thread, and in a group that is not shared, one user there. */
+function conversationIdOf(bot: Bot, { tenantId, content: { account_id, chat, user } }: Occurrence): string {
+  const isPerUser = !chat || (chat.kind !== 'private' && bot.group_conversations === 'per_user');
+  return deriveId(
+    'conversation',
+    tenantId,
+    bot.id,
+    account_id,
+    chat?.id,
+    chat?.thread_id,
+    isPerUser ? user?.id : undefined,
+  );
+}
+
+function shipOccurrence(bot: Bot, occurrence: Occurrence, { traceId, traceparent }: Trace): Shipment {
+  const event: BotEvent = {
+    version: 1,
+    id: deriveId('event', bot.id, occurrence.dedupeKey),
+    tenant_id: occurrence.tenantId,
+    bot_id: bot.id,
+    channel: bot.channel,
+    conversation_id: conversationIdOf(bot, occurrence),
+    trace_id: traceId,
+    received_at: new Date().toISOString(),
+    ...occurrence.content,
+  };
+  return shipEvent(event, { traceparent });
+}
+
+function shipStray(bot: Bot, stray: Stray, { traceId, traceparent }: Trace): Shipment {
+  const sourceId = deriveId('stray', bot.id, stray.dedupeKey);
+  const casualty = {
+    sourceId,
+    tenant_id: null,
+    bot_id: bot.id,
+    trace_id: traceId,
+    traceparent,
+    replay: 0,
+    payload: stray.payload,
+  };
+  return shipDeadLetter(deadLetterOf({ stage: 'ingest', ...casualty }, stray, []), sourceId, { traceparent });
+}
+
+/** An event for each occurrence and a dead letter for each stray, each in the trace that `nextTrace` gives. */
+export function shipmentsOf(
+  bot: Bot,
+  reception: Pick<Reception, 'occurrences' | 'strays'>,
+  nextTrace: () => Trace,
+): Shipment[] {
+  return [
+    ...reception.occurrences.map((occurrence) => shipOccurrence(bot, occurrence, nextTrace())),
+    ...reception.strays.map((stray) => shipStray(bot, stray, nextTrace())),
+  ];
+}

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { within } from '#concurrency';
+import { Database, type Migration, sqlMigration, type Statement, statement } from '#database';
+import { Outbox, type OutboxRow } from '#outbox';
+import { counter, createLog, OutageLog } from '#telemetry';
+
+const LOOKUP_TIMEOUT_MS = 800;
+const WRITE_TIMEOUT_MS = 2000;
+
+/** After a lookup that hung, webhooks go on for this long without waiting for another. */
+const SKIP_LOOKUPS_MS = 2000;
+
+const spooled = counter('relevo_spooled_total', 'Events written to the spool instead of the broker', [
+  'tenant_id',
+]);
+
+export function spoolMigration(schema: string): Migration {
+  return sqlMigration('Spool1798156800003', `CREATE INDEX outbox_by_lane ON ${schema}.outbox (lane)`);
+}
+
+/** Where events wait while the broker is away. It is an ingest service's outbox, so the same relay drains it. */
+@Injectable()
+export class Spool {
+  private readonly outage = new OutageLog(createLog('ingest'), 'looking at the spool');
+  private readonly selectWaiting: Statement<{ lane: string }>;
+  private skipUntilMs = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+  ) {
+    this.selectWaiting = statement(`SELECT DISTINCT lane FROM ${outbox.schema}.outbox WHERE lane = ANY ($1)`);
+  }
+
+  /** Which of these conversations still have rows here, from any replica. Without Postgres, none is known to. */
+  async waitingAmong(lanes: string[]): Promise<Set<string>> {
+    const startedAtMs = performance.now();
+    if (startedAtMs < this.skipUntilMs) return new Set();
+    try {
+      const rows = await within(
+        LOOKUP_TIMEOUT_MS,
+        'Postgres',
+        this.database.run(this.selectWaiting, [lanes]),
+      );
+      this.outage.succeeded();
+      return new Set(rows.map(({ lane }) => lane));
+    } catch (error) {
+      this.outage.failed(error);
+      if (performance.now() - startedAtMs > LOOKUP_TIMEOUT_MS / 2)
+        this.skipUntilMs = performance.now() + SKIP_LOOKUPS_MS;
+      return new Set();
+    }
+  }
+
+  async add(rows: OutboxRow[]): Promise<void> {
+    await within(WRITE_TIMEOUT_MS, 'Postgres', this.outbox.add(rows));
+    for (const { tenantId } of rows) spooled.inc({ tenant_id: tenantId ?? '' });
+  }
+}

@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { adapterFor, type WebhookResponse } from '#channels';
+import { UnavailableError, within } from '#concurrency';
+import { type BotOf, type Channel, parseJson } from '#contracts';
+import { Refusal, valueOrRefuse } from '#service';
+import { counter, secondsHistogram } from '#telemetry';
+import { LiveConfig } from '#tenancy';
+import { Receiver } from './receiver.js';
+
+/** Discord gives up after 3 s, network included. */
+const ANSWER_WITHIN_MS = 2500;
+const LOOKUP_TIMEOUT_MS = 1500;
+
+const refused = counter('relevo_webhooks_refused_total', 'Webhooks that were not stored', [
+  'channel',
+  'reason',
+]);
+const duration = secondsHistogram('relevo_webhook_duration_seconds', 'Time to store and answer a webhook', [
+  'channel',
+]);
+
+export type WebhookRequest = FastifyRequest<{ Params: { botId: string }; Body: Buffer | undefined }>;
+
+/** Verify, translate, store, and only then answer: the same for every platform. */
+@Injectable()
+export class Webhooks {
+  constructor(
+    private readonly config: LiveConfig,
+    private readonly receiver: Receiver,
+  ) {}
+
+  async botOf<C extends Channel>(channel: C, botId: string): Promise<BotOf<C>> {
+    const lookUp = (): BotOf<C> | undefined => {
+      const bot = this.config.bot(botId);
+      return bot?.channel === channel ? (bot as BotOf<C>) : undefined;
+    };
+    const bot = lookUp() ?? (await within(LOOKUP_TIMEOUT_MS, 'tenant-config', this.config.find(lookUp)));
+    if (!bot) throw new Refusal('not_found', `no ${channel} bot has that id`);
+    return bot;
+  }
+
+  async handle(channel: Channel, request: WebhookRequest, reply: FastifyReply): Promise<void> {
+    const startedAtMs = performance.now();
+    try {
+      const { status, body } = await this.respond(channel, request, startedAtMs + ANSWER_WITHIN_MS);
+      void reply.status(status).send(body);
+      duration.observe({ channel }, (performance.now() - startedAtMs) / 1000);
+    } catch (error) {
+      refused.inc({ channel, reason: error instanceof Refusal ? error.kind : 'unavailable' });
+      throw error;
+    }
+  }
+
+  private async respond(
+    channel: Channel,
+    request: WebhookRequest,
+    deadlineMs: number,
+  ): Promise<WebhookResponse> {
+    const bot = await this.botOf(channel, request.params.botId);
+    const adapter = adapterFor(channel);
+    const body = request.body ?? Buffer.alloc(0);
+    if (!adapter.verify(bot, request.headers, body))
+      throw new Refusal('unauthorized', 'the signature is not valid');
+
+    const reception = adapter.receive(bot, valueOrRefuse(parseJson(body.toString())));
+    try {
+      await within(Math.round(deadlineMs - performance.now()), 'storage', this.receiver.keep(bot, reception));
+      return reception.acknowledgement;
+    } catch (error) {
+      if (!(error instanceof UnavailableError && reception.apology)) throw error;
+      refused.inc({ channel, reason: 'unavailable' });
+      return reception.apology;
+    }
+  }
+}

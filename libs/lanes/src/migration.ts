@@ -1,0 +1,47 @@
+import { type Migration, sqlMigration } from '#database';
+import { claimJobs, enqueueJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines } from './functions.js';
+
+export function lanesMigration(schema: string): Migration {
+  return sqlMigration(
+    'Lanes1798156800002',
+    `
+-- Every job ever accepted, until retention: the authority on repeats.
+CREATE TABLE ${schema}.inbox (
+  id uuid NOT NULL,
+  replay int NOT NULL,
+  tenant_id text NOT NULL,
+  fingerprint uuid,
+  accepted_at timestamptz NOT NULL DEFAULT now(),
+  PRIMARY KEY (id, replay)
+);
+CREATE INDEX inbox_by_age ON ${schema}.inbox (accepted_at);
+
+-- A row for each lane that has jobs. While a lane is held, "fence" is its holder's token and "due_at" is the end
+-- of the lease, so a dead worker's lane simply comes due again.
+CREATE TABLE ${schema}.lanes (
+  key uuid PRIMARY KEY,
+  due_at timestamptz NOT NULL,
+  fence bigint,
+  bulk boolean NOT NULL,
+  gate text COLLATE "C" NOT NULL,
+  tenant_id text COLLATE "C" NOT NULL
+);
+CREATE INDEX lanes_by_line ON ${schema}.lanes (gate, tenant_id, bulk, due_at);
+CREATE INDEX lanes_held ON ${schema}.lanes (gate, due_at) WHERE fence IS NOT NULL;
+CREATE SEQUENCE ${schema}.fences;
+
+-- "parcel" and "progress" are JSON in text columns, because jsonb refuses NUL and lone surrogates.
+CREATE TABLE ${schema}.jobs (
+  lane uuid NOT NULL,
+  position bigint GENERATED ALWAYS AS IDENTITY,
+  enqueued_at timestamptz NOT NULL DEFAULT now(),
+  bulk boolean NOT NULL,
+  gate text NOT NULL,
+  tenant_id text NOT NULL,
+  parcel text NOT NULL,
+  progress text,
+  PRIMARY KEY (lane, position)
+);
+${[enqueueJobs, claimJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines].map((define) => define(schema)).join('\n')}`,
+  );
+}

@@ -1,0 +1,64 @@
+import { type Cause, type Failure, failureOf, type RetryPolicy } from '#contracts';
+import type { Breaker } from './breaker.js';
+import type { Job } from './job.js';
+
+/** Long enough for other lanes to be the next probe, short enough to move soon after a recovery. */
+const OUTAGE_REST_MS = 1000;
+
+/** An attempt that did not succeed. */
+export interface Setback extends Cause {
+  /**
+   * - `permanent`: trying again would change nothing.
+   * - `transient`: the fault may lie with this job or with the other side.
+   * - `outage`: the other side is down for every job.
+   */
+  kind: 'permanent' | 'transient' | 'outage';
+  retryAfterMs?: number;
+  /** For an outage where asking often does harm. */
+  probeIntervalMaxMs?: number;
+}
+
+export type Verdict =
+  | { kind: 'retry'; delayMs: number; failures: Failure[] }
+  | { kind: 'dead'; cause: Cause; failures: Failure[] };
+
+/** Doubles with each failure, and falls at random in the upper half so that retries do not arrive together. */
+export function backoffMs(policy: RetryPolicy, failures: number, random: () => number = Math.random): number {
+  const ceilingMs = Math.min(policy.max_delay_ms, policy.initial_delay_ms * 2 ** (failures - 1));
+  return (ceilingMs * (1 + random())) / 2;
+}
+
+/** The one place that decides between retrying, waiting out an outage and giving up. It also informs the breaker. */
+export function judge(
+  { parcel, progress, ageMs }: Pick<Job, 'parcel' | 'progress' | 'ageMs'>,
+  setback: Setback,
+  policy: RetryPolicy,
+  breaker: Breaker,
+): Verdict {
+  const { kind, reason, detail, retryAfterMs = 0 } = setback;
+  const failures = [...progress.failures, failureOf(setback)];
+  if (kind === 'permanent') {
+    // A refusal is an answer, so the other side is up.
+    breaker.close();
+    return { kind: 'dead', cause: setback, failures };
+  }
+
+  if (kind === 'outage') breaker.open(reason, setback.probeIntervalMaxMs);
+  else breaker.noteFailure(parcel.lane, reason, progress.failures.length === 0);
+
+  if (!breaker.isOpen) {
+    return failures.length >= policy.attempts
+      ? { kind: 'dead', cause: setback, failures }
+      : { kind: 'retry', delayMs: Math.max(retryAfterMs, backoffMs(policy, failures.length)), failures };
+  }
+  if (ageMs < policy.max_wait_ms) {
+    return { kind: 'retry', delayMs: Math.max(retryAfterMs, OUTAGE_REST_MS), failures: progress.failures };
+  }
+  // Those behind it may be as old, and should not wait a probe interval each.
+  breaker.probeNow();
+  return {
+    kind: 'dead',
+    cause: { reason, detail: `still down after ${policy.max_wait_ms} ms: ${detail}` },
+    failures,
+  };
+}

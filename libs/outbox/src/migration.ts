@@ -1,0 +1,66 @@
+import { INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
+
+export function outboxMigration(schema: string): Migration {
+  return sqlMigration(
+    'Outbox1798156800001',
+    `
+CREATE TABLE ${schema}.outbox (
+  shard smallint NOT NULL,
+  position bigint GENERATED ALWAYS AS IDENTITY,
+  exchange text NOT NULL,
+  lane uuid NOT NULL,
+  tenant_id text,
+  parcel text NOT NULL,
+  PRIMARY KEY (shard, position)
+);
+
+CREATE TABLE ${schema}.relay_leases (
+  shard smallint PRIMARY KEY,
+  relay uuid NOT NULL,
+  expires_at timestamptz NOT NULL
+) WITH (fillfactor = 10);
+
+-- Deletes the rows that were confirmed, and returns the lowest remaining rows of each shard that this relay holds
+-- or can take. A shard found empty is released under the lease's row lock: a writer that commits too late to be
+-- seen here therefore finds the lease free, and relays its rows itself.
+CREATE FUNCTION ${schema}.relay_outbox(
+  this_relay uuid, shard_count int, lease_ms int, rows_max int, bytes_max int,
+  confirmed_shards smallint[], confirmed_positions bigint[]
+) RETURNS SETOF ${schema}.outbox LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+DECLARE
+  held smallint[];
+  this_shard smallint;
+BEGIN
+  -- Losing this commit in a crash only repeats parcels, which receivers drop.
+  PERFORM set_config('synchronous_commit', 'off', true);
+
+  WITH taken AS (
+    INSERT INTO ${schema}.relay_leases AS lease
+    SELECT s, this_relay, now() + lease_ms * interval '1 ms'
+    FROM generate_series(0, shard_count - 1) s
+    WHERE s = ANY (confirmed_shards)
+       OR (SELECT true FROM ${schema}.outbox WHERE shard = s ORDER BY position DESC LIMIT 1)
+    ORDER BY s
+    ON CONFLICT (shard) DO UPDATE SET relay = excluded.relay, expires_at = excluded.expires_at
+    WHERE lease.relay = this_relay OR lease.expires_at <= now()
+    RETURNING shard
+  )
+  SELECT coalesce(array_agg(shard), '{}') INTO held FROM taken;
+
+  DELETE FROM ${schema}.outbox o USING unnest(confirmed_shards, confirmed_positions) c (shard, position)
+  WHERE (o.shard, o.position) = (c.shard, c.position);
+
+  FOREACH this_shard IN ARRAY held LOOP
+    RETURN QUERY
+      SELECT shard, position, exchange, lane, tenant_id, parcel FROM (
+        SELECT *, sum(octet_length(parcel)) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) - octet_length(parcel) AS bytes_before
+        FROM ${schema}.outbox WHERE shard = this_shard ORDER BY position LIMIT rows_max
+      ) lowest WHERE bytes_before < bytes_max;
+    IF NOT FOUND THEN
+      UPDATE ${schema}.relay_leases SET expires_at = '-infinity' WHERE shard = this_shard;
+    END IF;
+  END LOOP;
+END $$;
+`,
+  );
+}

@@ -1,0 +1,2 @@
+export { RateLimiter } from './rate-limiter.js';
+export type * from './rules.js';

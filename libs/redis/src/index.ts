@@ -1,0 +1,49 @@
+import { Redis } from 'ioredis';
+import { within } from '#concurrency';
+import { createLog, OutageLog } from '#telemetry';
+
+const ANSWER_TIMEOUT_MS = 400;
+const RECONNECT_DELAY_MS = 500;
+const HUNG_SOCKET_MS = 3000;
+
+/** Redis holds nothing that Relevo cannot do without, so no caller waits long for it or fails with it. */
+export class OptionalRedis {
+  readonly client: Redis;
+  private readonly outage = new OutageLog(createLog('redis'), 'reaching Redis');
+  private skipUntilMs = 0;
+
+  constructor(url: string) {
+    this.client = new Redis(url, {
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      autoResendUnfulfilledCommands: false,
+      connectTimeout: HUNG_SOCKET_MS,
+      socketTimeout: HUNG_SOCKET_MS,
+      retryStrategy: () => RECONNECT_DELAY_MS,
+    });
+    this.client.on('error', (error) => this.outage.failed(error));
+    this.client.on('ready', () => this.outage.succeeded());
+  }
+
+  get available(): boolean {
+    return this.client.status === 'ready' && performance.now() >= this.skipUntilMs;
+  }
+
+  /** Returns undefined when Redis is down, slow or refusing. */
+  async attempt<Result>(command: (client: Redis) => Promise<Result>): Promise<Result | undefined> {
+    if (!this.available) return undefined;
+    try {
+      const result = await within(ANSWER_TIMEOUT_MS, 'Redis', command(this.client));
+      this.outage.succeeded();
+      return result;
+    } catch (error) {
+      this.outage.failed(error);
+      this.skipUntilMs = performance.now() + HUNG_SOCKET_MS;
+      return undefined;
+    }
+  }
+
+  close(): void {
+    this.client.disconnect();
+  }
+}

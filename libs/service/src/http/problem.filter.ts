@@ -1,0 +1,89 @@
+import { STATUS_CODES } from 'node:http';
+import {
+  type ArgumentsHost,
+  Catch,
+  type ExceptionFilter,
+  HttpException,
+  NotFoundException,
+} from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { UnavailableError } from '#concurrency';
+import { LIMITS, notSupportedYet, type Problem } from '#contracts';
+import { createLog, OutageLog } from '#telemetry';
+import { Refusal, type RefusalKind } from '../refusal.js';
+
+const STATUS_OF_REFUSAL: Record<RefusalKind, number> = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  too_many: 429,
+};
+
+/** Routes that the API reserves for features that are not built. */
+const RESERVED_ROUTES: [RegExp, string][] = [
+  [/^\w+ \/v1\/keys\b/, 'tenant API keys'],
+  [/^\w+ \/v1\/templates\b/, 'WhatsApp templates'],
+  [/^\w+ \/v1\/audit\b/, 'the audit log'],
+  [/^\w+ \/console\b/, 'the console'],
+  [/^\w+ \/v1\/subscriptions\b/, 'subscriptions'],
+  [/^\w+ \/v1\/broadcasts\b/, 'broadcasts'],
+  [/^\w+ \/v1\/tickets\b/, 'tickets and handover'],
+  [/^\w+ \/v1\/events\b/, 'late answers'],
+  [/^\w+ \/v1\/calls\b/, 'platform calls'],
+  [/^\w+ \/media\b/, 'media'],
+  [/^\w+ \/proxy\b/, 'drop-in'],
+  [/^DELETE \/v1\/messages\//, 'scheduling and cancelling messages'],
+];
+
+const log = createLog('http');
+
+interface Description {
+  status: number;
+  detail: string;
+  errors?: Problem[];
+}
+
+/** Answers every failure as RFC 9457 `application/problem+json`. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  private readonly outage = new OutageLog(log, 'serving requests');
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    const problem = this.describe(error, http.getRequest<FastifyRequest>());
+    const reply = http.getResponse<FastifyReply>();
+    if (problem.status === 503 || problem.status === 429) void reply.header('retry-after', '2');
+    void reply
+      .status(problem.status)
+      .type('application/problem+json')
+      .send({ type: 'about:blank', title: STATUS_CODES[problem.status], ...problem });
+  }
+
+  private describe(error: unknown, { method, url }: FastifyRequest): Description {
+    if (error instanceof Refusal)
+      return { status: STATUS_OF_REFUSAL[error.kind], detail: error.message, errors: error.problems };
+    if (error instanceof UnavailableError) {
+      // The cause can name hosts and users, and a webhook's caller may be anyone.
+      this.outage.failed(error);
+      return { status: 503, detail: 'something that Relevo depends on is not answering; try again' };
+    }
+    if (error instanceof NotFoundException) {
+      const feature = RESERVED_ROUTES.find(([route]) => route.test(`${method} ${url}`))?.[1];
+      return feature
+        ? { status: 501, detail: notSupportedYet(feature) }
+        : { status: 404, detail: 'no such route in this service' };
+    }
+    const status =
+      error instanceof HttpException
+        ? error.getStatus()
+        : Number((error as { statusCode?: number }).statusCode);
+    if (status === 413) return { status, detail: `the body is over ${LIMITS.requestBodyBytes} bytes` };
+    if (status < 500 && error instanceof Error) return { status, detail: error.message };
+
+    log.error('a request threw', { stack: error instanceof Error ? error.stack : String(error) });
+    return { status: 500, detail: 'an error in Relevo; its log has the cause' };
+  }
+}

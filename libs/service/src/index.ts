@@ -1,0 +1,8 @@
+export { ApiController } from './http/api-controller.js';
+export * from './http/input.js';
+export * from './providers.js';
+export * from './refusal.js';
+export * from './run-services.js';
+export type * from './service-definition.js';
+export * from './settings.js';
+export * from './start-services.js';

@@ -1,0 +1,45 @@
+import type { Provider, Type } from '@nestjs/common';
+import { Broker } from '#broker';
+import type { Stage } from '#contracts';
+import { Database } from '#database';
+import { type EffectWriter, Lanes, type Processor } from '#lanes';
+import { Outbox } from '#outbox';
+import { LiveConfig } from '#tenancy';
+import { SETTINGS, type Settings } from './settings.js';
+
+export function outboxProvider(schema: string): Provider {
+  return {
+    provide: Outbox,
+    inject: [Database, Broker],
+    useFactory: (database: Database, broker: Broker) => new Outbox(database, broker, schema),
+  };
+}
+
+/** Lanes beside the module's outbox, worked by the module's `processor`. */
+export function lanesProvider<Body, Effect extends object, Notes>(
+  stage: Stage,
+  processor: Type<Processor<Body, Effect, Notes>>,
+  effects: EffectWriter,
+): Provider {
+  return {
+    provide: Lanes,
+    inject: [Database, Outbox, processor, LiveConfig, SETTINGS],
+    useFactory(
+      database: Database,
+      outbox: Outbox,
+      instance: Processor<Body, Effect, Notes>,
+      config: LiveConfig,
+      settings: Settings,
+    ) {
+      const options = {
+        stage,
+        effects,
+        workers: settings.RELEVO_WORKERS,
+        drainMs: settings.RELEVO_DRAIN_SECONDS * 1000,
+      };
+      const lanes = new Lanes(database, outbox, instance, options);
+      config.onChange(() => lanes.worker.wake());
+      return lanes;
+    },
+  };
+}

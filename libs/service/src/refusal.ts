@@ -1,0 +1,26 @@
+import { type Checked, formatProblems, type Problem } from '#contracts';
+
+export type RefusalKind =
+  'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'too_many';
+
+/** A request that Relevo understood and will not carry out. The message is for the caller. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+    readonly problems?: Problem[],
+  ) {
+    super(message);
+  }
+
+  static invalid(problems: Problem[]): Refusal {
+    return new Refusal('invalid', formatProblems(problems), problems);
+  }
+}
+
+export function valueOrRefuse<Value>(checked: Checked<Value>): Value {
+  if (checked.ok) return checked.value;
+  throw Refusal.invalid(checked.problems);
+}

@@ -1,0 +1,100 @@
+import { distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+import { check, httpUrlSchema, oneOf, quote } from '#contracts';
+import { type AddressRange, parseAddressRange } from '#egress';
+import { LOG_LEVELS } from '#telemetry';
+
+const MASTER_KEY_BYTES = 32;
+const MISSPELLING_EDITS_MAX = 2;
+
+/** Read by other parts of Relevo, and so not misspellings. */
+const OTHER_NAMES = ['RELEVO_URL', 'RELEVO_TOKEN', 'RELEVO_CACHE_DIR'];
+
+function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
+}
+
+function urlWith(scheme: RegExp, example: string): z.ZodType<string> {
+  return z
+    .string()
+    .refine((url) => scheme.test(URL.parse(url)?.protocol ?? ''), `must be a URL such as ${example}`);
+}
+
+const masterKeySchema = z
+  .string('is required; make one with: openssl rand -base64 32')
+  .refine(
+    (key) => /^[\w+/-]+=?$/.test(key) && Buffer.from(key, 'base64').length === MASTER_KEY_BYTES,
+    `must be ${MASTER_KEY_BYTES} bytes in base64; make one with: openssl rand -base64 32`,
+  )
+  .transform((key) => Buffer.from(key, 'base64'));
+
+const addressRangesSchema = z.string().transform((list, context): AddressRange[] =>
+  list
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .flatMap((text) => {
+      const range = parseAddressRange(text);
+      if (!range)
+        context.addIssue({ code: 'custom', message: `${quote(text)} is not a CIDR such as 10.0.0.0/8` });
+      return range ? [range] : [];
+    }),
+);
+
+export const settingsSchema = z.object({
+  AMQP_URL: urlWith(/^amqps?:$/, 'amqp://user:password@host:5672'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must be a URL such as postgres://user:password@host:5432/relevo'),
+  REDIS_URL: urlWith(/^rediss?:$/, 'redis://:password@host:6379'),
+  HOST: z.string().default('127.0.0.1'),
+  PORT: wholeNumber(0, 65_535).default(3000),
+  METRICS_PORT: wholeNumber(0, 65_535).optional(),
+  RELEVO_ADMIN_TOKEN: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces')
+    .optional(),
+  RELEVO_MASTER_KEY: masterKeySchema,
+  RELEVO_PUBLIC_URL: httpUrlSchema.optional(),
+  RELEVO_EGRESS_ALLOW: addressRangesSchema.default([]),
+  RELEVO_SHARDS: wholeNumber(1, 64).default(4),
+  RELEVO_WORKERS: wholeNumber(2, 100_000).default(1024),
+  RELEVO_DRAIN_SECONDS: wholeNumber(0, 3600).default(70),
+  RELEVO_DATABASE_CONNECTIONS: wholeNumber(2, 1000).default(10),
+  TELEGRAM_API_ROOT: httpUrlSchema.default('https://api.telegram.org'),
+  DISCORD_API_ROOT: httpUrlSchema.default('https://discord.com/api'),
+  WHATSAPP_API_ROOT: httpUrlSchema.default('https://graph.facebook.com'),
+  LOG_LEVEL: oneOf(LOG_LEVELS).default('info'),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const SETTINGS = Symbol('settings');
+
+export type Environment = Record<string, string | undefined>;
+
+/** Other names may be anyone's: Kubernetes sets `RELEVO_…` for each Service. So only near misses are refused. */
+function misspellingsIn(names: string[]): string[] {
+  const known = [...Object.keys(settingsSchema.shape), ...OTHER_NAMES].filter(
+    (name) => name.includes('RELEVO') || name.endsWith('_API_ROOT'),
+  );
+  return names
+    .filter((name) => !known.includes(name))
+    .flatMap((name) => {
+      const meant = known.find((other) => distance(name, other) <= MISSPELLING_EDITS_MAX);
+      return meant ? [`${name}: unknown setting; did you mean ${meant}?`] : [];
+    });
+}
+
+/** Reads settings from the environment, where an empty value is an absent one. Throws with every fault at once. */
+export function readSettings<Value>(schema: z.ZodType<Value>, environment: Environment): Value {
+  const entries = Object.entries(environment).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()] as const] : [],
+  );
+  const settings = check(schema, Object.fromEntries(entries));
+  const faults = [
+    ...(settings.ok ? [] : settings.problems.map(({ path, message }) => `${path.join('.')}: ${message}`)),
+    ...misspellingsIn(entries.map(([name]) => name)),
+  ];
+  if (settings.ok && faults.length === 0) return settings.value;
+  throw new Error(['wrong settings in the environment:', ...faults].join('\n  '));
+}

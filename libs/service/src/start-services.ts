@@ -1,0 +1,94 @@
+import 'reflect-metadata';
+import type { DynamicModule, LoggerService } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { z } from 'zod';
+import { BrokerTransport } from '#broker';
+import { messageOf, within } from '#concurrency';
+import { createLog, type Log, setLogLevel, startTracing } from '#telemetry';
+import { Connections } from './connections.js';
+import { HealthController } from './http/health.controller.js';
+import { createHttpAdapter } from './http/http-adapter.js';
+import { explainListenError, startMetricsServer } from './http/metrics-server.js';
+import { ProblemFilter } from './http/problem.filter.js';
+import { Readiness } from './readiness.js';
+import type { ServiceDefinition } from './service-definition.js';
+import { type Environment, readSettings, type Settings, settingsSchema } from './settings.js';
+
+const DISCONNECT_TIMEOUT_MS = 5000;
+
+const apiSettingsSchema = settingsSchema.extend({
+  RELEVO_ADMIN_TOKEN: z
+    .string('is required; make one with: openssl rand -hex 32')
+    .pipe(settingsSchema.shape.RELEVO_ADMIN_TOKEN.unwrap()),
+});
+
+export interface RunningServices {
+  url: string;
+  /** Takes no more work, lets what is running end, and disconnects. */
+  stop(): Promise<void>;
+}
+
+function nestLoggerOf(log: Log): LoggerService {
+  return {
+    log: (message: unknown) => log.debug(String(message)),
+    warn: (message: unknown) => log.warn(String(message)),
+    error: (message: unknown) => log.error(messageOf(message)),
+  };
+}
+
+/** Runs the services in this process, behind one port. Even side by side they meet only at the broker. */
+export async function startServices(
+  services: readonly ServiceDefinition[],
+  environment: Environment,
+): Promise<RunningServices> {
+  const servesApi = services.some(({ serves }) => serves === 'api');
+  const settings = readSettings<Settings>(servesApi ? apiSettingsSchema : settingsSchema, environment);
+  const name = services.length === 1 && services[0] ? services[0].name : 'relevo';
+  const log = createLog(name);
+  setLogLevel(settings.LOG_LEVEL);
+  const stopTracing = await startTracing(name);
+  const metricsServer = await startMetricsServer(settings);
+
+  const connections = new Connections(settings, services);
+  const readiness = new Readiness(connections, services);
+  const root: DynamicModule = {
+    module: class RootModule {},
+    imports: [connections.toModule(), ...services.map(({ module }) => module)],
+    controllers: [HealthController],
+    providers: [{ provide: Readiness, useValue: readiness }],
+  };
+  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(), {
+    bodyParser: false,
+    abortOnError: false,
+    logger: nestLoggerOf(log),
+  });
+  app.useGlobalFilters(new ProblemFilter());
+  const transport = new BrokerTransport(connections.broker);
+  app.connectMicroservice({ strategy: transport });
+
+  const stop = async (): Promise<void> => {
+    readiness.draining = true;
+    // First, so that other replicas take over the shards while this one finishes its jobs.
+    await transport.close();
+    await app.close();
+    metricsServer.close().closeAllConnections();
+    await within(
+      DISCONNECT_TIMEOUT_MS,
+      'disconnecting',
+      Promise.all([connections.close(), stopTracing()]),
+    ).catch((error: unknown) => log.warn('stopped without a clean goodbye', { error: messageOf(error) }));
+  };
+
+  await app.init();
+  try {
+    await app.listen(settings.PORT, settings.HOST);
+  } catch (error) {
+    await stop();
+    throw explainListenError(error, 'PORT', settings.HOST, settings.PORT);
+  }
+  await app.startAllMicroservices();
+  const url = await app.getUrl();
+  log.info('listening', { url, services: services.map((service) => service.name).join(' ') });
+  return { url, stop };
+}

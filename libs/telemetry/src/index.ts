@@ -1,0 +1,4 @@
+export * from './log.js';
+export * from './metrics.js';
+export * from './outage-log.js';
+export * from './tracing.js';

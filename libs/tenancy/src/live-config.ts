@@ -1,0 +1,134 @@
+import { firstValueFrom } from 'rxjs';
+import { type Broker, BrokerClient } from '#broker';
+import { Batcher, Pump, UnavailableError } from '#concurrency';
+import type { Bot, Tenant } from '#contracts';
+import type { Keyring } from '#secrets';
+import { createLog, gauge, OutageLog } from '#telemetry';
+import type { LastGoodCopy } from './last-good-copy.js';
+import { mapSecrets } from './secret-fields.js';
+import { type Snapshot, type SnapshotAnswer, SNAPSHOT_PATTERN, type SnapshotRequest } from './snapshot.js';
+
+/** Changes are announced; asking again catches an announcement that died with its sender. */
+const RECHECK_INTERVAL_MS = 10_000;
+const IDLE_REST_MS = 3_600_000;
+
+const log = createLog('config');
+const versionInForce = gauge(
+  'relevo_config_version',
+  'The version of the configuration that this process follows',
+  [],
+);
+
+/** This process's copy of the configuration, with secrets opened, kept current by following tenant-config. */
+export class LiveConfig {
+  private snapshot: Snapshot | undefined;
+  private savedRevision: string | undefined;
+  private tenantsById = new Map<string, Tenant>();
+  private botsById = new Map<string, Bot>();
+  private readonly listeners: (() => void)[] = [];
+  private readonly client: BrokerClient;
+  /** Callers share one request, but never one that began before they asked. */
+  private readonly fetching = new Batcher<void>(() => this.fetch(), Infinity);
+  private readonly following: Pump;
+  private readonly copying: Pump;
+
+  constructor(
+    broker: Broker,
+    private readonly keyring: Keyring,
+    private readonly lastGood: LastGoodCopy,
+  ) {
+    const follow = (): Promise<number> => this.fetching.add().then(() => RECHECK_INTERVAL_MS);
+    this.following = new Pump(follow, new OutageLog(log, 'fetching the configuration'));
+    this.copying = new Pump(
+      () => this.syncCopy(),
+      new OutageLog(log, 'keeping a copy of the configuration'),
+      1000,
+    );
+    this.client = new BrokerClient(broker, [SNAPSHOT_PATTERN], () => {
+      this.following.start();
+      this.following.wake();
+    });
+    broker.onConfigChange(() => this.following.wake());
+    this.copying.start();
+  }
+
+  get loaded(): boolean {
+    return this.snapshot !== undefined;
+  }
+
+  get bots(): Iterable<Bot> {
+    return this.botsById.values();
+  }
+
+  tenant(id: string): Tenant | undefined {
+    return this.tenantsById.get(id);
+  }
+
+  bot(id: string): Bot | undefined {
+    return this.botsById.get(id);
+  }
+
+  /**
+   * Looks something up, and before reporting that it is missing makes sure that this copy is current: it may have
+   * been added a moment ago. Throws `UnavailableError` when that cannot be known.
+   */
+  async find<Found>(lookUp: () => Found | undefined): Promise<Found | undefined> {
+    return lookUp() ?? (await this.fetching.add().then(lookUp));
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  async close(): Promise<void> {
+    // Not awaited: a request in flight would hold the exit for its whole timeout.
+    void this.following.stop();
+    await Promise.all([this.copying.stop(), this.client.close()]);
+  }
+
+  private async fetch(): Promise<void> {
+    const request: SnapshotRequest = { revision: this.snapshot?.revision };
+    const { snapshot, current } = await firstValueFrom(
+      this.client.send<SnapshotAnswer>(SNAPSHOT_PATTERN, request),
+    );
+    if (snapshot && (current || snapshot.version > (this.snapshot?.version ?? -1))) this.adopt(snapshot);
+    if (!current) throw new UnavailableError('tenant-config cannot reach Postgres');
+  }
+
+  private async syncCopy(): Promise<number> {
+    const { snapshot } = this;
+    if (!snapshot) {
+      const copy = await this.lastGood.load();
+      this.savedRevision = copy?.revision;
+      if (copy && !this.loaded) this.adopt(copy);
+    } else if (snapshot.revision !== this.savedRevision) {
+      await this.lastGood.save(snapshot);
+      this.savedRevision = snapshot.revision;
+    }
+    return IDLE_REST_MS;
+  }
+
+  private adopt(snapshot: Snapshot): void {
+    const { tenants, bots } = mapSecrets(snapshot, (sealed, owner) => this.open(sealed, owner));
+    this.tenantsById = new Map(tenants.map((tenant) => [tenant.id, tenant]));
+    this.botsById = new Map(bots.map((bot) => [bot.id, bot]));
+    this.snapshot = snapshot;
+    log.info('configuration in force', {
+      version: snapshot.version,
+      tenants: tenants.length,
+      bots: bots.length,
+    });
+    versionInForce.set(snapshot.version);
+    this.copying.wake();
+    for (const listener of this.listeners) listener();
+  }
+
+  private open(sealed: string, owner: string): string {
+    try {
+      return this.keyring.open(sealed, owner);
+    } catch (error) {
+      // Work must wait for the right key, not fail for want of it.
+      throw new UnavailableError((error as Error).message);
+    }
+  }
+}

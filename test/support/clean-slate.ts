@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { connect } from 'amqplib';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import type { InfrastructureUrls } from '#local-infra';
+
+export async function query(databaseUrl: string, text: string, values?: unknown[]) {
+  const client = new pg.Client(databaseUrl);
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** The URL of a new, empty database on the same server. */
+export async function createDatabase(databaseUrl: string) {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  await query(databaseUrl, `CREATE DATABASE ${name}`);
+  return Object.assign(new URL(databaseUrl), { pathname: name }).href;
+}
+
+export async function withChannel<Result>(
+  amqpUrl: string,
+  work: (channel: import('amqplib').ConfirmChannel) => Promise<Result>,
+) {
+  const connection = await connect(amqpUrl);
+  try {
+    return await work((await connection.createConfirmChannel()).on('error', () => undefined));
+  } finally {
+    await connection.close();
+  }
+}
+
+export async function withRedis<Result>(redisUrl: string, work: (redis: Redis) => Promise<Result>) {
+  const redis = new Redis(redisUrl);
+  try {
+    return await work(redis);
+  } finally {
+    redis.disconnect();
+  }
+}
+
+export const QUEUES = [
+  'relevo.dead',
+  ...[0, 1, 2, 3].flatMap((shard) => [`relevo.events.${shard}`, `relevo.outbound.${shard}`]),
+];
+
+/** The same servers, with nothing left from an earlier test. */
+export async function cleanSlate(urls: InfrastructureUrls): Promise<InfrastructureUrls> {
+  await withChannel(urls.amqp, async (channel) => {
+    for (const queue of QUEUES) await channel.deleteQueue(queue);
+  });
+  await withRedis(urls.redis, (redis) => redis.flushall());
+  return { ...urls, database: await createDatabase(urls.database) };
+}

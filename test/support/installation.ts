@@ -1,0 +1,201 @@
+import { execFile } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import type { InfrastructureUrls } from '#local-infra';
+import { type Channel, type SimulatedBot, Simulator } from '../../apps/simulator/src/index.js';
+import { credentialsOf, ECHO, NO_LIMITS } from './bots.js';
+import { cleanSlate, query } from './clean-slate.js';
+import { HandlerServer, type Logic } from './handler-server.js';
+import { RELEVO_BIN, ServiceProcess } from './service-process.js';
+import { until } from './until.js';
+
+export const ONE_PROCESS = [['all']];
+
+/** Every service by itself, and two replicas each of those that work through lanes. */
+export const SEPARATE_PROCESSES = [
+  ...['ingest-telegram', 'ingest-discord', 'ingest-whatsapp', 'tenant-config', 'dlq-inspector'],
+  ...['router', 'router', 'outbound-sender', 'outbound-sender'],
+].map((service) => [service]);
+
+const SERVICE_OF_PREFIX: Record<string, string> = {
+  conversations: 'router',
+  messages: 'outbound-sender',
+  'dead-letters': 'dlq-inspector',
+};
+
+type Env = Record<string, string | undefined>;
+
+export interface BotOptions {
+  /** The tenant's routes. An echo unless given. */
+  routes?: object[];
+  tenant?: object;
+  bot?: object;
+  simulator?: object;
+  /** Keeps the platform's own rate limits, which are otherwise lifted on both sides. */
+  limited?: boolean;
+}
+
+/** Relevo as its users run it: real processes on real servers, with the simulator as the platforms. */
+export class Installation {
+  readonly processes: ServiceProcess[] = [];
+  readonly env: Env;
+  private readonly handlers: HandlerServer[] = [];
+  private turns = 0;
+  private botCount = 0;
+
+  private constructor(
+    readonly urls: InfrastructureUrls,
+    readonly simulator: Simulator,
+    env: Env,
+  ) {
+    this.env = {
+      AMQP_URL: urls.amqp,
+      DATABASE_URL: urls.database,
+      REDIS_URL: urls.redis,
+      RELEVO_ADMIN_TOKEN: randomBytes(16).toString('hex'),
+      RELEVO_MASTER_KEY: randomBytes(32).toString('base64'),
+      RELEVO_EGRESS_ALLOW: '127.0.0.1/32',
+      TELEGRAM_API_ROOT: simulator.roots.telegram,
+      DISCORD_API_ROOT: simulator.roots.discord,
+      WHATSAPP_API_ROOT: simulator.roots.whatsapp,
+      ...env,
+    };
+  }
+
+  static async start(servers: InfrastructureUrls, layout: string[][], env: Env = {}) {
+    const relevo = new Installation(await cleanSlate(servers), await Simulator.start(), env);
+    try {
+      const migration = await relevo.cli(['migrate']);
+      if (migration.code !== 0) throw new Error(migration.stderr);
+      await Promise.all(layout.map(async (services) => (await relevo.launch(services)).ready()));
+      return relevo;
+    } catch (error) {
+      await relevo.stop();
+      throw error;
+    }
+  }
+
+  async launch(services: string[], env: Env = {}) {
+    const launched = (await ServiceProcess.create(services, { ...this.env, ...env })).launch();
+    this.processes.push(launched);
+    return launched;
+  }
+
+  hosting(service: string) {
+    return this.processes.filter((process) => process.hosts(service));
+  }
+
+  /** Takes the running replicas in turn, as a load balancer would. */
+  urlOf(service: string) {
+    const all = this.hosting(service);
+    const running = all.filter((process) => process.running);
+    return (running[this.turns++ % running.length] ?? all[0]).url;
+  }
+
+  async api(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
+    const service = SERVICE_OF_PREFIX[path.split(/[/?]/)[2]] ?? 'tenant-config';
+    const response = await fetch(this.urlOf(service) + path, {
+      method,
+      headers: {
+        authorization: `Bearer ${this.env.RELEVO_ADMIN_TOKEN}`,
+        'content-type': 'application/json',
+        ...headers,
+      },
+      body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : undefined };
+  }
+
+  cli(args: string[], env: Env = {}) {
+    const service = args[0] === 'dlq' ? 'dlq-inspector' : 'tenant-config';
+    const RELEVO_URL = this.hosting(service).length > 0 ? this.urlOf(service) : undefined;
+    const options = {
+      env: {
+        PATH: process.env.PATH,
+        ...this.env,
+        RELEVO_URL,
+        RELEVO_TOKEN: this.env.RELEVO_ADMIN_TOKEN,
+        ...env,
+      },
+    };
+    return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
+      execFile(process.execPath, [RELEVO_BIN, ...args], options, (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, stdout, stderr }),
+      );
+    });
+  }
+
+  /** Returns once every running process has the change. */
+  async apply(configuration: object, query = '') {
+    const { status, body } = await this.api('POST', `/v1/config${query}`, configuration);
+    if (status !== 200) throw new Error(body.detail);
+    await this.inForce(body.version);
+    return body;
+  }
+
+  async inForce(version: number) {
+    for (const process of this.processes.filter(({ running }) => running)) {
+      await until(
+        `version ${version} is in force`,
+        async () => (await process.metric('relevo_config_version')) >= version,
+      );
+    }
+  }
+
+  /** A simulated bot whose webhooks go to this installation. Relevo is not told about it. */
+  simulate<Bot extends SimulatedBot = SimulatedBot>(channel: Channel, options: object = {}) {
+    const name = `${channel}-${++this.botCount}`;
+    const url = () => `${this.urlOf(`ingest-${channel}`)}/webhooks/${channel}/${name}`;
+    const shared = { name, webhook: { url }, webhookUrl: url, retryDelaysMs: [100, 250], ...options };
+    const bot =
+      channel === 'whatsapp'
+        ? this.simulator.whatsapp.addApp(shared)
+        : this.simulator[channel].addBot(shared);
+    return bot as SimulatedBot as Bot;
+  }
+
+  /** A bot on both sides, with a tenant of its own that has the bot's name. */
+  async addBot<Bot extends SimulatedBot = SimulatedBot>(channel: Channel, options: BotOptions = {}) {
+    const { routes = [ECHO], limited = false } = options;
+    const bot = this.simulate<Bot>(channel, { limits: limited ? undefined : false, ...options.simulator });
+    await this.apply({
+      tenants: [{ id: bot.name, routes, ...options.tenant }],
+      bots: [{ ...credentialsOf(bot), tenant: bot.name, limits: limited ? {} : NO_LIMITS, ...options.bot }],
+    });
+    return bot;
+  }
+
+  async handler(logic: Logic) {
+    const handler = await HandlerServer.start(logic);
+    this.handlers.push(handler);
+    return handler;
+  }
+
+  /** Sends through the API as the tenant that `addBot` made. */
+  send(bot: SimulatedBot, message: object, headers?: Record<string, string>) {
+    return this.api('POST', '/v1/messages', { tenant_id: bot.name, bot_id: bot.name, ...message }, headers);
+  }
+
+  /** Waits for a bot's dead letters, and returns them oldest first. */
+  async deadLetters(bot: SimulatedBot, count = 1) {
+    return until(`${bot.name} has ${count} dead letters`, async () => {
+      const { body } = await this.api('GET', `/v1/dead-letters?bot_id=${bot.name}&limit=500`);
+      return body.data?.length >= count && body.data.reverse();
+    });
+  }
+
+  sql(text: string, values?: unknown[]) {
+    return query(this.urls.database, text, values);
+  }
+
+  async metric(name: string, ...labels: string[]) {
+    const running = this.processes.filter((process) => process.running);
+    const values = await Promise.all(running.map((process) => process.metric(name, ...labels)));
+    return values.reduce((sum, value) => sum + value, 0);
+  }
+
+  async stop() {
+    await Promise.all(this.processes.map((process) => process.kill()));
+    await Promise.all([this.simulator.stop(), ...this.handlers.map((handler) => handler.stop())]);
+  }
+}
