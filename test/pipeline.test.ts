@@ -38,7 +38,7 @@ describe.each(['telegram', 'discord', 'whatsapp'] as const)('on %s', (channel) =
 
     expect(await bot.repeat(first).accepted).toMatchObject({ status: 200 });
     // With the fast filter gone, the router's inbox must catch the repeat by itself.
-    await withRedis(relevo.urls.redis, (redis) => redis.flushall());
+    await withRedis(relevo.urls.redis, async (redis) => redis.del(await redis.keys('relevo:seen:*')));
     expect(await bot.repeat(first).accepted).toMatchObject({ status: 200 });
     expect(await bot.forge({ user, text: '/echo forged' }).accepted).toMatchObject({ status: 401 });
 
@@ -130,7 +130,7 @@ it('follows a message through the logs of three services by one trace id', async
     .poll(() =>
       traced()
         .map(({ service }) => service)
-        .sort(),
+        .sort((a, b) => a.localeCompare(b)),
     )
     .toEqual(['ingest-telegram', 'outbound-sender', 'router']);
   expect(traced().map(({ tenant_id }) => tenant_id)).toEqual([bot.name, bot.name, bot.name]);

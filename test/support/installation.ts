@@ -12,8 +12,15 @@ export const ONE_PROCESS = [['all']];
 
 /** Every service by itself, and two replicas each of those that work through lanes. */
 export const SEPARATE_PROCESSES = [
-  ...['ingest-telegram', 'ingest-discord', 'ingest-whatsapp', 'tenant-config', 'dlq-inspector'],
-  ...['router', 'router', 'outbound-sender', 'outbound-sender'],
+  'ingest-telegram',
+  'ingest-discord',
+  'ingest-whatsapp',
+  'tenant-config',
+  'dlq-inspector',
+  'router',
+  'router',
+  'outbound-sender',
+  'outbound-sender',
 ].map((service) => [service]);
 
 const SERVICE_OF_PREFIX: Record<string, string> = {

@@ -9,6 +9,11 @@ export const RELEVO_BIN = fileURLToPath(new URL('../../bin/relevo.js', import.me
 
 const LOG_LINES_MAX = 20_000;
 
+const children = new Set<ChildProcess>();
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+});
+
 /** One `relevo serve …`, which keeps its ports when it is started again. */
 export class ServiceProcess {
   lines: string[] = [];
@@ -52,6 +57,7 @@ export class ServiceProcess {
       env,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
+    children.add(this.child);
     for (const input of [this.child.stdout!, this.child.stderr!]) {
       createInterface({ input }).on('line', (line) => {
         if (this.lines.push(line) > 2 * LOG_LINES_MAX) this.lines = this.lines.slice(-LOG_LINES_MAX);

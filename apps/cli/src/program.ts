@@ -41,6 +41,20 @@ function addApplyCommand(program: Command): void {
     );
 }
 
+function addBackupCommands(program: Command): void {
+  program
+    .command('backup')
+    .description("write every service's data to one file, while Relevo runs")
+    .argument('[file]', 'where to write; relevo-<time>.dump if left out')
+    .action(async (file?: string) => (await import('./backup/backup.js')).backup(file));
+
+  program
+    .command('restore')
+    .description('load a backup into an empty database')
+    .argument('<file>', 'a file that "relevo backup" wrote')
+    .action(async (file: string) => (await import('./backup/restore.js')).restore(file));
+}
+
 export function createProgram(): Command {
   const program = new Command('relevo')
     .description('The backbone for Telegram, Discord and WhatsApp bots')
@@ -51,5 +65,6 @@ export function createProgram(): Command {
   addApplyCommand(program);
   addDeadLetterCommands(program);
   addChatCommand(program);
+  addBackupCommands(program);
   return program;
 }

@@ -13,6 +13,7 @@ export const runningInstanceSchema = z.object({
   version: z.literal(1),
   url: httpUrlSchema,
   admin_token: z.string().min(1),
+  database_url: z.string().optional(),
   simulator: z.object({ url: httpUrlSchema, control_token: z.string().min(1) }),
 });
 

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { outboxMigration } from '#outbox';
-import { outboxProvider, type ServiceDefinition } from '#service';
+import { outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { DeadLetterEntity } from './dead-letter.entity.js';
 import { DeadLetterIntakeController, DeadLettersController } from './dead-letters.controller.js';
@@ -12,7 +12,13 @@ import { SCHEMA } from './schema.js';
 
 @Module({
   controllers: [DeadLetterIntakeController, DeadLettersController],
-  providers: [outboxProvider(SCHEMA), DeadLettersService, DeadLettersRepository, Replays],
+  providers: [
+    outboxProvider(SCHEMA),
+    retentionProvider('RELEVO_KEEP_DEAD_LETTERS', { table: `${SCHEMA}.dead_letters`, column: 'created_at' }),
+    DeadLettersService,
+    DeadLettersRepository,
+    Replays,
+  ],
 })
 class DlqInspectorModule {}
 

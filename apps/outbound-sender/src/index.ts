@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Lanes, lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
-import { lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
+import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Pacer } from './limits/pacer.js';
 import { ReplicaCount } from './limits/replica-count.js';
@@ -18,6 +18,11 @@ import { SendProcessor } from './sending/send.processor.js';
   providers: [
     outboxProvider(SCHEMA),
     lanesProvider('outbound-sender', SendProcessor, DELIVERY_WRITER),
+    retentionProvider(
+      'RELEVO_KEEP_FINISHED',
+      { table: `${SCHEMA}.inbox`, column: 'accepted_at' },
+      { table: `${SCHEMA}.deliveries`, column: 'ended_at' },
+    ),
     SendProcessor,
     Pacer,
     ReplicaCount,

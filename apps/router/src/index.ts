@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
-import { lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
+import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Actions } from './actions/actions.js';
 import { HttpHandlerAction } from './actions/http/http.action.js';
@@ -21,6 +21,7 @@ import { SCHEMA } from './schema.js';
   providers: [
     outboxProvider(SCHEMA),
     lanesProvider('router', EventProcessor, CONVERSATION_WRITER),
+    retentionProvider('RELEVO_KEEP_FINISHED', { table: `${SCHEMA}.inbox`, column: 'accepted_at' }),
     EventProcessor,
     RouteTable,
     Actions,

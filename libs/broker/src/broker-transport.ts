@@ -52,9 +52,7 @@ export class BrokerTransport extends Server implements CustomTransportStrategy {
   listen(callback: () => void): void {
     for (const [pattern, handler] of this.messageHandlers) {
       if (isQueued(pattern)) {
-        this.consumers.push(
-          ...this.broker.drain(pattern, async (arrivals) => void (await this.call(handler, arrivals))),
-        );
+        this.consumers.push(...this.broker.drain(pattern, (arrivals) => this.call(handler, arrivals)));
       } else {
         this.responders.push(
           this.broker.consuming.keep(`answering ${pattern}`, (channel) =>

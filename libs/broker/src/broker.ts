@@ -1,12 +1,13 @@
-import type { Channel } from 'amqplib';
+import type { Channel, ConsumeMessage } from 'amqplib';
+import { parseJson } from '#contracts';
 import { IntakeConsumer, type StoreBatch } from './intake-consumer.js';
-import { closeQuietly, type KeptChannel, Link } from './link.js';
+import { closeQuietly, Link } from './link.js';
 import { Publisher } from './publisher.js';
 import {
   agreeOnShardCount,
-  CONFIG_EXCHANGE,
-  declareConfigExchange,
+  declareFanouts,
   declareQueue,
+  type Fanout,
   type QueuedExchange,
   queuesOf,
   shardOf,
@@ -39,21 +40,24 @@ export class Broker {
     });
   }
 
-  announceConfigChange(revision: string): void {
-    this.publisher.notify(CONFIG_EXCHANGE, '', { version: 1, revision });
+  announce(fanout: Fanout, notice: object): void {
+    this.publisher.notify(fanout, '', notice);
   }
 
-  /** Also calls `listener` after every reconnection, since a change may have been announced meanwhile. */
-  onConfigChange(listener: () => void): KeptChannel {
+  /** Also calls `listener` with nothing after every reconnection, since notices may have been missed meanwhile. */
+  listen(fanout: Fanout, listener: (notice?: unknown) => void): void {
     const subscribe = async (channel: Channel): Promise<void> => {
-      await declareConfigExchange(channel);
+      const onMessage = (message: ConsumeMessage | null): void => {
+        if (!message) return void closeQuietly(channel);
+        const notice = parseJson(message.content.toString());
+        return listener(notice.ok ? notice.value : undefined);
+      };
+      await declareFanouts(channel);
       const { queue } = await channel.assertQueue('', { exclusive: true, autoDelete: true, durable: false });
-      await channel.bindQueue(queue, CONFIG_EXCHANGE, '');
-      await channel.consume(queue, (message) => (message ? listener() : void closeQuietly(channel)), {
-        noAck: true,
-      });
+      await channel.bindQueue(queue, fanout, '');
+      await channel.consume(queue, onMessage, { noAck: true });
     };
-    return this.consuming.keep('following configuration changes', subscribe, listener);
+    this.consuming.keep(`listening to ${fanout}`, subscribe, listener);
   }
 
   async close(): Promise<void> {

@@ -15,7 +15,7 @@ const HOLD_MAX_MS = 8000;
 const log = createLog('broker');
 
 /** Stores a batch durably. It is given the same batch again after it throws. */
-export type StoreBatch = (arrivals: Arrival[]) => Promise<void>;
+export type StoreBatch = (arrivals: Arrival[]) => Promise<unknown>;
 
 /**
  * Drains one queue: a batch at a time, in delivery order, acknowledged only once stored. It never rejects or

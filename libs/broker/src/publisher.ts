@@ -2,7 +2,7 @@ import type { ConfirmChannel } from 'amqplib';
 import { messageOf, UnavailableError, within } from '#concurrency';
 import type { Exchange } from '#contracts';
 import { closeQuietly, type KeptChannel, Link } from './link.js';
-import { declareConfigExchange, declareTopology, isQueued, routingKeyOf } from './topology.js';
+import { declareFanouts, declareTopology, isQueued, routingKeyOf } from './topology.js';
 import { CONTENT_TYPE, pack } from './wire.js';
 
 /** How long a confirm that is overdue keeps others from trying. */
@@ -31,7 +31,7 @@ export class Publisher {
       return declareTopology(channel, shardCount);
     };
     this.link = new Link(url, 'publishing', announce);
-    this.notices = this.link.keep('sending notices', declareConfigExchange);
+    this.notices = this.link.keep('sending notices', declareFanouts);
     this.channel = this.link.keep('declaring the queues', setUp, announce);
   }
 

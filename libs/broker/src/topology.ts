@@ -1,7 +1,9 @@
 import type { Channel } from 'amqplib';
 import type { Exchange } from '#contracts';
 
-export const CONFIG_EXCHANGE = 'relevo.config';
+/** Fanouts of notices that every process hears, and that may be lost. */
+const FANOUTS = ['relevo.config', 'relevo.backlog'] as const;
+export type Fanout = (typeof FANOUTS)[number];
 
 /** The exchanges that a service drains. `relevo.results` has only the queues that its observers bind. */
 const QUEUED_EXCHANGES = ['relevo.events', 'relevo.outbound', 'relevo.dead'] as const satisfies Exchange[];
@@ -70,8 +72,8 @@ export async function declareQueue(
   await channel.bindQueue(name, exchange, binding);
 }
 
-export async function declareConfigExchange(channel: Channel): Promise<void> {
-  await channel.assertExchange(CONFIG_EXCHANGE, 'fanout');
+export async function declareFanouts(channel: Channel): Promise<void> {
+  for (const fanout of FANOUTS) await channel.assertExchange(fanout, 'fanout');
 }
 
 /** Publishers declare the queues too: the broker confirms a message that no queue takes. */

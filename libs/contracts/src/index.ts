@@ -1,3 +1,4 @@
+export * from './backlog-notice.js';
 export * from './conditions.js';
 export * from './config/bot.js';
 export * from './config/configuration.js';

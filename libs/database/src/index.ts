@@ -1,4 +1,5 @@
 export * from './database.js';
 export { UnstorableError } from './errors.js';
 export * from './migrate.js';
+export * from './retention.js';
 export * from './statement.js';

@@ -4,13 +4,14 @@ import { outboxMigration } from '#outbox';
 import { outboxProvider } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Depot } from './depot.js';
+import { FullBacklogs } from './full-backlogs.js';
 import { Receiver } from './receiver.js';
 import { SeenFilter } from './seen-filter.js';
 import { Spool, spoolMigration } from './spool.js';
 import { Webhooks } from './webhooks.js';
 
 export function ingestProviders(schema: string): Provider[] {
-  return [outboxProvider(schema), SeenFilter, Spool, Depot, Receiver, Webhooks];
+  return [outboxProvider(schema), SeenFilter, Spool, Depot, FullBacklogs, Receiver, Webhooks];
 }
 
 export function ingestMigrations(schema: string): Migration[] {

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Reception } from '#channels';
 import type { Bot } from '#contracts';
+import { Refusal } from '#service';
 import { counter, createLog, type Span, SpanKind, startSpan } from '#telemetry';
 import { Depot } from './depot.js';
+import { FullBacklogs } from './full-backlogs.js';
 import { shipmentsOf } from './shipments.js';
 
 const received = counter('relevo_events_received_total', 'Events stored, or dropped as repeats', [
@@ -14,9 +16,20 @@ const received = counter('relevo_events_received_total', 'Events stored, or drop
 /** Stores what a platform delivered, by webhook or by polling, and begins each message's trace. */
 @Injectable()
 export class Receiver {
-  constructor(private readonly depot: Depot) {}
+  constructor(
+    private readonly depot: Depot,
+    private readonly fullBacklogs: FullBacklogs,
+  ) {}
 
-  async keep(bot: Bot, reception: Reception): Promise<void> {
+  /** A tenant whose backlog is full is refused, so the platform holds its events. Others in the batch are kept. */
+  async keep(bot: Bot, { occurrences, strays }: Reception): Promise<void> {
+    const admitted = occurrences.filter(({ tenantId }) => !this.fullBacklogs.has(tenantId));
+    await this.store(bot, { occurrences: admitted, strays });
+    if (admitted.length < occurrences.length)
+      throw new Refusal('too_many', "the tenant's backlog is full; try again later");
+  }
+
+  private async store(bot: Bot, reception: Pick<Reception, 'occurrences' | 'strays'>): Promise<void> {
     const { id: bot_id, channel } = bot;
     const tenantIds = reception.occurrences.map(({ tenantId }) => tenantId);
     const spans: Span[] = [];

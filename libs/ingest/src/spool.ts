@@ -4,11 +4,12 @@ import { Database, type Migration, sqlMigration, type Statement, statement } fro
 import { Outbox, type OutboxRow } from '#outbox';
 import { counter, createLog, OutageLog } from '#telemetry';
 
-const LOOKUP_TIMEOUT_MS = 800;
+/** A Postgres slower than this counts as down. With the wait for a confirm, it still fits a webhook's time. */
+const LOOKUP_TIMEOUT_MS = 1400;
 const WRITE_TIMEOUT_MS = 2000;
 
 /** After a lookup that hung, webhooks go on for this long without waiting for another. */
-const SKIP_LOOKUPS_MS = 2000;
+const SKIP_LOOKUPS_MS = 3000;
 
 const spooled = counter('relevo_spooled_total', 'Events written to the spool instead of the broker', [
   'tenant_id',

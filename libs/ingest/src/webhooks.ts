@@ -22,6 +22,10 @@ const duration = secondsHistogram('relevo_webhook_duration_seconds', 'Time to st
 
 export type WebhookRequest = FastifyRequest<{ Params: { botId: string }; Body: Buffer | undefined }>;
 
+function countRefusal(channel: Channel, error: unknown): void {
+  refused.inc({ channel, reason: error instanceof Refusal ? error.kind : 'unavailable' });
+}
+
 /** Verify, translate, store, and only then answer: the same for every platform. */
 @Injectable()
 export class Webhooks {
@@ -47,7 +51,7 @@ export class Webhooks {
       void reply.status(status).send(body);
       duration.observe({ channel }, (performance.now() - startedAtMs) / 1000);
     } catch (error) {
-      refused.inc({ channel, reason: error instanceof Refusal ? error.kind : 'unavailable' });
+      countRefusal(channel, error);
       throw error;
     }
   }
@@ -68,8 +72,8 @@ export class Webhooks {
       await within(Math.round(deadlineMs - performance.now()), 'storage', this.receiver.keep(bot, reception));
       return reception.acknowledgement;
     } catch (error) {
-      if (!(error instanceof UnavailableError && reception.apology)) throw error;
-      refused.inc({ channel, reason: 'unavailable' });
+      if (!reception.apology || !(error instanceof UnavailableError || error instanceof Refusal)) throw error;
+      countRefusal(channel, error);
       return reception.apology;
     }
   }

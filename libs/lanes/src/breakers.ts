@@ -2,9 +2,11 @@ import type { Stage } from '#contracts';
 import { createLog, gauge } from '#telemetry';
 import { Breaker } from './breaker.js';
 
-const openBreakers = gauge('relevo_breaker_open', 'Whether the breaker of a gate is open on this replica', [
+const openBreakers = gauge('relevo_breaker_open', 'Breakers that are open on this replica', [
   'stage',
+  'tenant_id',
   'gate',
+  'reason',
 ]);
 
 /** A service's breakers, one for each gate, with their changes logged and measured. */
@@ -17,8 +19,11 @@ export class Breakers {
     let breaker = this.byGate.get(gate);
     if (!breaker) {
       const { stage } = this;
+      let previous: string | undefined;
       breaker = new Breaker((reason) => {
-        openBreakers.set({ stage, gate }, reason === undefined ? 0 : 1);
+        if (previous) openBreakers.remove({ stage, tenant_id: tenantId, gate, reason: previous });
+        if (reason) openBreakers.set({ stage, tenant_id: tenantId, gate, reason }, 1);
+        previous = reason;
         if (reason === undefined) createLog(stage).info('a breaker closed', { tenant_id: tenantId, gate });
         else createLog(stage).warn('a breaker opened; its work waits', { tenant_id: tenantId, gate, reason });
       });

@@ -172,3 +172,11 @@ BEGIN
     )
     SELECT gate, tenant_id, bulk, date_part('epoch', due_at - now()) * 1000 FROM line;
 END $$;`;
+
+/** How many jobs each tenant has, and how old the oldest is. It reads one small index and no parcel. */
+export const countJobs = (schema: string): string => `
+CREATE FUNCTION ${schema}.count_jobs() RETURNS TABLE (tenant_id text, jobs int, oldest_seconds float8) ${PLPGSQL} AS $$
+BEGIN
+  RETURN QUERY
+    SELECT j.tenant_id, count(*)::int, date_part('epoch', now() - min(enqueued_at)) FROM ${schema}.jobs j GROUP BY 1;
+END $$;`;

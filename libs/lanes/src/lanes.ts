@@ -1,6 +1,8 @@
 import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
+import type { Broker } from '#broker';
 import type { Database } from '#database';
 import type { Outbox } from '#outbox';
+import { BacklogCensus } from './backlog-census.js';
 import type { EffectWriter, Processor } from './job.js';
 import { LaneIntake } from './lane-intake.js';
 import { LaneStore } from './lane-store.js';
@@ -8,31 +10,37 @@ import { LaneWorker, type WorkerOptions } from './lane-worker.js';
 
 export interface LanesOptions extends WorkerOptions {
   effects: EffectWriter;
+  /** How many jobs one tenant may have waiting. */
+  backlogMax: number;
 }
 
 /** A service's lanes, in the schema of its outbox, started and drained with the application. */
 export class Lanes<Body = unknown, Effect extends object = object, Notes = object>
   implements OnApplicationBootstrap, BeforeApplicationShutdown
 {
+  readonly backlog: BacklogCensus;
   readonly intake: LaneIntake;
   readonly worker: LaneWorker<Body, Effect, Notes>;
 
   constructor(
     database: Database,
+    broker: Broker,
     outbox: Outbox,
     processor: Processor<Body, Effect, Notes>,
     options: LanesOptions,
   ) {
     const store = new LaneStore(database, outbox.schema, options.effects);
+    this.backlog = new BacklogCensus(database, broker, outbox.schema, options.stage, options.backlogMax);
     this.worker = new LaneWorker(store, outbox, processor, options);
     this.intake = new LaneIntake(options.stage, store, outbox, (line) => this.worker.expect(line));
   }
 
   onApplicationBootstrap(): void {
     this.worker.start();
+    this.backlog.start();
   }
 
-  beforeApplicationShutdown(): Promise<void> {
-    return this.worker.stop();
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all([this.worker.stop(), this.backlog.stop()]);
   }
 }

@@ -1,5 +1,13 @@
 import { type Migration, sqlMigration } from '#database';
-import { claimJobs, enqueueJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines } from './functions.js';
+import {
+  claimJobs,
+  countJobs,
+  enqueueJobs,
+  lockHeldLanes,
+  renewLeases,
+  settleJobs,
+  surveyLines,
+} from './functions.js';
 
 export function lanesMigration(schema: string): Migration {
   return sqlMigration(
@@ -42,6 +50,7 @@ CREATE TABLE ${schema}.jobs (
   progress text,
   PRIMARY KEY (lane, position)
 );
-${[enqueueJobs, claimJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines].map((define) => define(schema)).join('\n')}`,
+CREATE INDEX jobs_by_tenant ON ${schema}.jobs (tenant_id, enqueued_at);
+${[enqueueJobs, claimJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
   );
 }

@@ -1,7 +1,7 @@
 import type { Provider, Type } from '@nestjs/common';
 import { Broker } from '#broker';
 import type { Stage } from '#contracts';
-import { Database } from '#database';
+import { Database, type Expiring, Retention } from '#database';
 import { type EffectWriter, Lanes, type Processor } from '#lanes';
 import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
@@ -23,9 +23,10 @@ export function lanesProvider<Body, Effect extends object, Notes>(
 ): Provider {
   return {
     provide: Lanes,
-    inject: [Database, Outbox, processor, LiveConfig, SETTINGS],
+    inject: [Database, Broker, Outbox, processor, LiveConfig, SETTINGS],
     useFactory(
       database: Database,
+      broker: Broker,
       outbox: Outbox,
       instance: Processor<Body, Effect, Notes>,
       config: LiveConfig,
@@ -35,11 +36,24 @@ export function lanesProvider<Body, Effect extends object, Notes>(
         stage,
         effects,
         workers: settings.RELEVO_WORKERS,
+        backlogMax: settings.RELEVO_TENANT_BACKLOG,
         drainMs: settings.RELEVO_DRAIN_SECONDS * 1000,
       };
-      const lanes = new Lanes(database, outbox, instance, options);
+      const lanes = new Lanes(database, broker, outbox, instance, options);
       config.onChange(() => lanes.worker.wake());
       return lanes;
     },
+  };
+}
+
+export function retentionProvider(
+  setting: `RELEVO_KEEP_${string}` & keyof Settings,
+  ...tables: Expiring[]
+): Provider {
+  return {
+    provide: Retention,
+    inject: [Database, SETTINGS],
+    useFactory: (database: Database, settings: Settings) =>
+      new Retention(database, tables, settings[setting]),
   };
 }

@@ -21,6 +21,13 @@ function urlWith(scheme: RegExp, example: string): z.ZodType<string> {
     .refine((url) => scheme.test(URL.parse(url)?.protocol ?? ''), `must be a URL such as ${example}`);
 }
 
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+const durationMsSchema = z
+  .string()
+  .regex(/^[1-9]\d{0,4} ?[smhd]$/i, 'must be a whole number and a unit (s, m, h or d), such as 8d')
+  .transform((text) => Number.parseInt(text, 10) * (UNIT_MS[text.slice(-1).toLowerCase()] ?? 0));
+
 const masterKeySchema = z
   .string('is required; make one with: openssl rand -base64 32')
   .refine(
@@ -61,6 +68,10 @@ export const settingsSchema = z.object({
   RELEVO_WORKERS: wholeNumber(2, 100_000).default(1024),
   RELEVO_DRAIN_SECONDS: wholeNumber(0, 3600).default(70),
   RELEVO_DATABASE_CONNECTIONS: wholeNumber(2, 1000).default(10),
+  RELEVO_TENANT_BACKLOG: wholeNumber(1, 1_000_000_000).default(1_000_000),
+  /** WhatsApp repeats an event for up to seven days. */
+  RELEVO_KEEP_FINISHED: durationMsSchema.prefault('8d'),
+  RELEVO_KEEP_DEAD_LETTERS: durationMsSchema.prefault('30d'),
   TELEGRAM_API_ROOT: httpUrlSchema.default('https://api.telegram.org'),
   DISCORD_API_ROOT: httpUrlSchema.default('https://discord.com/api'),
   WHATSAPP_API_ROOT: httpUrlSchema.default('https://graph.facebook.com'),

@@ -48,7 +48,7 @@ export class LiveConfig {
       this.following.start();
       this.following.wake();
     });
-    broker.onConfigChange(() => this.following.wake());
+    broker.listen('relevo.config', () => this.following.wake());
     this.copying.start();
   }
 

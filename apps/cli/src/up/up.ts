@@ -120,6 +120,7 @@ async function start(undos: Undo[], signal: AbortSignal, onFailure: (error: Erro
     version: 1,
     url,
     admin_token: environment.RELEVO_ADMIN_TOKEN,
+    database_url: urls.database,
     simulator: { url: simulator.url, control_token: controlToken },
   };
   writePrivateFile(RUNNING_INSTANCE_FILE, JSON.stringify(instance));

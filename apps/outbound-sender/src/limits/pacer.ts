@@ -7,6 +7,7 @@ import { type Operation, RateLimiter } from '#rate-limit';
 import { OptionalRedis } from '#redis';
 import { ReplicaCount } from './replica-count.js';
 import { rulesOf, type SendRules } from './send-rules.js';
+import { UsualLatency } from './usual-latency.js';
 
 /** All replicas together hold about this much of a bot's sending time in hand, so that no slot goes unused. */
 const LOOKAHEAD_MS = 200;
@@ -14,8 +15,12 @@ const WAITING_MIN = 2;
 
 /** A slot further off than this is not waited for in memory. */
 const HORIZON_MS = 1000;
-const LATE_MS = 10;
-const LATENCY_SMOOTHING = 16;
+
+/** Less lateness than this is within the headroom of the rules. */
+const LATE_MS = 3;
+
+/** A send that left later than this shows a busy process, whose timings say little about the platform. */
+const PUNCTUAL_MS = 10;
 
 /** This many chats throttled within a second show that the whole bot is. */
 const THROTTLED_CHATS_TO_PAUSE_BOT = 3;
@@ -29,7 +34,7 @@ interface Gate {
   closedUntilMs: number;
   /** No sends before this, even in a slot already booked. */
   pausedUntilMs: number;
-  typicalLatencyMs: number;
+  usualLatency: UsualLatency;
   throttled: { routeKey: string; atMs: number; delayMs: number }[];
 }
 
@@ -37,6 +42,7 @@ export interface Slot {
   gate: Gate;
   rules: SendRules;
   ticket: string;
+  /** No later than the time that was booked. */
   atMs: number;
 }
 
@@ -74,6 +80,7 @@ export class Pacer {
     const gate = this.gateAt(gateName);
     const rules = rulesOf(botId, limits);
     const ticket = randomUUID();
+    const askedAtMs = performance.now();
     gate.perSecond = limits.bot.perSecond ?? Infinity;
     gate.waiting += 1;
     try {
@@ -91,7 +98,7 @@ export class Pacer {
         this.close(gate, waitMs - HORIZON_MS / 2);
         return { waitMs: 0 };
       }
-      const atMs = performance.now() + waitMs;
+      const atMs = askedAtMs + waitMs;
       if (waitMs >= 1) await sleep(waitMs);
       // A 429 may have come while this one waited.
       return gate.pausedUntilMs > performance.now() ? { waitMs: 0 } : { gate, rules, ticket, atMs };
@@ -133,11 +140,11 @@ export class Pacer {
     }));
     // Counting all of a bot's sends from their answers would give up a round trip of every second. Only those
     // that took unusually long are moved, by the excess.
-    const agoMs = Math.min(latencyMs, gate.typicalLatencyMs);
+    const agoMs = Math.min(latencyMs, gate.usualLatency.ms);
     if (rules.botWindow && performance.now() - agoMs > atMs + LATE_MS) {
       corrections.push({ op: 'postpone', ticket, rule: rules.botWindow, agoMs });
     }
-    gate.typicalLatencyMs += (latencyMs - gate.typicalLatencyMs) / LATENCY_SMOOTHING;
+    if (performance.now() - latencyMs < atMs + PUNCTUAL_MS) gate.usualLatency.add(latencyMs);
     return corrections;
   }
 
@@ -170,7 +177,7 @@ export class Pacer {
           waiting: 0,
           closedUntilMs: 0,
           pausedUntilMs: 0,
-          typicalLatencyMs: 0,
+          usualLatency: new UsualLatency(),
           throttled: [],
         }),
       );

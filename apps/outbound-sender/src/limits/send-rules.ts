@@ -1,8 +1,11 @@
 import type { SendLimits } from '#channels';
 import type { PaceRule, PauseRule, WindowRule } from '#rate-limit';
 
-/** Sends do not reach the platform exactly when they leave. Staying 2% under a shared limit absorbs the jitter. */
-const HEADROOM = 1.02;
+/** Sends do not reach the platform exactly when they leave. Staying 1.5% under a shared limit absorbs the jitter. */
+const HEADROOM = 1.015;
+
+/** The window holds the limit. The pace is a little quicker, or one late send would delay all that follow it. */
+const CATCH_UP = 0.92;
 
 export interface SendRules {
   botPause: PauseRule;
@@ -26,7 +29,7 @@ export function rulesOf(botId: string, { bot, route, chat, group }: SendLimits):
   return {
     botPause: { kind: 'pause', key: keyOf('pause', bot.key) },
     botPace: perSecond
-      ? { kind: 'pace', key: keyOf('pace', bot.key), intervalMs: (1000 / perSecond) * HEADROOM, burst: 1 }
+      ? { kind: 'pace', key: keyOf('pace', bot.key), intervalMs: (1000 / perSecond) * CATCH_UP, burst: 1 }
       : undefined,
     botWindow: perSecond ? windowOf(keyOf('window', bot.key), perSecond, 1000) : undefined,
     routePause: { kind: 'pause', key: keyOf('pause', route.key) },

@@ -26,6 +26,13 @@ export class MessagesService {
     });
     if (!bot) throw new Refusal('not_found', `the tenant ${tenant_id} has no bot ${bot_id}`);
 
+    if (this.lanes.backlog.isFull(tenant_id)) {
+      throw new Refusal(
+        'too_many',
+        `the backlog of ${tenant_id} has reached RELEVO_TENANT_BACKLOG; try again later`,
+      );
+    }
+
     const message = this.messageOf(request, bot, this.idOf(tenant_id, idempotencyKey));
     const fingerprint = idempotencyKey && deriveId(JSON.stringify(request));
     const span = startSpan('accept message', { kind: SpanKind.SERVER, attributes: { tenant_id, bot_id } });

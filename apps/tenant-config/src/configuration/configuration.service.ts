@@ -100,7 +100,7 @@ export class ConfigurationService {
 
       log.info('configuration changed', { version: head.version });
       await this.cache.invalidate();
-      this.broker.announceConfigChange(head.revision);
+      this.broker.announce('relevo.config', { version: 1, revision: head.revision });
       return { version: head.version, next, changes };
     }
     throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');

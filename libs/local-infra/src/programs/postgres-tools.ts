@@ -6,15 +6,24 @@ import { findExecutables, installationDirectories } from './search-path.js';
 
 export type PostgresTool = 'pg_dump' | 'pg_restore' | 'psql';
 
-/** The path of the newest copy, installed or cached, because pg_dump refuses a server newer than itself. */
-export async function findPostgresTool(name: PostgresTool, env: Environment = process.env): Promise<string> {
+/**
+ * The path of a copy, installed or cached. One of the server's own major version is best: an older pg_dump refuses
+ * the server, and a newer pg_restore sends it settings that it lacks. Failing that, the newest.
+ */
+export async function findPostgresTool(
+  name: PostgresTool,
+  env: Environment = process.env,
+  serverMajor?: number,
+): Promise<string> {
   const paths = findExecutables([name], [...installationDirectories(env), ...cachedDirectories(env)]);
   const copies = await Promise.all(
     paths.map(async (path) => ({ path, version: await versionOf(path, env) })),
   );
-  const [newest] = copies
+  const newestFirst = copies
     .flatMap(({ path, version }) => (version === undefined ? [] : { path, version }))
     .sort((left, right) => compareVersions(right.version, left.version));
-  if (newest) return newest.path;
+  const best =
+    newestFirst.find(({ version }) => Number.parseInt(version, 10) === serverMajor) ?? newestFirst[0];
+  if (best) return best.path;
   throw new Error(`${name} was not found. Install postgresql-client with apt-get, or libpq with Homebrew.`);
 }

@@ -1,0 +1,38 @@
+import { open, rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { messageOf } from '#concurrency';
+import { loadServices } from '../serve/services.js';
+import { inspectDatabase, runPostgresTool } from './postgres-tool.js';
+
+function defaultFileName(): string {
+  return `relevo-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.dump`;
+}
+
+/** Writes every service's schema, as of one instant, to a pg_dump archive. The services may keep running. */
+export async function backup(file = defaultFileName()): Promise<void> {
+  if (existsSync(file)) throw new Error(`${file} exists; a backup never replaces a file`);
+  const database = await inspectDatabase((await loadServices(['all'])).map(({ schema }) => schema));
+  if (database.schemas.length === 0) throw new Error('the database at DATABASE_URL holds no Relevo data');
+
+  // Named only once whole, so that an interrupted backup cannot be mistaken for a good one.
+  const partial = `${file}.${process.pid}.partial`;
+  const output = await open(partial, 'wx', 0o600).catch((error: unknown) => {
+    throw new Error(`cannot write ${file}: ${messageOf(error)}`, { cause: error });
+  });
+  try {
+    const args = [
+      '--format=custom',
+      '--no-privileges',
+      ...database.schemas.map((schema) => `--schema=${schema}`),
+    ];
+    await runPostgresTool('pg_dump', database, args, { stdout: output.fd });
+    await output.sync();
+    await rename(partial, file);
+  } finally {
+    await output.close();
+    await rm(partial, { force: true });
+  }
+  console.log(
+    `Wrote ${file}. It does not hold RELEVO_MASTER_KEY, without which its secrets cannot be opened.`,
+  );
+}

@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import pg from 'pg';
+import { messageOf } from '#concurrency';
+import { findPostgresTool, type PostgresTool } from '#local-infra';
+import { readSettings, settingsSchema } from '#service';
+import { readRunningInstance } from '../running-instance.js';
+
+export interface TargetDatabase {
+  url: string;
+  majorVersion: number;
+  /** Which of the asked schemas it has. */
+  schemas: string[];
+}
+
+/** The database at `DATABASE_URL`, or else that of this folder's `relevo up`. */
+export async function inspectDatabase(schemas: string[]): Promise<TargetDatabase> {
+  const DATABASE_URL = process.env.DATABASE_URL || (await readRunningInstance())?.database_url;
+  const url = readSettings(settingsSchema.pick({ DATABASE_URL: true }), { DATABASE_URL }).DATABASE_URL;
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  try {
+    await client.connect();
+    const { rows } = await client.query<Omit<TargetDatabase, 'url'>>(
+      `SELECT current_setting('server_version_num')::int / 10000 AS "majorVersion",
+              ARRAY(SELECT nspname::text FROM pg_namespace WHERE nspname = ANY ($1) ORDER BY 1) AS schemas`,
+      [schemas],
+    );
+    return { url, majorVersion: 0, schemas: [], ...rows[0] };
+  } catch (error) {
+    throw new Error(`cannot reach the database at DATABASE_URL: ${messageOf(error)}`, { cause: error });
+  } finally {
+    await client.end();
+  }
+}
+
+/** Every user of the machine can read a command line, so the password goes by the environment. */
+function splitPassword(url: string): { address: string; PGPASSWORD: string | undefined } {
+  const address = URL.parse(url);
+  const password = address?.searchParams.get('password') ?? decodeURIComponent(address?.password ?? '');
+  if (!address || !password) return { address: url, PGPASSWORD: process.env.PGPASSWORD };
+  address.password = '';
+  if (address.searchParams.has('password')) address.searchParams.delete('password');
+  return { address: address.href, PGPASSWORD: password };
+}
+
+/** `stdin` and `stdout` are file descriptors. */
+export async function runPostgresTool(
+  tool: PostgresTool,
+  database: TargetDatabase,
+  args: string[],
+  { stdin, stdout }: { stdin?: number; stdout?: number },
+): Promise<void> {
+  const { address, PGPASSWORD } = splitPassword(database.url);
+  const program = await findPostgresTool(tool, process.env, database.majorVersion);
+  const child = spawn(program, [`--dbname=${address}`, '--no-password', ...args], {
+    env: { ...process.env, PGPASSWORD },
+    stdio: [stdin ?? 'ignore', stdout ?? 'ignore', 'pipe'],
+  });
+  const [complaints] = await Promise.all([child.stderr ? text(child.stderr) : '', once(child, 'close')]);
+  if (child.exitCode !== 0) throw new Error(`${tool} failed:\n${complaints.trim()}`);
+}

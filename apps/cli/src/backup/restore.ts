@@ -1,0 +1,43 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import { messageOf } from '#concurrency';
+import { migrateAll } from '../serve/migrate.js';
+import { loadServices } from '../serve/services.js';
+import { inspectDatabase, runPostgresTool } from './postgres-tool.js';
+
+const ARCHIVE_SIGNATURE = 'PGDMP';
+
+async function openArchive(file: string): Promise<FileHandle> {
+  const signature = Buffer.alloc(ARCHIVE_SIGNATURE.length);
+  let archive: FileHandle;
+  try {
+    archive = await open(file);
+    await archive.read(signature, { position: 0 });
+  } catch (error) {
+    throw new Error(`cannot read ${file}: ${messageOf(error)}`, { cause: error });
+  }
+  if (signature.toString() === ARCHIVE_SIGNATURE) return archive;
+  throw new Error(`${file} is not a file that "relevo backup" wrote`);
+}
+
+/** Loads a backup, all or nothing, into a database that has no Relevo data, and migrates it to this version. */
+export async function restore(file: string): Promise<void> {
+  const archive = await openArchive(file);
+  try {
+    const database = await inspectDatabase((await loadServices(['all'])).map(({ schema }) => schema));
+    if (database.schemas.length > 0) {
+      throw new Error(
+        `the database at DATABASE_URL already has Relevo's schemas (${database.schemas.join(', ')}). ` +
+          'Restore into an empty database, before "relevo migrate".',
+      );
+    }
+    await runPostgresTool('pg_restore', database, ['--single-transaction', '--no-owner', '--no-privileges'], {
+      stdin: archive.fd,
+    });
+    await migrateAll(database.url);
+  } finally {
+    await archive.close();
+  }
+  console.log(
+    `Restored ${file}. Start Relevo with the RELEVO_MASTER_KEY that it had when the backup was made.`,
+  );
+}

@@ -1,0 +1,83 @@
+import type { Broker } from '#broker';
+import { Pump } from '#concurrency';
+import type { BacklogNotice, Stage } from '#contracts';
+import { type Database, type Statement, statement } from '#database';
+import { createLog, gauge, OutageLog } from '#telemetry';
+
+const INTERVAL_MIN_MS = 1000;
+const INTERVAL_MAX_MS = 60_000;
+
+/** Counting costs more as the backlog grows, so it is done less often: each 10 s with a million jobs. */
+const JOBS_PER_REST_MS = 100;
+
+const waitingJobs = gauge('relevo_backlog_jobs', 'Jobs in lanes, across all replicas', [
+  'stage',
+  'tenant_id',
+]);
+const oldestAge = gauge('relevo_backlog_oldest_seconds', 'Age of the oldest job in lanes', [
+  'stage',
+  'tenant_id',
+]);
+
+/** Counts each tenant's jobs, and tells ingest whose backlog is full so that the platforms hold the rest. */
+export class BacklogCensus {
+  private readonly pump: Pump;
+  private readonly countJobs: Statement<{ tenant_id: string; jobs: number; oldest_seconds: number }>;
+  private counted = new Set<string>();
+  private full = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly broker: Broker,
+    schema: string,
+    private readonly stage: Stage,
+    private readonly jobsMax: number,
+  ) {
+    this.pump = new Pump(
+      () => this.count(),
+      new OutageLog(createLog(stage), 'counting the backlog'),
+      INTERVAL_MIN_MS,
+    );
+    this.countJobs = statement(`SELECT * FROM ${schema}.count_jobs()`);
+  }
+
+  isFull(tenantId: string): boolean {
+    return this.full.has(tenantId);
+  }
+
+  start(): void {
+    this.pump.start();
+  }
+
+  stop(): Promise<void> {
+    return this.pump.stop();
+  }
+
+  private async count(): Promise<number> {
+    const { stage, counted: previous, full: wasFull } = this;
+    const rows = await this.database.run(this.countJobs);
+    const total = rows.reduce((sum, { jobs }) => sum + jobs, 0);
+    const restMs = Math.min(Math.max(total / JOBS_PER_REST_MS, INTERVAL_MIN_MS), INTERVAL_MAX_MS);
+
+    this.counted = new Set(rows.map(({ tenant_id }) => tenant_id));
+    const emptied = [...previous].filter((tenant_id) => !this.counted.has(tenant_id));
+    for (const { tenant_id, jobs, oldest_seconds } of [
+      ...rows,
+      ...emptied.map((id) => ({ tenant_id: id, jobs: 0, oldest_seconds: 0 })),
+    ]) {
+      waitingJobs.set({ stage, tenant_id }, jobs);
+      oldestAge.set({ stage, tenant_id }, oldest_seconds);
+    }
+
+    this.full = new Set(rows.filter(({ jobs }) => jobs >= this.jobsMax).map(({ tenant_id }) => tenant_id));
+    for (const tenant_id of this.full) {
+      if (!wasFull.has(tenant_id))
+        createLog(stage).warn("a tenant's backlog is full; its new work is refused", { tenant_id });
+    }
+    if (this.full.size > 0 || wasFull.size > 0) {
+      const notice: BacklogNotice = { version: 1, stage, full: [...this.full], valid_ms: 3 * restMs };
+      this.broker.announce('relevo.backlog', notice);
+    }
+    return restMs;
+  }
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { InfrastructureUrls } from '#local-infra';
+import type { Logic } from '../support/handler-server.js';
+import { Installation, SEPARATE_PROCESSES } from '../support/installation.js';
+import { until } from '../support/until.js';
+import { check, type SenderFault } from './checker.js';
+import { type Fault, seededRandom, type SERVERS, strike, type Victim, victimOf } from './faults.js';
+import { countingHandler, Workload } from './workload.js';
+
+const CALM_MS = 2000;
+const PLATFORM_LATENCY_MS = 20;
+
+/** Longer than a lease and a heartbeat together. */
+const STALL_MAX_MS = 45_000;
+
+export interface ChaosOptions {
+  urls: InfrastructureUrls;
+  /** Called at each fault, since which node of a cluster leads can change. */
+  serverOf(name: (typeof SERVERS)[number]): Victim | Promise<Victim>;
+  faults: Fault[];
+  seed: number;
+  perSecond: number;
+  handler?: Logic;
+  report(line: string): void;
+}
+
+/** Overlapping outages of the broker and Postgres may reorder, so each fault waits for the last one's spool. */
+async function recovered(relevo: Installation) {
+  await Promise.all(relevo.processes.map((process) => process.ready()));
+  const spooled = ['telegram', 'discord', 'whatsapp']
+    .map((channel) => `SELECT FROM ingest_${channel}.outbox`)
+    .join(' UNION ALL ');
+  await until('the spools are empty', async () => (await relevo.sql(`${spooled} LIMIT 1`)).length === 0, {
+    timeoutMs: 120_000,
+    intervalMs: 250,
+  });
+}
+
+/** Waits for the last replies, for as long as some keep coming. */
+async function settle(workload: Workload) {
+  let [arrivals, progressAtMs] = [workload.arrivals, performance.now()];
+  while (workload.unanswered > 0 && performance.now() - progressAtMs < STALL_MAX_MS) {
+    await sleep(500);
+    if (workload.arrivals > arrivals) [arrivals, progressAtMs] = [workload.arrivals, performance.now()];
+  }
+}
+
+async function inflictAll(relevo: Installation, workload: Workload, options: ChaosOptions) {
+  const random = seededRandom(options.seed + 1);
+  const senderFaults: SenderFault[] = [];
+  for (const [index, { kind, target }] of options.faults.entries()) {
+    await sleep(CALM_MS);
+    const replicas = relevo.hosting(target);
+    const victim =
+      replicas.length > 0
+        ? victimOf(replicas[Math.floor(random() * replicas.length)])
+        : await options.serverOf(target as never);
+    const fromMs = performance.now();
+    await strike(victim, kind, random);
+    // A sender that is asked to stop must repeat nothing.
+    if (target === 'postgres' || (target === 'outbound-sender' && kind !== 'restart'))
+      senderFaults.push({ fromMs, toMs: performance.now() });
+    await recovered(relevo);
+    const seconds = ((performance.now() - fromMs) / 1000).toFixed(1);
+    options.report(
+      `${index + 1}/${options.faults.length} ${kind} ${target}: whole again after ${seconds} s, ${workload.unanswered} replies behind`,
+    );
+  }
+  return senderFaults;
+}
+
+/** Runs the workload on separate processes while the faults strike, one after another. */
+export async function runChaos(options: ChaosOptions) {
+  const relevo = await Installation.start(options.urls, [...SEPARATE_PROCESSES, ['ingest-telegram']]);
+  const faultsOver = new AbortController();
+  try {
+    relevo.simulator.latencyMs = PLATFORM_LATENCY_MS;
+    const workload = await Workload.prepare(relevo, options.handler ?? countingHandler);
+    const driving = workload.drive(options.perSecond, seededRandom(options.seed), faultsOver.signal);
+    const senderFaults = await inflictAll(relevo, workload, options);
+    faultsOver.abort();
+    await driving;
+    await settle(workload);
+
+    for (const { stage, reason, count } of (await relevo.api('GET', '/v1/dead-letters/groups')).body.data) {
+      options.report(`${count} dead letters at ${stage}: ${reason}`);
+    }
+    return check(workload.chats, senderFaults);
+  } finally {
+    faultsOver.abort();
+    await relevo.stop();
+  }
+}

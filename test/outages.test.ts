@@ -1,0 +1,238 @@
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import type { SimulatedBot } from '../apps/simulator/src/index.js';
+import { range, textsTo } from './support/bots.js';
+import { withRedis } from './support/clean-slate.js';
+import { printComplaints } from './support/fixture.js';
+import { Installation } from './support/installation.js';
+import { startOwnInfrastructure } from './support/own-infrastructure.js';
+
+const ALL_BUT_CONFIG = [
+  'ingest-telegram',
+  'ingest-discord',
+  'ingest-whatsapp',
+  'router',
+  'outbound-sender',
+  'dlq-inspector',
+];
+const RECOVERY = { timeout: 60_000 };
+
+let infrastructure: Awaited<ReturnType<typeof startOwnInfrastructure>>;
+let relevo: Installation;
+
+beforeAll(async () => {
+  infrastructure = await startOwnInfrastructure();
+  relevo = await Installation.start(infrastructure.urls, [ALL_BUT_CONFIG, ALL_BUT_CONFIG, ['tenant-config']]);
+});
+beforeEach(async ({ onTestFailed }) => {
+  onTestFailed(() => printComplaints(relevo));
+  await Promise.all(relevo.processes.map((process) => process.ready()));
+});
+afterAll(async () => {
+  await relevo?.stop();
+  await infrastructure?.stop();
+});
+
+/** One user who sends numbered messages, each to the next replica, and never needs the platform's retry. */
+class Talker {
+  private said = 0;
+
+  constructor(readonly bot: SimulatedBot) {}
+
+  async say(count: number) {
+    for (const _ of range(count)) {
+      expect(await this.bot.say({ user: 1, text: `${this.said++}` }).accepted).toMatchObject({
+        status: 200,
+        attempts: 1,
+      });
+    }
+  }
+
+  async expectAllAnsweredInOrder() {
+    await expect
+      .poll(() => textsTo(this.bot, 1), RECOVERY)
+      .toEqual(range(this.said).map((index) => `echo ${index}`));
+  }
+}
+
+async function newTalker() {
+  return new Talker(await relevo.addBot('telegram'));
+}
+
+async function expectIngestReady(checks: object) {
+  for (const process of relevo.hosting('ingest-telegram')) {
+    await expect.poll(() => process.readiness(), RECOVERY).toMatchObject({ ready: true, checks });
+  }
+}
+
+function spooled() {
+  return relevo.metric('relevo_spooled_total');
+}
+
+async function statusForUnknownBot() {
+  return (await relevo.simulate('telegram', { retryDelaysMs: [] }).say({ user: 1, text: 'hi' }).accepted)
+    .status;
+}
+
+describe('without the broker', () => {
+  it('spools, starts from the last good configuration, answers 503 without Postgres too, and recovers in order', async () => {
+    const { rabbitmq, postgres } = infrastructure.servers;
+    const talker = await newTalker();
+    const discord = await relevo.addBot('discord');
+    await talker.say(3);
+
+    await rabbitmq.kill();
+    await talker.say(10);
+    await expectIngestReady({ rabbitmq: false });
+    expect(await spooled()).toBeGreaterThanOrEqual(10);
+
+    const [replica] = relevo.processes;
+    await replica.kill();
+    await replica.launch().ready({ without: ['rabbitmq'] });
+    await talker.say(10);
+    expect(await statusForUnknownBot()).toBe(503);
+
+    await postgres.stop();
+    const unstored = talker.bot.post({ update_id: 1, poll: {} }, { once: true });
+    expect(await unstored.accepted).toMatchObject({ status: 503 });
+    expect(await discord.say({ user: 1, text: 'hi' }).accepted).toMatchObject({
+      ok: true,
+      body: { type: 4, data: { flags: 64 } },
+    });
+    expect(await replica.readiness()).toMatchObject({ ready: false });
+    await postgres.start();
+    await expectIngestReady({ postgres: true });
+
+    // Messages keep coming while the broker returns and the spool drains: none may overtake it.
+    let isBack = false;
+    const starting = rabbitmq.start().finally(() => (isBack = true));
+    while (!isBack || talker.bot.sentCount <= 23) await talker.say(1);
+    await starting;
+    await talker.say(20);
+    await talker.expectAllAnsweredInOrder();
+    await expect.poll(statusForUnknownBot, RECOVERY).toBe(404);
+  });
+
+  it('spools while a memory alarm blocks publishers', async () => {
+    const { rabbitmq } = infrastructure.servers;
+    const [talker, before] = [await newTalker(), await spooled()];
+    await rabbitmq.control(['set_vm_memory_high_watermark', '0.0000001']);
+    await talker.say(10);
+    expect(await spooled()).toBeGreaterThan(before);
+    await expectIngestReady({ postgres: true });
+
+    await rabbitmq.control(['set_vm_memory_high_watermark', '0.6']);
+    await talker.say(10);
+    await talker.expectAllAnsweredInOrder();
+  });
+
+  it('notices a broker that hangs without closing its connections', async () => {
+    const { rabbitmq } = infrastructure.servers;
+    const talker = await newTalker();
+    await rabbitmq.freeze();
+    await talker.say(10);
+    const gaveUp = () => relevo.processes[0].lines.some((line) => line.includes('Heartbeat timeout'));
+    await expect.poll(gaveUp, RECOVERY).toBe(true);
+
+    await rabbitmq.thaw();
+    await talker.say(10);
+    await talker.expectAllAnsweredInOrder();
+  });
+});
+
+describe('without Postgres', () => {
+  it.each([
+    ['is killed', 'kill', 'start'],
+    ['hangs', 'freeze', 'thaw'],
+  ] as const)('keeps events in the broker, and uses no attempt, while it %s', async (_, fail, mend) => {
+    const { postgres } = infrastructure.servers;
+    let finishFirst!: () => void;
+    const firstMayFinish = new Promise<void>((resolve) => (finishFirst = resolve));
+    const handler = await relevo.handler(async ({ text }) => {
+      await firstMayFinish;
+      return { replies: [{ text: `echo ${text}` }] };
+    });
+    const talker = new Talker(
+      await relevo.addBot('telegram', { routes: [{ http: handler.action, retry: { attempts: 1 } }] }),
+    );
+    await talker.say(1);
+    await expect.poll(() => handler.calls.length).toBe(1);
+
+    const [router] = relevo.processes;
+    const linesBefore = router.lines.length;
+    await postgres[fail]();
+    finishFirst();
+    await talker.say(10);
+    await expectIngestReady({ postgres: false });
+    await expect
+      .poll(
+        () =>
+          router.lines.slice(linesBefore).some((line) => line.includes('working through lanes is failing')),
+        RECOVERY,
+      )
+      .toBe(true);
+
+    await postgres[mend]();
+    await talker.expectAllAnsweredInOrder();
+    expect(handler.calls.map(({ event }) => event.attempt)).toEqual(range(11).map(() => 1));
+  });
+});
+
+describe('without Redis', () => {
+  it('loses and repeats nothing, and causes no storm of 429s, as it is emptied, hangs and dies', async () => {
+    const { redis } = infrastructure.servers;
+    const bot = await relevo.addBot('telegram', { limited: true });
+    const deliveries = range(300).map((user) => bot.say({ user: user + 1, text: 'hi' }));
+    await Promise.all(deliveries.map(({ accepted }) => accepted));
+    const untilSent = (count: number) =>
+      expect.poll(() => bot.sentCount, RECOVERY).toBeGreaterThanOrEqual(count);
+
+    await untilSent(40);
+    await withRedis(relevo.urls.redis, (client) => client.flushall());
+    await untilSent(100);
+    await redis.freeze();
+    await untilSent(160);
+    await redis.kill();
+    await Promise.all(deliveries.map((delivery) => bot.repeat(delivery).accepted));
+    await untilSent(220);
+    await redis.start();
+
+    await bot.say({ user: 1, text: 'last' }).accepted;
+    await untilSent(301);
+    expect(
+      range(300)
+        .flatMap((user) => textsTo(bot, user + 1))
+        .filter((text) => text === 'echo hi'),
+    ).toHaveLength(300);
+    expect(textsTo(bot, 1)).toEqual(['echo hi', 'echo last']);
+    // Each switch between the shared buckets and a replica's own forgets the second before it.
+    expect(bot.throttledCount).toBeLessThanOrEqual(15);
+  });
+});
+
+describe('without tenant-config', () => {
+  it('goes on with the last good configuration, and says 503 for a bot that it cannot know about', async () => {
+    const talker = await newTalker();
+    const [config] = relevo.hosting('tenant-config');
+    await config.kill();
+    await talker.say(3);
+    expect(await statusForUnknownBot()).toBe(503);
+    await talker.expectAllAnsweredInOrder();
+    await config.launch().ready();
+    expect(await statusForUnknownBot()).toBe(404);
+  });
+});
+
+it('starts before Postgres and Redis do', async () => {
+  const { postgres, redis } = infrastructure.servers;
+  const talker = await newTalker();
+  await Promise.all(relevo.processes.map((process) => process.kill()));
+  await Promise.all([postgres.stop(), redis.stop()]);
+
+  for (const process of relevo.processes) process.launch();
+  for (const process of relevo.processes)
+    await expect.poll(() => process.readiness(), RECOVERY).toMatchObject({ ready: false });
+  await Promise.all([postgres.start(), redis.start()]);
+  await Promise.all(relevo.processes.map((process) => process.ready()));
+  await talker.say(3);
+  await talker.expectAllAnsweredInOrder();
+});

@@ -1,0 +1,29 @@
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Infrastructure, startInfrastructure } from '../../libs/local-infra/src/index.js';
+
+/** Servers in a temporary folder, for a caller that means to break them or must have them to itself. */
+export async function startOwnInfrastructure(env: Record<string, string | undefined> = {}) {
+  const directory = await mkdtemp(join(tmpdir(), 'relevo-test-'));
+  const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
+  try {
+    const { urls, servers, ...infrastructure } = await startInfrastructure({
+      directory,
+      // Tests create and drop things freely, so they never get the servers that the environment names.
+      env: { ...process.env, AMQP_URL: undefined, DATABASE_URL: undefined, REDIS_URL: undefined, ...env },
+      progress: (line) => console.error(line),
+    });
+    for (const server of Object.values(servers))
+      server.onUnexpectedExit((error) => console.error(error.message));
+    return {
+      urls,
+      servers: servers as Required<Infrastructure['servers']>,
+      stop: () => infrastructure.stop().finally(removeDirectory),
+    };
+  } catch (error) {
+    removeDirectory();
+    throw error;
+  }
+}
