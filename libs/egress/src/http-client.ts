@@ -8,6 +8,7 @@ import {
 } from './address-guard.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const CANCELLED = 'the request was cancelled';
 
 export interface HttpRequest {
   method: Dispatcher.HttpMethod;
@@ -45,7 +46,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   private readonly chunks: Buffer[] = [];
   private bytes = 0;
   private readonly timer: NodeJS.Timeout;
-  private readonly cancel = (): void => this.abandon('disconnected', 'the request was cancelled');
+  private readonly cancel = (): void => this.abandon('disconnected', CANCELLED);
 
   constructor(
     private readonly request: HttpRequest,
@@ -116,7 +117,8 @@ export class HttpClient {
   }
 
   send(request: HttpRequest): Promise<HttpResult> {
-    const { method, headers, body } = request;
+    const { method, headers, body, signal } = request;
+    if (signal?.aborted) return Promise.resolve({ kind: 'unreachable', detail: CANCELLED });
     const { origin, pathname, search } = new URL(request.url);
     return new Promise((resolve) => {
       this.agent.dispatch(
