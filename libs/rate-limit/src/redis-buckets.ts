@@ -37,7 +37,8 @@ end
 local function enter(rule, ticket, time)
   redis.call('ZADD', rule.key, 'GT', time, ticket)
   redis.call('ZREMRANGEBYSCORE', rule.key, '-inf', now - rule.windowMs)
-  redis.call('PEXPIRE', rule.key, math.ceil(rule.windowMs) + 5000)
+  local newest = redis.call('ZRANGE', rule.key, -1, -1, 'WITHSCORES')[2]
+  if newest then redis.call('PEXPIRE', rule.key, math.ceil(newest + rule.windowMs - now)) end
 end
 
 local function book(rules, ticket, time)
