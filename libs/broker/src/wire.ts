@@ -34,5 +34,7 @@ function read(text: string): Arrival {
 export function unpack(content: Buffer, contentType: unknown): Arrival[] {
   const text = content.toString().trim();
   // Whatever else was published here is one thing, however many lines it has.
-  return (contentType === CONTENT_TYPE ? text.split('\n') : [text]).map(read);
+  const lines = contentType === CONTENT_TYPE ? text.split('\n') : [text];
+  // Trimming drops a byte order mark, which `read` forgives but a worker parsing the stored text would not.
+  return lines.map((line) => read(line.trim()));
 }
