@@ -24,10 +24,13 @@ CREATE TABLE ${schema}.relay_leases (
 -- or can take. A shard found empty is released under the lease's row lock: a writer that commits too late to be
 -- seen here therefore finds the lease free, and relays its rows itself.
 CREATE FUNCTION ${schema}.relay_outbox(
-  this_relay uuid, shard_count int, lease_ms int, rows_max int, bytes_max int,
+  this_relay uuid, lease_ms int, rows_max int, bytes_max int,
   confirmed_shards smallint[], confirmed_positions bigint[]
 ) RETURNS SETOF ${schema}.outbox LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
 DECLARE
+  last_shard int := greatest(
+    (SELECT shard FROM ${schema}.outbox ORDER BY shard DESC LIMIT 1), (SELECT max(s) FROM unnest(confirmed_shards) s)
+  );
   held smallint[];
   this_shard smallint;
 BEGIN
@@ -37,7 +40,7 @@ BEGIN
   WITH taken AS (
     INSERT INTO ${schema}.relay_leases AS lease
     SELECT s, this_relay, now() + lease_ms * interval '1 ms'
-    FROM generate_series(0, shard_count - 1) s
+    FROM generate_series(0, last_shard) s
     WHERE s = ANY (confirmed_shards)
        OR (SELECT true FROM ${schema}.outbox WHERE shard = s ORDER BY position DESC LIMIT 1)
     ORDER BY s

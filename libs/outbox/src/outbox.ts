@@ -24,7 +24,7 @@ export interface OutboxRow {
   parcel: string;
 }
 
-type RelayedRow = Pick<OutboxRow, 'shard' | 'exchange' | 'parcel'> & { position: string };
+type RelayedRow = Pick<OutboxRow, 'shard' | 'exchange' | 'lane' | 'parcel'> & { position: string };
 
 /** The values that `insertIntoOutbox` takes. */
 export function outboxColumns(rows: readonly OutboxRow[]): unknown[][] {
@@ -80,7 +80,7 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
     );
     this.insertRows = statement(insertIntoOutbox(schema, 1));
     this.exchangeRows = statement(
-      `SELECT shard, position, exchange, parcel FROM ${schema}.relay_outbox($1, $2, $3, $4, $5, $6, $7)`,
+      `SELECT shard, position, exchange, lane, parcel FROM ${schema}.relay_outbox($1, $2, $3, $4, $5, $6)`,
     );
     broker.publisher.onAvailable(() => this.wake());
   }
@@ -113,10 +113,10 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 
   private async relay(): Promise<number> {
-    const { publisher, shardCount } = this.broker;
+    const { publisher } = this.broker;
     if (!publisher.available) return SWEEP_INTERVAL_MS;
 
-    const bounds = [this.relayId, shardCount, LEASE_MS, ROWS_PER_SHARD_MAX, BYTES_PER_SHARD_MAX];
+    const bounds = [this.relayId, LEASE_MS, ROWS_PER_SHARD_MAX, BYTES_PER_SHARD_MAX];
     const rows = await this.database.run(this.exchangeRows, [
       ...bounds,
       ...columns(this.confirmed, 'shard', 'position'),
@@ -124,16 +124,18 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
     this.confirmed = [];
     if (rows.length === 0) return SWEEP_INTERVAL_MS;
 
+    // A replica with the wrong number of shards cannot publish, but it can write rows: the lane decides the queue.
+    const routed = rows.map((row) => ({ row, exchange: row.exchange, shard: this.broker.shardOf(row.lane) }));
     const published = await Promise.allSettled(
-      byDestination(rows).map(async (group) => {
+      byDestination(routed).map(async (group) => {
         const [{ exchange, shard }] = group;
         await publisher.publish(
           exchange,
           shard,
-          group.map(({ parcel }) => parcel),
+          group.map(({ row }) => row.parcel),
           CONFIRM_TIMEOUT_MS,
         );
-        this.confirmed.push(...group);
+        this.confirmed.push(...group.map(({ row }) => row));
       }),
     );
     const failure = published.find((result) => result.status === 'rejected');
