@@ -1,0 +1,121 @@
+import { describe, expect, it } from 'vitest';
+import { statement } from '#database';
+import { createLanes, HOUR_MS, labelOf, LINE, newJob, range } from './support.js';
+
+const lanesOf = (count, line) => range(count).map((index) => newJob(`lane ${index}`, `job ${index}`, line));
+
+describe('under contention', () => {
+  it('strands no job that arrives just as its lane is deleted or released', async () => {
+    const { store, claim, finishing, written } = await createLanes();
+    const race = async (gate, depth) => {
+      const enqueue = (number) => store.enqueue([newJob(gate, `${gate} ${number}`, { gate })]);
+      for (const number of range(depth)) await enqueue(number);
+      for (const number of range(100)) {
+        const claims = await claim(1, { gate });
+        expect(claims.map(labelOf)).toEqual([`${gate} ${number}`]);
+        const rivals = [() => store.settle([finishing(claims[0])]), () => enqueue(number + depth)];
+        await Promise.all((number % 2 ? rivals : rivals.toReversed()).map((start) => start()));
+      }
+    };
+    await Promise.all([race('deleted', 1), race('also deleted', 1), race('released', 2)]);
+    expect(await written()).toHaveLength(300);
+  });
+
+  it('accepts each job once, without deadlock, from overlapping batches in opposite orders', async () => {
+    const { store } = await createLanes();
+    for (const round of range(10)) {
+      const batchOf = (name) =>
+        range(100).map((index) => newJob(`lane ${index}`, `${name} ${round} ${index}`));
+      const [repeated, other] = [batchOf('repeated'), batchOf('other')];
+      const batches = [repeated, repeated.toReversed(), other.toReversed(), repeated];
+      const fresh = await Promise.all(batches.map((batch) => store.enqueue(batch)));
+      expect(fresh.flat().filter(Boolean)).toHaveLength(200);
+    }
+  });
+
+  it('gives a lane to only one of several claimants', async () => {
+    const { store, claim } = await createLanes();
+    await store.enqueue(lanesOf(400));
+    const claims = (await Promise.all(range(40).map(() => claim(10)))).flat();
+    expect(claims).toHaveLength(400);
+    expect(new Set(claims.map(labelOf)).size).toBe(400);
+  });
+
+  it('keeps simultaneous claims within the concurrency of their gate', async () => {
+    const { store, claim, finishing } = await createLanes();
+    await store.enqueue(lanesOf(60));
+    for (const _ of range(20)) {
+      const claims = (await Promise.all(range(6).map(() => claim(2, { concurrency: 3 })))).flat();
+      expect(claims).toHaveLength(3);
+      await store.settle(claims.map((claimed) => finishing(claimed)));
+    }
+  });
+});
+
+describe('a claim', () => {
+  it('takes the lanes that have waited longest, so a busy lane goes to the back', async () => {
+    const { store, claim, finishing } = await createLanes();
+    await store.enqueue([newJob('busy', 'busy 1'), newJob('busy', 'busy 2')]);
+    await store.enqueue([newJob('quiet', 'quiet')]);
+    const order = [];
+    for (const _ of range(3)) {
+      const [claimed] = await claim(1);
+      order.push(labelOf(claimed));
+      await store.settle([finishing(claimed)]);
+    }
+    expect(order).toEqual(['busy 1', 'quiet', 'busy 2']);
+  });
+
+  it('says when a waiting lane is due, which a new job does not bring forward', async () => {
+    const { store, claim, finishing } = await createLanes();
+    await store.enqueue([newJob('lane', 'first'), newJob('lane', 'second')]);
+    const [claimed] = await claim(1);
+    await store.settle([{ ...finishing(claimed), delayMs: 5 * HOUR_MS }]);
+    await store.enqueue([newJob('lane', 'third')]);
+
+    const { jobs, remaining } = await store.claim([{ ...LINE, wanted: 1 }]);
+    expect(jobs).toEqual([]);
+    expect(remaining.map(({ dueInMs }) => Math.round(dueInMs / HOUR_MS))).toEqual([5]);
+  });
+
+  it("leaves another tenant's lanes at the same gate", async () => {
+    const { store, claim } = await createLanes();
+    await store.enqueue([newJob('theirs', 'theirs', { tenantId: 'other' }), newJob('ours', 'ours')]);
+    expect((await claim(5)).map(labelOf)).toEqual(['ours']);
+  });
+
+  it('reads about as many pages with 30,000 jobs waiting as with 500', async () => {
+    // One connection, so that the plans made for small tables are the ones used on large ones.
+    const { database, store, storeOn } = await createLanes({ connectionsMax: 1 });
+    let pages;
+    const explaining = storeOn({
+      async run({ text }, values) {
+        const [row] = await database.run(
+          statement(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${text}`),
+          values,
+        );
+        const [{ Plan: plan }] = row['QUERY PLAN'];
+        pages = plan['Shared Hit Blocks'] + plan['Shared Read Blocks'];
+        return [];
+      },
+    });
+    const pagesOfClaim = async () => {
+      const samples = [];
+      for (const _ of range(5)) {
+        await explaining.claim([{ ...LINE, wanted: 1, concurrency: 100 }]);
+        samples.push(pages);
+      }
+      return samples.toSorted((a, b) => a - b)[2];
+    };
+
+    await store.enqueue(lanesOf(500));
+    const few = await pagesOfClaim();
+    // A third of the jobs deepen the lanes that are next to be claimed, and the rest make new lanes.
+    for (const batch of range(15)) {
+      const laneOf = (index) => (batch % 3 === 0 ? `lane ${index % 500}` : `lane ${batch} ${index}`);
+      await store.enqueue(range(2000).map((index) => newJob(laneOf(index), `job ${batch} ${index}`)));
+    }
+    // The margin is for indexes that have grown a level.
+    expect(await pagesOfClaim()).toBeLessThan(few * 1.5);
+  });
+});

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { beforeAll, inject, onTestFinished } from 'vitest';
+import { deriveId } from '#contracts';
+import { Database, migrateSchemas, sqlMigration, statement } from '#database';
+import { jobOf, lanesMigration } from '#lanes';
+import { Outbox, outboxMigration } from '#outbox';
+import { setLogLevel } from '#telemetry';
+import { createDatabase } from '../../../test/support/clean-slate.js';
+import { LaneIntake } from '../src/lane-intake.js';
+import { LaneStore } from '../src/lane-store.js';
+import { LaneWorker } from '../src/lane-worker.js';
+
+export const HOUR_MS = 3_600_000;
+export const LINE = { gate: 'handler', tenantId: 'acme', bulk: false };
+
+/** The outbox is never started, so its rows stay to be read. */
+const NO_BROKER = { shardOf: () => 0, publisher: { onAvailable: () => undefined } };
+
+export const range = (length) => Array.from({ length }, (_, index) => index);
+
+/** A job's label is its body, the source of its id, and what its effect writes. */
+export function parcelOf(lane, label, replay = 0) {
+  return { version: 1, id: deriveId(label), replay, lane: deriveId(lane), tenant_id: 'acme', body: label };
+}
+
+export function newJob(lane, label, { replay = 0, ...line } = {}) {
+  const parcel = parcelOf(lane, label, replay);
+  return jobOf(parcel, JSON.stringify(parcel), { ...LINE, ...line });
+}
+
+export const labelOf = (claimed) => JSON.parse(claimed.parcel).body;
+
+/** The outcome of a job that writes its label as an effect and ships it too. */
+export function finished({ parcel }, label = parcel.body) {
+  const shipments = [{ exchange: 'relevo.outbound', parcel: { ...parcel, body: label } }];
+  return { kind: 'finished', effect: { label }, shipments };
+}
+
+/** A promise, and the function that resolves it. It is opened after the test at the latest. */
+export function latch() {
+  let open;
+  const opened = new Promise((resolve) => (open = resolve));
+  onTestFinished(() => open());
+  return { opened, open };
+}
+
+let url;
+
+beforeAll(async () => {
+  setLogLevel('error');
+  url = await createDatabase(inject('infrastructure').database);
+});
+
+/** Empty lanes in a schema of their own, for the running test. */
+export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}) {
+  const schema = `lanes_${randomUUID().slice(0, 8)}`;
+  const effectsTable = sqlMigration(
+    'Effects1798156900000',
+    `CREATE TABLE ${schema}.written (position serial, label text NOT NULL)`,
+  );
+  await migrateSchemas(url, [
+    { schema, migrations: [outboxMigration(schema), lanesMigration(schema), effectsTable] },
+  ]);
+  const database = new Database({ url, connectionsMax });
+  onTestFinished(() => database.close());
+
+  const sql = (text) => database.run(statement(text));
+  const effects = {
+    columns: 'label text',
+    writes: [`INSERT INTO ${schema}.written (label) SELECT label FROM effects`],
+  };
+  const storeOn = (connection) => new LaneStore(connection, schema, effects, leaseMs);
+  const store = storeOn(database);
+  const outbox = new Outbox(database, NO_BROKER, schema);
+  const workers = [];
+
+  async function shipped(exchange = 'relevo.outbound') {
+    const rows = await sql(`SELECT exchange, parcel FROM ${schema}.outbox ORDER BY position`);
+    return rows.filter((row) => row.exchange === exchange).map(({ parcel }) => JSON.parse(parcel).body);
+  }
+
+  return {
+    database,
+    store,
+    storeOn,
+    shipped,
+    deadLetters: () => shipped('relevo.dead'),
+    written: async () =>
+      (await sql(`SELECT label FROM ${schema}.written ORDER BY position`)).map(({ label }) => label),
+    intake: new LaneIntake('router', store, outbox, (line) =>
+      workers.forEach((worker) => worker.expect(line)),
+    ),
+
+    claim: async (wanted, line = {}) => (await store.claim([{ ...LINE, wanted, ...line }])).jobs,
+
+    /** The settlement that finishes a claimed job. */
+    finishing: (claimed, label = labelOf(claimed)) => {
+      const { lane, fence, position, parcel } = claimed;
+      const { effect, shipments } = finished({ parcel: JSON.parse(parcel) }, label);
+      const rows = shipments.map((shipment) => outbox.rowOf(shipment));
+      return { lane, fence, position, finished: true, delayMs: 0, effect, outbox: rows };
+    },
+
+    /** Brings every wait and lease an hour nearer to its end. */
+    passAnHour: () => sql(`UPDATE ${schema}.lanes SET due_at = due_at - interval '1 hour'`),
+
+    startWorker: (run, { admit = () => ({ room: Infinity }), through = store, ...options } = {}) => {
+      const settings = { stage: 'router', workers: 16, drainMs: 200, ...options };
+      const worker = new LaneWorker(through, outbox, { admit, run: async (job) => run(job) }, settings);
+      workers.push(worker);
+      onTestFinished(() => worker.stop());
+      worker.start();
+      return worker;
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { Turns } from '../src/turns.js';
+
+const between = (min, max) => fc.integer({ min, max });
+const lineOf = (tenantId, gate = tenantId, bulk = false) => ({ tenantId, gate, bulk });
+const nameOf = ({ tenantId, gate, bulk }) => `${tenantId} ${gate} ${bulk}`;
+const open = () => ({ room: Infinity });
+
+/** Plans for lines whose backlog never ends, and starts the jobs. Returns the line of each. */
+function claim(turns, lines, admit = open) {
+  for (const line of lines) turns.expect(line, 0);
+  const started = turns.plan(0, admit).requests.flatMap((request) => Array(request.wanted).fill(request));
+  for (const line of started) turns.started(line);
+  return started;
+}
+
+const countOf = (jobs, key, value) => jobs.filter((job) => job[key] === value).length;
+
+const GATES = ['x', 'y', 'z'];
+const anyLine = fc.record({
+  tenantId: fc.constantFrom('a', 'b', 'c', 'd'),
+  gate: fc.constantFrom(...GATES),
+  bulk: fc.boolean(),
+});
+const anyAdmission = fc.record({
+  room: fc.oneof(between(0, 6), fc.constant(Infinity)),
+  concurrency: fc.option(between(1, 6), { nil: undefined }),
+});
+const anyRound = fc.record({ due: fc.array(anyLine), ending: between(0, 10) });
+
+describe('Turns', () => {
+  it('never exceeds its workers, the room or concurrency of a gate, or half the workers for a tenant', () => {
+    const admissions = fc.record(Object.fromEntries(GATES.map((gate) => [gate, anyAdmission])));
+    const property = fc.property(
+      between(1, 24),
+      admissions,
+      fc.array(anyRound),
+      (workers, byGate, rounds) => {
+        const turns = new Turns(workers);
+        const running = [];
+        for (const { due, ending } of rounds) {
+          const started = claim(turns, due, (gate) => byGate[gate]);
+          running.push(...started);
+          expect(running.length).toBeLessThanOrEqual(workers);
+          for (const { gate, tenantId, concurrency } of started) {
+            expect(concurrency).toBe(byGate[gate].concurrency);
+            expect(countOf(started, 'gate', gate)).toBeLessThanOrEqual(byGate[gate].room);
+            expect(countOf(running, 'gate', gate)).toBeLessThanOrEqual(concurrency ?? Infinity);
+            expect(countOf(running, 'tenantId', tenantId)).toBeLessThanOrEqual(Math.ceil(workers / 2));
+          }
+          for (const line of running.splice(0, ending)) turns.ended(line);
+          turns.forgetIdle();
+        }
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+
+  it('deals workers evenly between tenants, however many lines each has', () => {
+    const property = fc.property(
+      between(1, 64),
+      fc.array(between(1, 5), { minLength: 2, maxLength: 6 }),
+      (workers, lineCounts) => {
+        const lines = lineCounts.flatMap((length, tenant) =>
+          Array.from({ length }, (_, gate) => lineOf(`${tenant}`, `${tenant}/${gate}`)),
+        );
+        const started = claim(new Turns(workers), lines);
+        const shares = lineCounts.map((_, tenant) => countOf(started, 'tenantId', `${tenant}`));
+        expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(1);
+        expect(started.length).toBeGreaterThanOrEqual(workers / 2);
+      },
+    );
+    fc.assert(property, { seed: 2 });
+  });
+
+  it('starves no urgent line, however few the workers', () => {
+    const urgentLines = fc.array(
+      anyLine.map((line) => ({ ...line, bulk: false })),
+      { minLength: 1 },
+    );
+    const property = fc.property(between(1, 4), urgentLines, (workers, lines) => {
+      const turns = new Turns(workers);
+      const roundsMax = new Set(lines.map(({ tenantId }) => tenantId)).size * GATES.length;
+      for (let period = 0; period < 3; period += 1) {
+        const served = new Set();
+        for (let round = 0; round < roundsMax; round += 1) {
+          for (const line of claim(turns, lines)) {
+            served.add(nameOf(line));
+            turns.ended(line);
+          }
+        }
+        expect(served).toEqual(new Set(lines.map(nameOf)));
+      }
+    });
+    fc.assert(property, { seed: 3 });
+  });
+
+  it('has workers left for a newcomer after several tenants hang on to theirs', () => {
+    const turns = new Turns(64);
+    expect(['a', 'b', 'c', 'd'].map((tenant) => claim(turns, [lineOf(tenant)]).length)).toEqual([
+      32, 16, 8, 4,
+    ]);
+  });
+
+  it('gives bulk work only the room that urgent work does not want', () => {
+    const turns = new Turns(64);
+    const [bulk, urgent] = [lineOf('a', 'bot', true), lineOf('a', 'bot')];
+    expect(claim(turns, [bulk, urgent], () => ({ room: 2 }))).toMatchObject([urgent, urgent]);
+    expect(claim(turns, [], () => ({ room: 2 }))).toMatchObject([bulk, bulk]);
+  });
+
+  it('passes over a closed gate, says when it reopens, and remembers its line', () => {
+    const turns = new Turns(8);
+    for (const gate of ['closed', 'open']) turns.expect(lineOf('a', gate), 0);
+    const plan = turns.plan(100, (gate) => (gate === 'closed' ? { room: 0, reopensInMs: 50 } : open()));
+    expect(plan).toMatchObject({ requests: [{ gate: 'open' }], nextAtMs: 150 });
+    turns.forgetIdle();
+    expect(turns.plan(150, open).requests).toMatchObject([{ gate: 'closed' }]);
+  });
+
+  it('asks from a line at the earliest time expected, and only once', () => {
+    const turns = new Turns(8);
+    for (const dueAtMs of [300, 200, 400]) turns.expect(lineOf('a'), dueAtMs);
+    expect(turns.plan(199, open)).toEqual({ requests: [], nextAtMs: 200 });
+    expect(turns.plan(200, open).requests).toHaveLength(1);
+    expect(turns.plan(201, open).requests).toEqual([]);
+  });
+});
