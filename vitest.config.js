@@ -3,7 +3,18 @@ import { defineConfig } from 'vitest/config';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
 const resolve = { alias: [{ find: /^#([\w-]+)$/, replacement: `${libs}/$1/src/index.ts` }] };
-const onInfrastructure = ['test/**/*.test.ts', '{apps,libs}/*/test/**/*.infra.test.ts'];
+
+/** These break their servers, so each file starts its own. */
+const faults = ['test/outages.test.ts', 'test/restarts.test.ts', 'test/chaos/chaos.test.ts'];
+const onSharedServers = ['test/*.test.ts', '{apps,libs}/*/test/**/*.infra.test.ts'];
+
+const withRealProcesses = {
+  // Each file starts real processes; side by side they would starve one another.
+  fileParallelism: false,
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 20 } },
+};
 
 export default defineConfig({
   test: {
@@ -12,8 +23,8 @@ export default defineConfig({
         resolve,
         test: {
           name: 'unit',
-          include: ['{apps,libs}/*/test/**/*.test.ts'],
-          exclude: onInfrastructure,
+          include: ['{apps,libs}/*/test/**/*.test.ts', 'test/chaos/checker.test.ts'],
+          exclude: onSharedServers,
           testTimeout: 30_000,
         },
       },
@@ -21,15 +32,13 @@ export default defineConfig({
         resolve,
         test: {
           name: 'infra',
-          include: onInfrastructure,
+          include: onSharedServers,
+          exclude: faults,
           globalSetup: 'test/support/global-setup.ts',
-          // Each file starts real processes; side by side they would starve one another.
-          fileParallelism: false,
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000, interval: 20 } },
+          ...withRealProcesses,
         },
       },
+      { resolve, test: { name: 'faults', include: faults, ...withRealProcesses } },
     ],
   },
 });

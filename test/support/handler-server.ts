@@ -41,10 +41,11 @@ export class HandlerServer {
   private constructor(
     public logic: Logic,
     private readonly port: number,
+    private readonly keepCalls: boolean,
   ) {}
 
-  static async start(logic: Logic) {
-    return new HandlerServer(logic, await findFreePort()).listen();
+  static async start(logic: Logic, keepCalls = true) {
+    return new HandlerServer(logic, await findFreePort(), keepCalls).listen();
   }
 
   /** The `http` action that reaches this handler. */
@@ -75,7 +76,7 @@ export class HandlerServer {
       return new Respond(401, 'bad signature');
     }
     const event = JSON.parse(body);
-    this.calls.push({ event, headers, atMs: performance.now() });
+    if (this.keepCalls) this.calls.push({ event, headers, atMs: performance.now() });
     this.runningMax = Math.max(this.runningMax, ++this.running);
     const answer = await this.logic(event);
     this.running -= 1;

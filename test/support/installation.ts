@@ -1,7 +1,15 @@
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { InfrastructureUrls } from '#local-infra';
-import { type Channel, type SimulatedBot, Simulator } from '../../apps/simulator/src/index.js';
+import {
+  type Channel,
+  type SimulatedBot,
+  Simulator,
+  type SimulatorOptions,
+} from '../../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS } from './bots.js';
 import { cleanSlate, query } from './clean-slate.js';
 import { HandlerServer, type Logic } from './handler-server.js';
@@ -31,6 +39,12 @@ const SERVICE_OF_PREFIX: Record<string, string> = {
 
 type Env = Record<string, string | undefined>;
 
+interface InstallationOptions {
+  simulator?: SimulatorOptions;
+  /** For a benchmark, whose driver should not spend its time reading them. */
+  logsToFile?: boolean;
+}
+
 export interface BotOptions {
   /** The tenant's routes. An echo unless given. */
   routes?: object[];
@@ -46,6 +60,7 @@ export class Installation {
   readonly processes: ServiceProcess[] = [];
   readonly env: Env;
   private readonly handlers: HandlerServer[] = [];
+  private logDirectory: string | undefined;
   private turns = 0;
   private botCount = 0;
 
@@ -68,8 +83,14 @@ export class Installation {
     };
   }
 
-  static async start(servers: InfrastructureUrls, layout: string[][], env: Env = {}) {
-    const relevo = new Installation(await cleanSlate(servers), await Simulator.start(), env);
+  static async start(
+    servers: InfrastructureUrls,
+    layout: string[][],
+    env: Env = {},
+    options: InstallationOptions = {},
+  ) {
+    const relevo = new Installation(await cleanSlate(servers), await Simulator.start(options.simulator), env);
+    if (options.logsToFile) relevo.logDirectory = mkdtempSync(join(tmpdir(), 'relevo-logs-'));
     try {
       const migration = await relevo.cli(['migrate']);
       if (migration.code !== 0) throw new Error(migration.stderr);
@@ -82,7 +103,9 @@ export class Installation {
   }
 
   async launch(services: string[], env: Env = {}) {
-    const launched = (await ServiceProcess.create(services, { ...this.env, ...env })).launch();
+    const launched = (
+      await ServiceProcess.create(services, { ...this.env, ...env }, this.logDirectory)
+    ).launch();
     this.processes.push(launched);
     return launched;
   }
@@ -172,8 +195,8 @@ export class Installation {
     return bot;
   }
 
-  async handler(logic: Logic) {
-    const handler = await HandlerServer.start(logic);
+  async handler(logic: Logic, { keepCalls = true } = {}) {
+    const handler = await HandlerServer.start(logic, keepCalls);
     this.handlers.push(handler);
     return handler;
   }
@@ -204,5 +227,6 @@ export class Installation {
   async stop() {
     await Promise.all(this.processes.map((process) => process.kill()));
     await Promise.all([this.simulator.stop(), ...this.handlers.map((handler) => handler.stop())]);
+    if (this.logDirectory) rmSync(this.logDirectory, { recursive: true });
   }
 }

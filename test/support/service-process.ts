@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { findFreePort } from '#local-infra';
@@ -24,10 +26,11 @@ export class ServiceProcess {
     readonly port: number,
     readonly metricsPort: number,
     readonly env: Record<string, string | undefined>,
+    private readonly logDirectory?: string,
   ) {}
 
-  static async create(services: string[], env: Record<string, string | undefined>) {
-    return new ServiceProcess(services, await findFreePort(), await findFreePort(), env);
+  static async create(services: string[], env: Record<string, string | undefined>, logDirectory?: string) {
+    return new ServiceProcess(services, await findFreePort(), await findFreePort(), env, logDirectory);
   }
 
   get url() {
@@ -53,12 +56,14 @@ export class ServiceProcess {
       PORT: `${this.port}`,
       METRICS_PORT: `${this.metricsPort}`,
     };
+    const logFile = this.logDirectory && openSync(join(this.logDirectory, `${this.port}.log`), 'a');
     this.child = spawn(process.execPath, [RELEVO_BIN, 'serve', ...this.services], {
       env,
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', logFile || 'pipe', 'pipe'],
     });
+    if (logFile) closeSync(logFile);
     children.add(this.child);
-    for (const input of [this.child.stdout!, this.child.stderr!]) {
+    for (const input of [this.child.stdout, this.child.stderr].filter((stream) => stream !== null)) {
       createInterface({ input }).on('line', (line) => {
         if (this.lines.push(line) > 2 * LOG_LINES_MAX) this.lines = this.lines.slice(-LOG_LINES_MAX);
       });

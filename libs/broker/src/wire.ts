@@ -7,6 +7,7 @@ const MESSAGE_LENGTH_TARGET = 512 * 1024;
 
 /** Room for the wrappers around a payload that was itself within the limit. */
 const PARCEL_DEPTH_MAX = LIMITS.nestingDepth + 8;
+const PARCEL_BYTES_MAX = LIMITS.eventBytes + 1024 * 1024;
 
 /** One line of a message. `text` is kept so that the parcel can be stored without writing it out again. */
 export type Arrival = { text: string; parcel: Parcel } | { text: string; parcel?: undefined; fault: string };
@@ -26,6 +27,9 @@ export function pack(parcels: readonly string[]): Buffer[] {
 }
 
 function read(text: string): Arrival {
+  // Its dead letter would be too large for the broker, and would block an outbox for ever.
+  if (Buffer.byteLength(text) > PARCEL_BYTES_MAX)
+    return { text, fault: `it is over ${PARCEL_BYTES_MAX} bytes` };
   const json = parseJson(text, PARCEL_DEPTH_MAX);
   const parcel = json.ok ? check(parcelSchema, json.value) : json;
   return parcel.ok ? { text, parcel: parcel.value } : { text, fault: formatProblems(parcel.problems) };

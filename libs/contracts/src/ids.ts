@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { OutboundMessage } from './message.js';
 
 /**
@@ -6,7 +6,7 @@ import type { OutboundMessage } from './message.js';
  * recognised by these ids, so the recipe is a stored format and must not change.
  */
 export function deriveId(...parts: (string | number | undefined)[]): string {
-  const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  const hex = hash('sha256', JSON.stringify(parts));
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-a${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
 }
 

@@ -3,6 +3,16 @@ import type { Checked } from './validation.js';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
+/** Most texts have too few brackets to nest deeply, which is quicker to see than to walk the value. */
+function hasMoreBracketsThan(text: string, count: number): boolean {
+  let found = 0;
+  for (const bracket of '{[') {
+    for (let at = text.indexOf(bracket); at >= 0 && found <= count; at = text.indexOf(bracket, at + 1))
+      found += 1;
+  }
+  return found > count;
+}
+
 function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
@@ -18,7 +28,7 @@ export function parseJson(text: string, depthMax: number = LIMITS.nestingDepth):
     // The parser's own message quotes the text, which may hold a secret.
     return refuse('the body is not valid JSON');
   }
-  return nestsDeeperThan(value, depthMax)
+  return hasMoreBracketsThan(text, depthMax) && nestsDeeperThan(value, depthMax)
     ? refuse(`the body nests deeper than ${depthMax} levels`)
     : { ok: true, value };
 }

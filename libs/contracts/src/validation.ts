@@ -84,7 +84,9 @@ function sayMissing(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 export function check<Value>(schema: z.ZodType<Value>, input: unknown): Checked<Value> {
-  const result = schema.safeParse(input, { error: sayMissing });
+  // Passing options slows zod down, so they are left for a second look at what has failed.
+  const first = schema.safeParse(input);
+  const result = first.success ? first : schema.safeParse(input, { error: sayMissing });
   if (result.success) return { ok: true, value: result.data };
   return { ok: false, problems: result.error.issues.flatMap(problemsOf).slice(0, PROBLEMS_MAX) };
 }

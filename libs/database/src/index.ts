@@ -1,3 +1,4 @@
+export * from './arrays.js';
 export * from './database.js';
 export { UnstorableError } from './errors.js';
 export * from './migrate.js';

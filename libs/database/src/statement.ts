@@ -12,11 +12,6 @@ export function statement<Row = never>(text: string): Statement<Row> {
   return { name: createHash('sha256').update(text).digest('base64url'), text };
 }
 
-/** Turns rows into one array for each key, the shape that `unnest` takes. */
-export function columns<Row>(rows: readonly Row[], ...keys: (keyof Row)[]): unknown[][] {
-  return keys.map((key) => rows.map((row) => row[key] ?? null));
-}
-
 /**
  * For a column that only labels something, such as a name: Postgres refuses NUL and lone surrogates. What must
  * come back whole is stored as JSON in a `text` column, where both are escaped.

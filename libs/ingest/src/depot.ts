@@ -30,10 +30,9 @@ export class Depot {
 
   /** Throws `UnavailableError` unless every shipment is safe. */
   async store(shipments: Shipment[]): Promise<Receipt[]> {
-    const deposits = shipments.map((shipment) => ({
-      ...this.outbox.rowOf(shipment),
-      id: shipment.parcel.id,
-    }));
+    const deposits = shipments.map((shipment) =>
+      Object.assign(this.outbox.rowOf(shipment), { id: shipment.parcel.id }),
+    );
     if (deposits.some(({ parcel }) => Buffer.byteLength(parcel) > LIMITS.eventBytes)) {
       throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
     }

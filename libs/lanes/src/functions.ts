@@ -155,11 +155,18 @@ BEGIN
     SELECT i, gate, bulk FROM next;
 END $$;`;
 
-/** Every line that has lanes, and when its first is due. It hops through the index, one descent for each line. */
+/**
+ * Every line that has lanes, and when its first is due. It hops through the index, one descent for each line. It also
+ * moves lanes whose lease has run out to the front, or they would wait behind the whole backlog a second time.
+ */
 export const surveyLines = (schema: string): string => `
 CREATE FUNCTION ${schema}.survey_lines()
 RETURNS TABLE (line_gate text, line_tenant_id text, line_bulk boolean, due_in_ms float8) ${PLPGSQL} AS $$
 BEGIN
+  UPDATE ${schema}.lanes SET due_at = 'epoch' WHERE key = ANY (ARRAY(
+    SELECT key FROM ${schema}.lanes WHERE fence IS NOT NULL AND due_at > 'epoch' AND due_at <= now() FOR UPDATE SKIP LOCKED
+  ));
+
   RETURN QUERY
     WITH RECURSIVE line AS (
       (SELECT gate, tenant_id, bulk, due_at FROM ${schema}.lanes ORDER BY gate, tenant_id, bulk, due_at LIMIT 1)

@@ -23,6 +23,8 @@ export interface NewJob extends Line {
 export interface Progress {
   /** One for each attempt used. */
   failures: Failure[];
+  /** Kept by the worker when an interrupted job has to wait again before its processor has dealt with that. */
+  interrupted?: boolean;
 }
 
 /** The job at the head of a lane that this worker holds. */

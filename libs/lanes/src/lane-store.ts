@@ -1,4 +1,4 @@
-import { columns, type Database, type Statement, statement } from '#database';
+import { columns, type Database, type Statement, statement, textArray } from '#database';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import type { EffectWriter, Line, NewJob } from './job.js';
 
@@ -89,8 +89,11 @@ export class LaneStore {
 
   /** Says for each job whether it was new. */
   async enqueue(jobs: readonly NewJob[]): Promise<boolean[]> {
-    const values = columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk', 'parcel');
-    const [row] = await this.database.run(this.enqueueJobs, values);
+    const values = columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk');
+    const [row] = await this.database.run(this.enqueueJobs, [
+      ...values,
+      textArray(jobs.map(({ parcel }) => parcel)),
+    ]);
     const fresh = new Set(row?.fresh);
     return jobs.map((_, index) => fresh.has(index + 1));
   }
@@ -102,7 +105,7 @@ export class LaneStore {
     for (const row of await this.database.run(this.claimJobs, [this.leaseMs, ...values])) {
       const line = requests[row.line - 1] as Line;
       if (row.lane === null) remaining.push({ line, dueInMs: row.dueInMs });
-      else jobs.push({ ...row, line });
+      else jobs.push(Object.assign(row, { line }));
     }
     return { jobs, remaining };
   }
@@ -119,7 +122,7 @@ export class LaneStore {
 
   async settle(settlements: readonly Settlement[]): Promise<Settled[]> {
     const effects = settlements.flatMap(({ effect }, index) =>
-      effect ? [{ ...effect, job: index + 1 }] : [],
+      effect ? [{ job: index + 1, ...effect }] : [],
     );
     const rows = await this.database.run(this.settleJobs, [
       ...columns(settlements, 'lane', 'fence', 'position', 'finished', 'delayMs', 'gate', 'progress'),

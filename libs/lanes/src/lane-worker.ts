@@ -5,7 +5,7 @@ import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { createLog, type Log, OutageLog, traceIdOf } from '#telemetry';
 import { bury } from './burial.js';
-import type { Job, Line, Outcome, Processor } from './job.js';
+import type { Job, Line, Outcome, Processor, Progress } from './job.js';
 import type { ClaimedJob, LaneStore, Settled, Settlement } from './lane-store.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { Turns } from './turns.js';
@@ -113,29 +113,37 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     const nowMs = performance.now();
     for (const { line, dueInMs } of lines) this.turns.expect(line, nowMs + dueInMs);
     this.turns.forgetIdle();
+
+    // After a long outage, leases have run out while their holders lived. Let those renew or settle first.
+    const { leaseMs } = this.store;
+    if (this.surveyAtMs > 0 && nowMs - this.surveyAtMs > leaseMs / 2) this.claimAfterMs = nowMs + leaseMs / 4;
     this.surveyAtMs = nowMs + SURVEY_INTERVAL_MS;
 
-    // Leases ran out during the outage while their holders lived. Let those renew or settle before taking any.
-    if (this.outage.failing) this.claimAfterMs = nowMs + this.store.leaseMs / 4;
     this.outage.succeeded();
   }
 
   private async work(claimed: ClaimedJob, claimedAtMs: number): Promise<void> {
-    const { line, interrupted, ageMs } = claimed;
+    const { line, ageMs } = claimed;
     this.turns.started(line);
     this.leases.keep(claimed, claimedAtMs);
+    const { interrupted, ...progress } = JSON.parse(claimed.progress ?? '{"failures":[]}') as Progress;
     const job: Job<Body, Notes> = {
       gate: line.gate,
       tenantId: line.tenantId,
       parcel: JSON.parse(claimed.parcel) as Parcel<Body>,
-      progress: JSON.parse(claimed.progress ?? '{"failures":[]}') as Job<Body, Notes>['progress'],
-      interrupted,
+      progress: progress as Job<Body, Notes>['progress'],
+      interrupted: claimed.interrupted || interrupted === true,
       ageMs,
       leaseHeld: () => this.leases.holds(claimed),
     };
 
-    const outcome = await this.processor.run(job).catch((error: unknown) => this.outcomeOfError(job, error));
-    await this.settle(claimed, job, outcome);
+    let settlement: Settlement;
+    try {
+      settlement = this.settlementOf(claimed, await this.processor.run(job));
+    } catch (error) {
+      settlement = this.settlementOf(claimed, this.outcomeOfError(job, error));
+    }
+    await this.settle(claimed, job, settlement);
 
     this.leases.drop(claimed);
     this.turns.ended(line);
@@ -145,8 +153,10 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
   }
 
   private outcomeOfError(job: Job<Body, Notes>, error: unknown): Outcome<Effect, Notes> {
-    if (error instanceof UnavailableError)
-      return { kind: 'waiting', delayMs: UNAVAILABLE_DELAY_MS, progress: job.progress };
+    if (error instanceof UnavailableError) {
+      const progress = { ...job.progress, interrupted: job.interrupted };
+      return { kind: 'waiting', delayMs: UNAVAILABLE_DELAY_MS, progress };
+    }
     const { tenant_id, traceparent } = job.parcel;
     const stack = error instanceof Error ? error.stack : undefined;
     this.log.error('a job threw', { tenant_id, trace_id: traceIdOf(traceparent), stack });
@@ -159,12 +169,7 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
   }
 
   /** Keeps trying while Postgres is away: giving up would mean doing the work again. */
-  private async settle(
-    claimed: ClaimedJob,
-    job: Job<Body, Notes>,
-    outcome: Outcome<Effect, Notes>,
-  ): Promise<void> {
-    let settlement = this.settlementOf(claimed, outcome);
+  private async settle(claimed: ClaimedJob, job: Job<Body, Notes>, settlement: Settlement): Promise<void> {
     let alone = false;
     while (!this.abandoned) {
       try {

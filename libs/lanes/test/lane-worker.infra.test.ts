@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { UnavailableError } from '#concurrency';
 import { until } from '../../../test/support/until.js';
-import { createLanes, finished, HOUR_MS, latch, newJob, range } from './support.js';
+import { createLanes, finished, HOUR_MS, labelOf, latch, newJob, range } from './support.js';
 
 describe('several workers', () => {
   it('run each lane one job at a time, in order, while jobs keep arriving and some wait', async () => {
@@ -84,6 +84,27 @@ describe('a lease', () => {
       ['abandoned', true],
       ['behind it', false],
     ]);
+  });
+
+  it('once run out, puts its lane ahead of the backlog', async () => {
+    const { store, claim, passAnHour } = await createLanes();
+    await store.enqueue([newJob('orphan', 'abandoned')]);
+    await claim(1);
+    await store.enqueue(range(5).map((index) => newJob(`lane ${index}`, `backlog ${index}`)));
+    await passAnHour();
+    await store.survey();
+    expect((await claim(1)).map(labelOf)).toEqual(['abandoned']);
+  });
+
+  it('stays known as interrupted when the next holder has to wait before it can act', async () => {
+    const { store, claim, passAnHour, startWorker, written } = await createLanes();
+    await store.enqueue([newJob('orphan', 'abandoned')]);
+    await claim(1);
+    await passAnHour();
+    const run = vi.fn(finished).mockRejectedValueOnce(new UnavailableError('no configuration yet'));
+    startWorker(run);
+    await expect.poll(written).toEqual(['abandoned']);
+    expect(run.mock.calls.map(([job]) => job.interrupted)).toEqual([true, true]);
   });
 
   it('once lost, lets the late result of its job change nothing', async () => {

@@ -3,7 +3,7 @@ import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/comm
 import type { Broker } from '#broker';
 import { Pump } from '#concurrency';
 import type { Exchange, Shipment } from '#contracts';
-import { columns, type Database, type Statement, statement } from '#database';
+import { columns, type Database, type Statement, statement, textArray } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 
 const LEASE_MS = 5000;
@@ -27,8 +27,11 @@ export interface OutboxRow {
 type RelayedRow = Pick<OutboxRow, 'shard' | 'exchange' | 'lane' | 'parcel'> & { position: string };
 
 /** The values that `insertIntoOutbox` takes. */
-export function outboxColumns(rows: readonly OutboxRow[]): unknown[][] {
-  return columns(rows, 'shard', 'exchange', 'lane', 'tenantId', 'parcel');
+export function outboxColumns(rows: readonly OutboxRow[]): unknown[] {
+  return [
+    ...columns(rows, 'shard', 'exchange', 'lane', 'tenantId'),
+    textArray(rows.map(({ parcel }) => parcel)),
+  ];
 }
 
 /**

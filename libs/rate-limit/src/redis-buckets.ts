@@ -12,39 +12,47 @@ const SCRIPT = /* lua */ `
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + clock[2] / 1000
 
+-- A batch touches the same few keys many times, so each is read once and written back at the end.
+local times, changedTimes, windows = {}, {}, {}
+
 local function stored(key)
-  return tonumber(redis.call('GET', key)) or 0
+  times[key] = times[key] or tonumber(redis.call('GET', key)) or 0
+  return times[key]
 end
 
 local function keepUntil(key, time)
-  redis.call('SET', key, time, 'PX', math.max(1, math.ceil(time - now)))
+  if time > stored(key) then times[key], changedTimes[key] = time, true end
+end
+
+local function windowOf(rule)
+  if not windows[rule.key] then
+    redis.call('ZREMRANGEBYSCORE', rule.key, '-inf', now - rule.windowMs)
+    windows[rule.key] = { size = redis.call('ZCARD', rule.key), windowMs = rule.windowMs }
+  end
+  return windows[rule.key]
 end
 
 local function opensAt(rules)
   local time = now
   for _, rule in ipairs(rules) do
-    if rule.kind == 'window' then
-      local oldest = redis.call('ZRANGE', rule.key, -rule.limit, -rule.limit, 'WITHSCORES')[2]
-      if oldest then time = math.max(time, oldest + rule.windowMs) end
-    else
-      rule.stored = stored(rule.key)
-      time = math.max(time, rule.stored - (rule.kind == 'pace' and (rule.burst - 1) * rule.intervalMs or 0))
+    if rule.kind ~= 'window' then
+      time = math.max(time, stored(rule.key) - (rule.kind == 'pace' and (rule.burst - 1) * rule.intervalMs or 0))
+    elseif windowOf(rule).size >= rule.limit then
+      time = math.max(time, redis.call('ZRANGE', rule.key, -rule.limit, -rule.limit, 'WITHSCORES')[2] + rule.windowMs)
     end
   end
   return time
 end
 
 local function enter(rule, ticket, time)
-  redis.call('ZADD', rule.key, 'GT', time, ticket)
-  redis.call('ZREMRANGEBYSCORE', rule.key, '-inf', now - rule.windowMs)
-  local newest = redis.call('ZRANGE', rule.key, -1, -1, 'WITHSCORES')[2]
-  if newest then redis.call('PEXPIRE', rule.key, math.ceil(newest + rule.windowMs - now)) end
+  local window = windowOf(rule)
+  window.size = window.size + redis.call('ZADD', rule.key, 'GT', time, ticket)
 end
 
 local function book(rules, ticket, time)
   for _, rule in ipairs(rules) do
     if rule.kind == 'window' then enter(rule, ticket, time) end
-    if rule.kind == 'pace' then keepUntil(rule.key, math.max(rule.stored, time) + rule.intervalMs) end
+    if rule.kind == 'pace' then keepUntil(rule.key, math.max(stored(rule.key), time) + rule.intervalMs) end
   end
 end
 
@@ -61,12 +69,20 @@ local rulings = {}
 for index, op in ipairs(cjson.decode(ARGV[1])) do
   rulings[index] = op.op == 'take' and take(op) or { verdict = 'granted', waitMs = 0 }
   if op.op == 'pause' then
-    keepUntil(op.key, math.max(stored(op.key), now + op.delayMs))
+    keepUntil(op.key, now + op.delayMs)
   elseif op.op == 'postpone' and op.rule.kind == 'window' then
     enter(op.rule, op.ticket, now - op.agoMs)
   elseif op.op == 'postpone' then
-    keepUntil(op.rule.key, math.max(stored(op.rule.key), now - op.agoMs + op.rule.intervalMs))
+    keepUntil(op.rule.key, now - op.agoMs + op.rule.intervalMs)
   end
+end
+
+for key in pairs(changedTimes) do
+  redis.call('SET', key, times[key], 'PX', math.max(1, math.ceil(times[key] - now)))
+end
+for key, window in pairs(windows) do
+  local newest = redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2]
+  if newest then redis.call('PEXPIRE', key, math.ceil(newest + window.windowMs - now)) end
 end
 return cjson.encode(rulings)
 `;

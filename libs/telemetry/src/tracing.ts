@@ -7,6 +7,7 @@ import {
   SpanKind,
   SpanStatusCode,
   trace,
+  type Tracer,
 } from '@opentelemetry/api';
 
 export { SpanKind };
@@ -17,7 +18,7 @@ const EXPORTER_SETTINGS = [
   'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT',
 ];
 
-const tracer = trace.getTracer('relevo');
+let tracer: Tracer | undefined;
 
 export interface Span {
   traceId: string;
@@ -31,7 +32,6 @@ export interface SpanOptions {
   /** A `traceparent`. Without one, the span begins a new trace. */
   parent?: string;
   attributes: Attributes;
-  startedAtMs?: number;
 }
 
 /** Exports spans if the environment names somewhere to send them. Returns what flushes them at exit. */
@@ -44,6 +44,7 @@ export async function startTracing(serviceName: string): Promise<() => Promise<v
     logRecordProcessors: [],
   });
   sdk.start();
+  tracer = trace.getTracer('relevo');
   return () => sdk.shutdown();
 }
 
@@ -52,22 +53,25 @@ function contextOf(traceparent: string): SpanContext {
   return { traceId, spanId, traceFlags: Number.parseInt(flags, 16), isRemote: true };
 }
 
-/** With no exporter there are no spans, but logs and dead letters still need one id for each message. */
-function unrecordedContext(): SpanContext {
-  const traceId = randomUUID().replaceAll('-', '');
-  return { traceId, spanId: traceId.slice(16), traceFlags: 0 };
+export function traceIdOf(traceparent: string | undefined): string {
+  return traceparent?.slice(3, 35) ?? '';
 }
 
-export function traceIdOf(traceparent: string | undefined): string {
-  return traceparent === undefined ? '' : contextOf(traceparent).traceId;
+/** With no exporter there are no spans, but logs and dead letters still need one id for each message. */
+function unrecordedSpan(parent: string | undefined): Span {
+  const traceId = parent === undefined ? randomUUID().replaceAll('-', '') : traceIdOf(parent);
+  return { traceId, traceparent: parent ?? `00-${traceId}-${traceId.slice(16)}-00`, end: () => undefined };
 }
 
 /** Parents are passed by hand: a batch holds many traces at once, so an ambient context would mix them. */
-export function startSpan(name: string, { kind, parent, attributes, startedAtMs }: SpanOptions): Span {
+export function startSpan(name: string, { kind, parent, attributes }: SpanOptions): Span {
+  if (!tracer) return unrecordedSpan(parent);
   const context = parent === undefined ? ROOT_CONTEXT : trace.setSpanContext(ROOT_CONTEXT, contextOf(parent));
-  const span = tracer.startSpan(name, { kind, attributes, startTime: startedAtMs }, context);
+  const span = tracer.startSpan(name, { kind, attributes }, context);
   const own = span.spanContext();
-  const { traceId, spanId, traceFlags } = isSpanContextValid(own) ? own : unrecordedContext();
+  // The SDK is there but turned off.
+  if (!isSpanContextValid(own)) return unrecordedSpan(parent);
+  const { traceId, spanId, traceFlags } = own;
   return {
     traceId,
     traceparent: `00-${traceId}-${spanId}-0${traceFlags & 1}`,

@@ -1,10 +1,8 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 
-function digestOf(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
-}
-
-/** Compares digests, so that the time taken reveals neither the secret nor its length. */
+/** The time taken reveals neither the secret nor its length: a guess of another length is compared with itself. */
 export function isSameSecret(given: string, secret: string): boolean {
-  return timingSafeEqual(digestOf(given), digestOf(secret));
+  const [guess, truth] = [Buffer.from(given), Buffer.from(secret)];
+  const isSameLength = guess.length === truth.length;
+  return timingSafeEqual(guess, isSameLength ? truth : guess) && isSameLength;
 }

@@ -1,0 +1,26 @@
+import type { InfrastructureUrls } from '#local-infra';
+import { steady } from '../driver.js';
+import { memoryMb, percentile } from '../measure.js';
+import { milliseconds, report } from '../report.js';
+import { withRelevo } from '../subjects.js';
+
+const MINUTES = 10;
+
+/** The tables whose rows come and go. The inbox and the deliveries grow by design, until retention. */
+const CHURNING_MB = `
+  SELECT round(sum(pg_total_relation_size(oid)) / 1048576.0)::int AS mb FROM pg_class
+  WHERE relkind = 'r' AND relname IN ('lanes', 'jobs', 'outbox', 'relay_leases', 'conversations')`;
+
+export function soak(urls: InfrastructureUrls) {
+  return withRelevo(urls, {}, async ({ bots, pids, installation }) => {
+    for (let minute = 1; minute <= MINUTES; minute += 1) {
+      const { replyMs } = await steady(bots, 1000, 60);
+      const [{ mb }] = await installation.sql(CHURNING_MB);
+      const latencies = `median ${milliseconds(percentile(replyMs, 0.5))}, p99 ${milliseconds(percentile(replyMs, 0.99))}`;
+      report(
+        `Minute ${minute} at 1,000/s`,
+        `${memoryMb(pids[0], 'VmRSS')} MB resident, ${mb} MB of tables, ${latencies}`,
+      );
+    }
+  });
+}

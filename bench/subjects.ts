@@ -1,0 +1,94 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findFreePort, type InfrastructureUrls } from '#local-infra';
+import { type Channel, Simulator } from '../apps/simulator/src/index.js';
+import { credentialsOf, ECHO, NO_LIMITS, range } from '../test/support/bots.js';
+import { createDatabase } from '../test/support/clean-slate.js';
+import { Installation, ONE_PROCESS } from '../test/support/installation.js';
+import { until } from '../test/support/until.js';
+import { flood, IN_FLIGHT, type Subject } from './driver.js';
+
+const TENANTS = 10;
+const WARM_UP_MESSAGES = 5000;
+const BASELINE_DIRECTORY = join(import.meta.dirname, 'baseline');
+const SIMULATED_BOT = { limits: false, statuses: false, maxConnections: IN_FLIGHT } as const;
+
+/** The driver counts replies as they come, so the simulator need keep none. */
+const SIMULATOR = { recordMax: 1 };
+
+export interface Shape {
+  layout?: string[][];
+  channel?: Channel;
+  tenants?: number;
+  action?: 'reply' | 'http';
+  env?: Record<string, string>;
+}
+
+export type Relevo = Subject & { installation: Installation };
+
+/** Runs `work` on Relevo with its production defaults, warmed up, and stops it afterwards. */
+export async function withRelevo<Result>(
+  urls: InfrastructureUrls,
+  shape: Shape,
+  work: (relevo: Relevo) => Promise<Result>,
+) {
+  const { layout = ONE_PROCESS, channel = 'telegram', tenants = TENANTS, action = 'reply', env } = shape;
+  const installation = await Installation.start(urls, layout, env, {
+    simulator: SIMULATOR,
+    logsToFile: true,
+  });
+  try {
+    const handler = await installation.handler(({ text }) => ({ replies: [{ text: `echo ${text}` }] }), {
+      keepCalls: false,
+    });
+    const routes = [action === 'http' ? { http: handler.action } : ECHO];
+    const bots = range(tenants).map(() => installation.simulate(channel, SIMULATED_BOT));
+    await installation.apply({
+      tenants: bots.map(({ name }) => ({ id: name, routes })),
+      bots: bots.map((bot) => ({ ...credentialsOf(bot), tenant: bot.name, limits: NO_LIMITS })),
+    });
+    const relevo = { installation, bots, pids: installation.processes.map(({ child }) => child!.pid!) };
+    await flood(relevo, WARM_UP_MESSAGES);
+    return await work(relevo);
+  } finally {
+    await installation.stop();
+  }
+}
+
+export async function withBaseline<Result>(
+  urls: InfrastructureUrls,
+  work: (baseline: Subject) => Promise<Result>,
+) {
+  if (!existsSync(join(BASELINE_DIRECTORY, 'node_modules'))) {
+    execFileSync('npm', ['ci', '--loglevel=error'], { cwd: BASELINE_DIRECTORY, stdio: 'inherit' });
+  }
+  const [simulator, port] = [await Simulator.start(SIMULATOR), await findFreePort()];
+  const url = `http://127.0.0.1:${port}`;
+  const bots = range(TENANTS).map((index) =>
+    simulator.telegram.addBot({
+      ...SIMULATED_BOT,
+      name: `bot-${index}`,
+      webhook: { url: `${url}/webhooks/telegram/bot-${index}` },
+    }),
+  );
+  const env = {
+    PORT: `${port}`,
+    REDIS_URL: urls.redis,
+    DATABASE_URL: await createDatabase(urls.database),
+    TELEGRAM_API_ROOT: simulator.roots.telegram,
+    BOTS: JSON.stringify(bots.map(credentialsOf)),
+  };
+  const child = spawn(process.execPath, ['server.js'], { cwd: BASELINE_DIRECTORY, env, stdio: 'inherit' });
+  const kill = () => child.kill('SIGKILL');
+  process.once('exit', kill);
+  try {
+    await until('the baseline listens', () => fetch(url).catch(() => undefined));
+    const baseline = { bots, pids: [child.pid!] };
+    await flood(baseline, WARM_UP_MESSAGES);
+    return await work(baseline);
+  } finally {
+    kill();
+    await simulator.stop();
+  }
+}
