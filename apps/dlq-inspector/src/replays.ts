@@ -55,6 +55,8 @@ export class Replays {
         return [shipMessage(parsePayload(outboundMessageSchema, letter, payload), passage)];
       if (letter.stage !== 'ingest') throw new Refusal('conflict', 'nothing says where this payload belongs');
 
+      if (!isRecord(payload))
+        throw Refusal.invalid([{ path: ['payload'], message: "must be a webhook's body" }]);
       const bot = await this.config.find(() => this.config.bot(letter.bot_id ?? ''));
       if (!bot) throw new Refusal('conflict', `the bot ${letter.bot_id} no longer exists`);
       const reception = adapterFor(bot.channel).receive(bot, payload);

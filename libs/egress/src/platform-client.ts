@@ -20,7 +20,7 @@ export class PlatformClient {
   async call(
     bot: Bot,
     { method, path, headers, body }: PlatformRequest,
-    bounds: Partial<Pick<HttpRequest, 'signal' | 'answerBytesMax'>> = {},
+    bounds: Partial<Pick<HttpRequest, 'signal' | 'answerBytesMax'>> & { nestingDepthMax?: number } = {},
   ): Promise<PlatformResult> {
     const result = await this.http.send({
       method,
@@ -32,7 +32,7 @@ export class PlatformClient {
       signal: bounds.signal,
     });
     if (result.kind !== 'answered') return result;
-    const json = parseJson(result.body);
+    const json = parseJson(result.body, bounds.nestingDepthMax);
     return { ...result, body: json.ok ? json.value : undefined };
   }
 

@@ -22,7 +22,7 @@ export class Receiver {
   ) {}
 
   /** A tenant whose backlog is full is refused, so the platform holds its events. Others in the batch are kept. */
-  async keep(bot: Bot, { occurrences, strays }: Reception): Promise<void> {
+  async keep(bot: Bot, { occurrences, strays }: Pick<Reception, 'occurrences' | 'strays'>): Promise<void> {
     const admitted = occurrences.filter(({ tenantId }) => !this.fullBacklogs.has(tenantId));
     await this.store(bot, { occurrences: admitted, strays });
     if (admitted.length < occurrences.length)

@@ -52,7 +52,9 @@ function shipStray(bot: Bot, stray: Stray, { traceId, traceparent }: Trace): Shi
     replay: 0,
     payload: stray.payload,
   };
-  return shipDeadLetter(deadLetterOf({ stage: 'ingest', ...casualty }, stray, []), sourceId, { traceparent });
+  // One lane for all of a bot's strays, so that they are kept, and retried, in the order that they came.
+  const lane = deriveId('strays', bot.id);
+  return shipDeadLetter(deadLetterOf({ stage: 'ingest', ...casualty }, stray, []), lane, { traceparent });
 }
 
 /** An event for each occurrence and a dead letter for each stray, each in the trace that `nextTrace` gives. */

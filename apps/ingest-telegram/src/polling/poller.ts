@@ -1,4 +1,4 @@
-import { adapterFor, readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
+import { readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
 import { Pump } from '#concurrency';
 import { isRecord, type TelegramBot } from '#contracts';
 import type { PlatformClient } from '#egress';
@@ -6,9 +6,12 @@ import type { Receiver } from '#ingest';
 import type { OptionalRedis } from '#redis';
 import { createLog, OutageLog } from '#telemetry';
 import { Leadership } from './leadership.js';
+import { receivePolled } from './receive-polled.js';
 
 const LONG_POLL_SECONDS = 25;
 const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
+/** Far above the limit for one update, which is applied to each by itself. */
+const UPDATES_DEPTH_MAX = 1000;
 const RETRY_DELAY_MS = 3000;
 const FOLLOWER_REST_MS = 60_000;
 
@@ -63,6 +66,7 @@ export class Poller {
     const response = await this.platforms.call(this.bot, request, {
       signal,
       answerBytesMax: UPDATES_BYTES_MAX,
+      nestingDepthMax: UPDATES_DEPTH_MAX,
     });
     if (signal.aborted) return 0;
     if (response.kind !== 'answered') throw new Error(response.detail);
@@ -75,10 +79,7 @@ export class Poller {
     }
 
     const updates: unknown[] = Array.isArray(answer.result) ? answer.result : [];
-    const adapter = adapterFor('telegram');
-    await Promise.all(
-      updates.map((update) => this.receiver.keep(this.bot, adapter.receive(this.bot, update))),
-    );
+    await Promise.all(updates.map((update) => this.receiver.keep(this.bot, receivePolled(this.bot, update))));
     // The last id, not the highest ever seen: after a quiet week Telegram starts again from a random one.
     const last = updates.at(-1);
     this.offset = isRecord(last) && typeof last.update_id === 'number' ? last.update_id + 1 : undefined;
