@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, HttpCode, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { type Arrival, Drains } from '#broker';
-import { closedObject, type DeadLetter } from '#contracts';
+import { closedObject, type DeadLetter, PAYLOAD_DEPTH_MAX } from '#contracts';
 import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf, pageSizeSchema } from '#service';
 import { DeadLettersRepository, type Group } from './dead-letters.repository.js';
 import { type BulkReport, DeadLettersService } from './dead-letters.service.js';
@@ -70,7 +70,7 @@ export class DeadLettersController {
   @HttpCode(202)
   async retry(
     @IdParam() id: string,
-    @JsonBody(retrySchema) body: { payload?: unknown },
+    @JsonBody(retrySchema, PAYLOAD_DEPTH_MAX + 1) body: { payload?: unknown },
   ): Promise<{ id: string }> {
     await this.letters.retry(id, body.payload);
     return { id };

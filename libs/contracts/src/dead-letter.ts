@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { deriveId } from './ids.js';
+import { LIMITS } from './limits.js';
 
 const DETAIL_LENGTH_MAX = 500;
+
+/** An event holds a platform's body, which may itself nest to the limit. */
+export const PAYLOAD_DEPTH_MAX = LIMITS.nestingDepth + 1;
 
 export const STAGES = ['ingest', 'router', 'outbound-sender', 'dlq-inspector'] as const;
 export type Stage = (typeof STAGES)[number];

@@ -4,15 +4,17 @@ import { z } from 'zod';
 import { check, LIMITS, parseJson } from '#contracts';
 import { Refusal, valueOrRefuse } from '../refusal.js';
 
-function decode(body: Buffer | undefined): unknown {
+function decode(body: Buffer | undefined, depthMax?: number): unknown {
   if (!body?.length) return {};
   if (!isUtf8(body)) throw new Refusal('invalid', 'the body is not UTF-8');
-  return valueOrRefuse(parseJson(body.toString()));
+  return valueOrRefuse(parseJson(body.toString(), depthMax));
 }
 
 /** The body as JSON that satisfies `schema`, whatever its content type says. An empty body is `{}`. */
-export function JsonBody(schema: z.ZodType): ParameterDecorator {
-  return Body({ transform: (body: Buffer | undefined) => valueOrRefuse(check(schema, decode(body))) });
+export function JsonBody(schema: z.ZodType, depthMax?: number): ParameterDecorator {
+  return Body({
+    transform: (body: Buffer | undefined) => valueOrRefuse(check(schema, decode(body, depthMax))),
+  });
 }
 
 /** The query string, where an empty value is an absent one. */
