@@ -1,13 +1,22 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyError, FastifyReply } from 'fastify';
 import { LIMITS } from '#contracts';
+import { sendProblem } from './problem.filter.js';
 
 /** Longer than the idle timeout of common load balancers, so that they close a connection first. */
 const KEEP_ALIVE_MS = 75_000;
+
+/** Fastify's router turns some paths away before any filter sees them. */
+function refusePath({ code }: FastifyError, _request: unknown, reply: FastifyReply): void {
+  if (code === 'FST_ERR_MAX_PARAM_LENGTH') sendProblem(reply, { status: 404, detail: 'nothing has that id' });
+  else sendProblem(reply, { status: 400, detail: 'the path is not a valid URL' });
+}
 
 /** Leaves every body as bytes: webhooks are signed over them, and `JsonBody` parses the rest. */
 export function createHttpAdapter(): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBodyBytes,
+    frameworkErrors: refusePath,
     keepAliveTimeout: KEEP_ALIVE_MS,
     requestTimeout: LIMITS.requestTimeoutMs,
     // A request that reached a closing server is served, and its connection closed after it.

@@ -46,6 +46,14 @@ interface Description {
   errors?: Problem[];
 }
 
+export function sendProblem(reply: FastifyReply, problem: Description): void {
+  if (problem.status === 503 || problem.status === 429) void reply.header('retry-after', '2');
+  void reply
+    .status(problem.status)
+    .type('application/problem+json')
+    .send({ type: 'about:blank', title: STATUS_CODES[problem.status], ...problem });
+}
+
 /** Answers every failure as RFC 9457 `application/problem+json`. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
@@ -54,12 +62,7 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const http = host.switchToHttp();
     const problem = this.describe(error, http.getRequest<FastifyRequest>());
-    const reply = http.getResponse<FastifyReply>();
-    if (problem.status === 503 || problem.status === 429) void reply.header('retry-after', '2');
-    void reply
-      .status(problem.status)
-      .type('application/problem+json')
-      .send({ type: 'about:blank', title: STATUS_CODES[problem.status], ...problem });
+    sendProblem(http.getResponse<FastifyReply>(), problem);
   }
 
   private describe(error: unknown, { method, url }: FastifyRequest): Description {
