@@ -126,9 +126,9 @@ export class SendProcessor implements Processor<OutboundMessage, DeliveryEffect,
     const { job, progress } = attempt;
     const mayRepeat = outcome.kind === 'unconfirmed' && !request.repeatable;
     const verdict = judge(job, setbackOf(outcome), bot.retry, this.breakers.at(job.gate, bot.tenant));
-    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, restMs);
     if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
       return attempt.refuse(unknownOutcome(outcome.detail));
+    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, restMs);
 
     if (mayRepeat) attempt.noteResend();
     progress.failures = verdict.failures;
