@@ -7,8 +7,10 @@ export type Verdict = readonly [kind: Extract<SendOutcome, Cause>['kind'], reaso
 
 const DETAIL_LENGTH_MAX = 400;
 
-// A platform, or a proxy before it, may quote the request's URL or its token.
-const TOKEN_SHAPES = /\d+(?::|%3A)[\w-]{4,}|(?<=Malformed access token |Bearer )\S+|[\w-]{40,}/gi;
+// A platform, or a proxy before it, may quote the request's URL or its token: Telegram's has a colon, Discord's
+// has three parts, and Meta's is one long word.
+const TOKEN_SHAPES =
+  /\d+(?::|%3A)[\w-]{4,}|[\w-]{20,}\.[\w-]{5,}\.[\w-]{20,}|(?<=Malformed access token |Bearer )\S+|[\w-]{40,}/gi;
 
 /** `words` are the platform's own; whatever among them is not a string is left out. */
 export function toFailure(
