@@ -9,6 +9,9 @@ export class SecretError extends Error {
   override readonly name = 'SecretError';
 }
 
+/** The key is the right one, and the ciphertext is not. */
+export class DamagedSecretError extends SecretError {}
+
 /**
  * Seals secrets as `v1.<key id>.<nonce, ciphertext and tag in base64url>`. The owner is authenticated but not
  * stored, so a ciphertext copied to another tenant, bot or field does not open.
@@ -47,7 +50,7 @@ export class Keyring {
         decipher.final(),
       ]).toString();
     } catch {
-      throw new SecretError(`The secret of ${owner} was altered, or was sealed for another owner`);
+      throw new DamagedSecretError(`The secret of ${owner} was altered, or was sealed for another owner`);
     }
   }
 }

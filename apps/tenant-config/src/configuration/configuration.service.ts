@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
-import type { ApplyReport, ConfigChange, Configuration } from '#contracts';
+import type { ApplyReport, ConfigChange, Configuration, Problem } from '#contracts';
 import { Keyring } from '#secrets';
 import { Refusal } from '#service';
 import { createLog } from '#telemetry';
@@ -9,6 +9,7 @@ import { SnapshotCache } from '../snapshots/snapshot-cache.js';
 import { ConfigurationRepository, type Writes } from './configuration.repository.js';
 import { changesBetween, merge, unknownBotsIn, unknownTenantsIn } from './edit.js';
 import { hiddenRoutesOf } from './hidden-routes.js';
+import { unseal } from './unseal.js';
 
 /** A commit fails only because another succeeded, so this many writers at once all get through. */
 const COMMIT_TRIES_MAX = 50;
@@ -34,6 +35,11 @@ function without({ tenants, bots }: Configuration, kind: Kind, id: string): Conf
   };
 }
 
+/** For a caller that sent one tenant or bot, `bots[0].tenant` is `tenant`. */
+function withinItem({ path, message }: Problem): Problem {
+  return { path: path.slice(2), message };
+}
+
 /** Every change is an edit of the whole configuration: checked as a whole, and stored all or nothing. */
 @Injectable()
 export class ConfigurationService {
@@ -55,8 +61,9 @@ export class ConfigurationService {
       if (mustBeNew && listOf(current, kind).some((item) => item.id === id))
         throw new Refusal('conflict', `the ${kind} ${id} exists`);
       return merge(without(current, kind, id), given);
-    });
-    return this.reportOn(given, edited);
+    }, withinItem);
+    const report = this.reportOn(given, edited);
+    return { ...report, warnings: report.warnings.map(withinItem) };
   }
 
   async remove(kind: Kind, id: string): Promise<void> {
@@ -84,13 +91,17 @@ export class ConfigurationService {
     };
   }
 
-  private async edit(change: (current: Configuration) => Configuration): Promise<Edited> {
+  private async edit(
+    change: (current: Configuration) => Configuration,
+    locate = (problem: Problem): Problem => problem,
+  ): Promise<Edited> {
     for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
       const base = await this.repository.snapshot();
-      const current = mapSecrets(base, (sealed, owner) => this.keyring.open(sealed, owner));
+      const { current, requireMended } = unseal(base, this.keyring);
       const next = change(current);
+      requireMended(next);
       const problems = unknownTenantsIn(next);
-      if (problems.length > 0) throw Refusal.invalid(problems);
+      if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
 
       const changes = changesBetween(current, next);
       if (changes.every(({ action }) => action === 'unchanged'))

@@ -1,4 +1,13 @@
-import { type Bot, type ConfigChange, type Configuration, type Problem, quote, suggest } from '#contracts';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Bot,
+  type ConfigChange,
+  type Configuration,
+  type Problem,
+  quote,
+  suggest,
+  type Tenant,
+} from '#contracts';
 import { tenantsOfBot } from '#tenancy';
 
 function upsertAll<Item>(
@@ -61,20 +70,34 @@ export function unknownBotsIn(given: Configuration, next: Configuration): Proble
   );
 }
 
+/** What an item means, whatever the order of its keys and of a bot's numbers. */
+function meaningOf(item: Tenant | Bot): unknown {
+  const numbers =
+    'numbers' in item
+      ? item.numbers.toSorted((a, b) => (a.phone_number_id < b.phone_number_id ? -1 : 1))
+      : undefined;
+  // Through JSON, as when it is stored, so that an undefined value is the same as none.
+  return JSON.parse(JSON.stringify({ ...item, numbers }));
+}
+
 export function changesBetween(current: Configuration, next: Configuration): ConfigChange[] {
   const compare = (
     kind: ConfigChange['kind'],
-    before: { id: string }[],
-    after: { id: string }[],
+    before: (Tenant | Bot)[],
+    after: (Tenant | Bot)[],
   ): ConfigChange[] => {
-    const remaining = new Map(before.map((item) => [item.id, JSON.stringify(item)]));
+    const remaining = new Map(before.map((item) => [item.id, item]));
     const changes = after.map((item): ConfigChange => {
       const previous = remaining.get(item.id);
       remaining.delete(item.id);
       return {
         kind,
         id: item.id,
-        action: !previous ? 'created' : previous === JSON.stringify(item) ? 'unchanged' : 'updated',
+        action: !previous
+          ? 'created'
+          : previous === item || isDeepStrictEqual(meaningOf(previous), meaningOf(item))
+            ? 'unchanged'
+            : 'updated',
       };
     });
     return [
