@@ -1,0 +1,127 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { findFreePort } from '#local-infra';
+import { Simulator } from '../apps/simulator/src/index.js';
+import { isAlive } from '../libs/local-infra/src/processes/process-table.js';
+import { descendantsOf } from '../libs/local-infra/test/support/sandbox.js';
+import { ask } from './support/exchanges.js';
+import { HandlerServer } from './support/handler-server.js';
+import { LocalRun } from './support/local-run.js';
+import { useScratchFolder } from './support/scratch-folder.js';
+
+const folder = useScratchFolder();
+const simulator = await Simulator.start();
+const ownBot = simulator.telegram.addBot();
+const handler = await HandlerServer.start(({ state }) => {
+  const count = Number(state.count ?? 0) + 1;
+  return { replies: [{ text: `message number ${count}` }], state: { count } };
+});
+const busyPort = await findFreePort();
+const squatter = createServer((socket) => socket.destroy());
+await once(squatter.listen(busyPort, '127.0.0.1'), 'listening');
+
+let run: LocalRun;
+
+async function start(env: Record<string, string> = {}) {
+  run = new LocalRun(folder.path, {
+    PORT: `${busyPort}`,
+    METRICS_PORT: `${await findFreePort()}`,
+    TELEGRAM_API_ROOT: simulator.roots.telegram,
+    DISCORD_API_ROOT: simulator.roots.discord,
+    WHATSAPP_API_ROOT: simulator.roots.whatsapp,
+    ...env,
+  });
+  await run.ready();
+}
+
+afterAll(async () => {
+  await run?.interrupt();
+  squatter.close();
+  await Promise.all([simulator.stop(), handler.stop()]);
+});
+
+const localFile = (name: string) => join(folder.path, '.relevo', name);
+const readLocal = (name: string) => JSON.parse(readFileSync(localFile(name), 'utf8'));
+
+async function expectCleanStop() {
+  const started = descendantsOf(run.pid);
+  expect(started.length).toBeGreaterThanOrEqual(3);
+  expect(await run.interrupt()).toBe(0);
+  expect(started.filter(isAlive)).toEqual([]);
+  expect(existsSync(localFile('running.json'))).toBe(false);
+  expect(run.output).not.toMatch(/"level":"(warn|error)"/);
+}
+
+describe('a first start', () => {
+  beforeAll(() => start({ TELEGRAM_TOKEN: ownBot.token }));
+
+  it('prints a reply from each platform', () => {
+    for (const channel of ['telegram', 'discord', 'whatsapp'])
+      expect(run.output).toMatch(new RegExp(`${channel} +/start +→ +Hello, Ana! .*${channel}`));
+  });
+
+  it('moves off a busy port, and prints the address that works', async () => {
+    expect(run.output).toContain(`Port ${busyPort} is busy`);
+    const [, url] = /running at (http:\/\/127\.0\.0\.1:\d+)/.exec(run.output) ?? [];
+    expect((await fetch(`${url}/readyz`)).status).toBe(200);
+  });
+
+  it('keeps its secrets off the screen and from other users', () => {
+    const { admin_token, master_key } = readLocal('secrets.json');
+    expect([admin_token, master_key, ownBot.token].filter((secret) => run.output.includes(secret))).toEqual(
+      [],
+    );
+    for (const name of ['secrets.json', 'running.json'])
+      expect(statSync(localFile(name)).mode & 0o077).toBe(0);
+  });
+
+  it.concurrent('answers the bot of TELEGRAM_TOKEN by polling', async () => {
+    expect(run.output).toContain(`@${ownBot.username}`);
+    expect(await ask(ownBot, { user: 7, text: 'hello' })).toBe('You said: hello');
+  });
+
+  it.concurrent('talks to relevo chat, buttons included', async () => {
+    expect(await run.cli(['chat', '--channel', 'discord', '--language', 'es'], '/start\n#1\n')).toMatchObject(
+      {
+        code: 0,
+        stdout: expect.stringMatching(/¡Hola.*\[#1 ¿Cómo funciona\?\].*Tu mensaje se verificó/s),
+      },
+    );
+  });
+
+  it.concurrent('refuses a second start in the same folder', async () => {
+    expect(await run.cli(['up'])).toMatchObject({ code: 1, stderr: expect.stringContaining(`${run.pid}`) });
+  });
+
+  it("takes one's own logic from relevo apply, with no address or token given", async () => {
+    folder.write(
+      'own.json',
+      JSON.stringify({ tenants: [{ id: 'demo', routes: [{ http: handler.action }] }] }),
+    );
+    expect(await run.cli(['apply', '-f', 'own.json'])).toMatchObject({ code: 0 });
+    expect((await run.cli(['chat'], 'hi\n')).stdout).toContain('message number 1');
+  });
+
+  it('leaves no process after Ctrl-C', () => expectCleanStop());
+});
+
+describe('a second start', () => {
+  beforeAll(() => start());
+
+  it("still has one's own logic, its secret and the conversation's state", async () => {
+    expect((await run.cli(['chat'], 'hi\n')).stdout).toContain('message number 2');
+  });
+
+  it('drops the bot of a TELEGRAM_TOKEN that is no longer set', async () => {
+    const { url, admin_token } = readLocal('running.json');
+    const { data } = await (
+      await fetch(`${url}/v1/bots`, { headers: { authorization: `Bearer ${admin_token}` } })
+    ).json();
+    expect(data.map(({ id }) => id)).toEqual(['demo-discord', 'demo-telegram', 'demo-whatsapp']);
+  });
+
+  it('leaves no process after Ctrl-C', () => expectCleanStop());
+});
