@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import type { SimulatedBot } from '../apps/simulator/src/index.js';
 import { range, textsTo } from './support/bots.js';
 import { withRedis } from './support/clean-slate.js';
 import { printComplaints } from './support/fixture.js';
 import { Installation } from './support/installation.js';
 import { startOwnInfrastructure } from './support/own-infrastructure.js';
+import { startSilencer } from './support/silencer.js';
 
 const ALL_BUT_CONFIG = [
   'ingest-telegram',
@@ -235,4 +236,23 @@ it('starts before Postgres and Redis do', async () => {
   await Promise.all(relevo.processes.map((process) => process.ready()));
   await talker.say(3);
   await talker.expectAllAnsweredInOrder();
+});
+
+it('replaces connections that stay dead while new ones work', async () => {
+  const { amqp, database, redis } = relevo.urls;
+  const silencers = await Promise.all([amqp, database, redis].map(startSilencer));
+  onTestFinished(() => silencers.forEach((silencer) => silencer.stop()));
+  const [AMQP_URL, DATABASE_URL, REDIS_URL] = silencers.map(({ url }) => url);
+  await Promise.all(relevo.processes.splice(0).map((process) => process.kill()));
+  const process = await (await relevo.launch(['all'], { AMQP_URL, DATABASE_URL, REDIS_URL })).ready();
+  const bot = await relevo.addBot('telegram');
+  const listTenants = async () => (await relevo.api('GET', '/v1/tenants')).status;
+  await Promise.all(range(4).map(listTenants));
+
+  for (const silencer of silencers) silencer.silence();
+  for (const text of ['a', 'b']) bot.say({ user: 1, text });
+  expect(await Promise.all(range(2).map(listTenants))).toEqual([503, 503]);
+  await expect.poll(listTenants, RECOVERY).toBe(200);
+  await expect.poll(() => textsTo(bot, 1), RECOVERY).toEqual(['echo a', 'echo b']);
+  await process.ready();
 });

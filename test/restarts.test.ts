@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { range, textsTo } from './support/bots.js';
@@ -42,6 +44,10 @@ it('loses and repeats nothing in a rolling restart, with a handler that takes 40
     return said;
   });
   for (const process of relevo.processes) {
+    // A caller that never finishes its request must not hold up the exit.
+    const dawdler = connect(process.port, '127.0.0.1').on('error', () => undefined);
+    await once(dawdler, 'connect');
+    dawdler.write('POST /v1/messages HTTP/1.1\r\n');
     expect(await process.stop()).toBe(0);
     await process.launch().ready();
   }

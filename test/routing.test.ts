@@ -106,6 +106,20 @@ describe.concurrent('conditions', () => {
     expect(await ask(bot, { user, text: `${'a'.repeat(4000)}!` })).toBe('did not match');
   });
 
+  it('refuses a short pattern that would expand into a slow one', async () => {
+    const routes = [says('slow', { text: '(?:.?){1000}'.repeat(40) })];
+    const { status, body } = await context.relevo.api('POST', '/v1/tenants', { id: 'slow', routes });
+    expect([status, body.detail]).toEqual([400, expect.stringContaining('over 1000 steps')]);
+  });
+
+  it('answers a Discord interaction although its id says that it expired long ago', async () => {
+    const bot = await context.relevo.addBot('discord');
+    const { payload } = bot.say({ user, text: '/first' });
+    await expect.poll(() => bot.sentCount).toBe(1);
+    await bot.post({ ...payload, id: '1300000000000000001', token: 'another-token' }).accepted;
+    await expect.poll(() => bot.sentCount).toBe(2);
+  });
+
   it('keeps delivery statuses from a route with no condition', async () => {
     const handler = await context.relevo.handler(() => replying('reply'));
     const bot = await context.relevo.addBot('whatsapp', { routes: [{ http: handler.action }] });

@@ -6,6 +6,8 @@ import {
   type DeadLetter,
   eventSchema,
   isRecord,
+  jsonBytes,
+  LIMITS,
   outboundMessageSchema,
   shipEvent,
   type Shipment,
@@ -32,6 +34,8 @@ function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload
     isRecord(edited) &&
     FIXED_KEYS.find((key) => key in original && original[key] !== edited[key]);
   if (changed) throw Refusal.invalid([{ path: ['payload', changed], message: 'cannot be changed' }]);
+  if (jsonBytes(edited) > LIMITS.eventBytes)
+    throw new Refusal('too_large', `the payload is over ${LIMITS.eventBytes} bytes`);
   return body.value;
 }
 

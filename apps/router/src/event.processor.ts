@@ -46,13 +46,13 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     config.onChange(() => this.breakers.probeAllNow());
   }
 
-  admit(gate: string, running: number): Admission {
+  admit(gate: string): Admission {
     if (!this.config.loaded) return { room: 0 };
     const route = this.routes.at(gate);
     if (!route) return { room: Infinity };
     return {
       room: Infinity,
-      ...this.breakers.find(gate)?.admit(running),
+      ...this.breakers.find(gate)?.admit(),
       concurrency: this.actions.concurrencyOf(route),
     };
   }
@@ -60,6 +60,7 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
   async run(job: EventJob): Promise<Outcome<ConversationEffect>> {
     const { body: event, traceparent } = job.parcel;
     const { tenant_id, bot_id, trace_id } = event;
+    this.breakers.find(job.gate)?.noteStart();
     const tenant = await this.config.find(() => this.config.tenant(tenant_id));
     const route = this.routes.match(event);
     if (route && route.gate !== job.gate) return { kind: 'waiting', delayMs: 0, gate: route.gate };
@@ -116,7 +117,7 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     duration.observe((performance.now() - startedAtMs) / 1000);
 
     if ('answer' in result) {
-      this.breakers.find(route.gate)?.close();
+      this.breakers.find(route.gate)?.noteAlive();
       return this.commit(job, result.answer, traceparent);
     }
     const verdict = judge(job, result.setback, route.retry, this.breakers.at(route.gate, tenant.id));

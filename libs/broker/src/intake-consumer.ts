@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { ConfirmChannel, ConsumeMessage } from 'amqplib';
-import { Pump } from '#concurrency';
+import { BATCH_BYTES_TARGET, Pump } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 import { closeQuietly, type KeptChannel, type Link } from './link.js';
 import { type Arrival, unpack } from './wire.js';
@@ -69,11 +69,12 @@ export class IntakeConsumer {
     let failingSinceMs: number | undefined;
     return async () => {
       const arrivals: Arrival[] = [];
-      let taken = 0;
+      let [taken, bytes] = [0, 0];
       for (const { content, properties } of delivered) {
-        if (arrivals.length >= BATCH_PARCELS_TARGET) break;
+        if (arrivals.length >= BATCH_PARCELS_TARGET || bytes >= BATCH_BYTES_TARGET) break;
         for (const arrival of unpack(content, properties.contentType)) arrivals.push(arrival);
         taken += 1;
+        bytes += content.length;
       }
       const last = delivered[taken - 1];
       if (!last) return IDLE_REST_MS;

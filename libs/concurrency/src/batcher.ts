@@ -1,3 +1,6 @@
+/** A batch of large items ends here, or one statement could outlast its timeout every time it is tried. */
+export const BATCH_BYTES_TARGET = 4 * 1024 * 1024;
+
 interface Waiting<Item, Result> {
   item: Item;
   resolve: (result: Result) => void;
@@ -16,6 +19,7 @@ export class Batcher<Item, Result = void> {
   constructor(
     private readonly flush: (items: Item[]) => Promise<Result[] | void>,
     private readonly sizeMax = 500,
+    private readonly bytesOf: (item: Item) => number = () => 0,
   ) {}
 
   add(item: Item): Promise<Result> {
@@ -31,8 +35,18 @@ export class Batcher<Item, Result = void> {
     setImmediate(() => void this.flushNext());
   }
 
+  private takeBatch(): Waiting<Item, Result>[] {
+    let [size, bytes] = [0, 0];
+    for (const { item } of this.waiting) {
+      if (size === this.sizeMax || bytes >= BATCH_BYTES_TARGET) break;
+      size += 1;
+      bytes += this.bytesOf(item);
+    }
+    return this.waiting.splice(0, size);
+  }
+
   private async flushNext(): Promise<void> {
-    const batch = this.waiting.splice(0, this.sizeMax);
+    const batch = this.takeBatch();
     try {
       const results = await this.flush(batch.map(({ item }) => item));
       batch.forEach(({ resolve }, index) => resolve(results?.[index] as Result));

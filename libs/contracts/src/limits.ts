@@ -22,6 +22,7 @@ export const LIMITS = {
   idempotencyKeyLength: 255,
   routesPerTenant: 200,
   patternLength: 512,
+  patternSteps: 1000,
   /** How much of a text a route's pattern sees. No platform sends more. */
   matchedTextLength: 8192,
   variablesPerTemplate: 50,

@@ -30,6 +30,8 @@ const destinationSchema = z.looseObject({
       token: z.string(),
       /** This message takes the place of the deferred "thinking…" message. */
       fills_placeholder: z.boolean(),
+      /** Set only when the time in the id cannot be trusted. */
+      expires_at: z.iso.datetime().optional(),
     })
     .optional(),
 });

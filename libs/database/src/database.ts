@@ -1,10 +1,14 @@
 import pg from 'pg';
 import { DataSource, type EntitySchema, type ObjectLiteral, type Repository } from 'typeorm';
+import { messageOf } from '#concurrency';
 import { createLog } from '#telemetry';
 import { translateError } from './errors.js';
 import type { Statement } from './statement.js';
 
 const ORM_CONNECTIONS_MAX = 2;
+
+/** What pg says when `query_timeout` passes. */
+const READ_TIMEOUT = 'Query read timeout';
 
 /** All shorter than a lease, so that a frozen peer or a hung connection cannot outlast one. */
 const TIMEOUTS = {
@@ -50,9 +54,15 @@ export class Database {
   }
 
   async orm<Result>(work: (dataSource: DataSource) => Promise<Result>): Promise<Result> {
+    const connecting = this.connectOrm();
     try {
-      return await work(await this.connectOrm());
+      return await work(await connecting);
     } catch (error) {
+      // TypeORM puts a connection that has hung back in its pool, so the whole pool is replaced.
+      if (messageOf(error).includes(READ_TIMEOUT) && this.dataSource === connecting) {
+        this.dataSource = undefined;
+        void connecting.then((dataSource) => dataSource.destroy()).catch(() => undefined);
+      }
       throw translateError(error);
     }
   }

@@ -19,7 +19,11 @@ interface Deposit extends OutboxRow {
 /** Makes events durable, in the order that they arrived: in the broker if it can, in the spool if it must. */
 @Injectable()
 export class Depot {
-  private readonly batcher = new Batcher<Deposit, Receipt | Error>((deposits) => this.flush(deposits));
+  private readonly batcher = new Batcher<Deposit, Receipt | Error>(
+    (deposits) => this.flush(deposits),
+    undefined,
+    ({ parcel }) => parcel.length,
+  );
 
   constructor(
     private readonly broker: Broker,

@@ -1,57 +1,79 @@
 import type { Admission } from './job.js';
 
-/** This many conversations failing in a row is an outage; fewer may be poison events. */
+/** This many conversations failing at once is an outage; fewer may be poison events. */
 export const LANES_TO_OPEN = 5;
 
 const FIRST_PROBE_MS = 500;
 const PROBE_INTERVAL_MAX_MS = 2000;
 
 /**
- * Tells whether the other side of a gate is down, as this replica sees it. While open, it lets one job through at
- * a time as a probe; the first answer that shows life closes it.
+ * Tells whether the other side of a gate is down, as this replica sees it. While open, it lets a job through now
+ * and then as a probe; the first answer that shows life closes it.
  */
 export class Breaker {
-  private readonly failingLanes = new Set<string>();
-  private probeIntervalMs = 0;
-  private probeAtMs = 0;
   /** Set while open. */
   reason: string | undefined;
+  private readonly failingLanes = new Set<string>();
+  private aliveAtMs = -Infinity;
+  private probeAtMs = 0;
+  private probeIntervalMs = 0;
+  private probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS;
 
   constructor(
     private readonly onChange: (reason: string | undefined) => void = () => undefined,
-    private readonly nowMs: () => number = () => performance.now(),
+    private readonly nowMs: () => number = Date.now,
   ) {}
 
   get isOpen(): boolean {
     return this.reason !== undefined;
   }
 
-  admit(running: number): Admission {
+  admit(): Admission {
     if (!this.isOpen) return { room: Infinity };
     const reopensInMs = this.probeAtMs - this.nowMs();
-    return reopensInMs > 0 ? { room: 0, reopensInMs } : { room: running === 0 ? 1 : 0 };
+    return reopensInMs > 0 ? { room: 0, reopensInMs } : { room: 1 };
   }
 
-  close(): void {
+  /** Probes go by the clock, not by the last one's end, which a hung request could put off for minutes. */
+  noteStart(): void {
+    if (!this.isOpen) return;
+    this.probeIntervalMs = Math.min(
+      Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2),
+      this.probeIntervalMaxMs,
+    );
+    this.probeAtMs = this.nowMs() + this.probeIntervalMs;
+  }
+
+  noteAlive(): void {
+    this.aliveAtMs = this.nowMs();
     this.failingLanes.clear();
-    this.probeIntervalMs = 0;
     this.change(undefined);
   }
 
-  /** A job's repeated failures are no evidence against the gate: a poison event fails every time. */
-  noteFailure(lane: string, reason: string, isJobsFirst: boolean): void {
-    if (isJobsFirst && !this.isOpen) this.failingLanes.add(lane);
-    if (this.isOpen || this.failingLanes.size >= LANES_TO_OPEN) this.open(reason);
+  /** Nothing could have got through, whatever the job. */
+  noteOutage(reason: string, probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS): void {
+    this.probeIntervalMaxMs = probeIntervalMaxMs;
+    const wasOpen = this.isOpen;
+    this.change(reason);
+    if (wasOpen) return;
+    this.probeIntervalMs = 0;
+    this.noteStart();
   }
 
-  open(reason: string, probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS): void {
-    const nowMs = this.nowMs();
-    // Jobs that were already running fail together; that is one failure, not a reason to back off further.
-    if (!this.isOpen || nowMs >= this.probeAtMs) {
-      this.probeIntervalMs = Math.min(Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2), probeIntervalMaxMs);
-      this.probeAtMs = nowMs + this.probeIntervalMs;
-    }
-    this.change(reason);
+  /**
+   * The job got through and failed, which also ends an outage that no lanes bear witness to. It is no evidence
+   * against the gate if others have succeeded since it began to fail: that is how a poison event looks.
+   */
+  noteFailure(lane: string, reason: string, failingSinceMs = Infinity): void {
+    if (failingSinceMs > this.aliveAtMs && this.failingLanes.size < LANES_TO_OPEN)
+      this.failingLanes.add(lane);
+    if (this.failingLanes.size >= LANES_TO_OPEN) this.noteOutage(reason);
+    else this.change(undefined);
+  }
+
+  /** Its job is gone, so poison events that come one after another never add up to an outage. */
+  forget(lane: string): void {
+    if (!this.isOpen) this.failingLanes.delete(lane);
   }
 
   probeNow(): void {

@@ -29,8 +29,10 @@ export function bury(
   const { id, replay, lane, tenant_id, traceparent, body } = parcel;
   const bot_id = isRecord(body) && typeof body.bot_id === 'string' ? body.bot_id : null;
   const trace_id = traceIdOf(traceparent);
+  // An idempotency key, and so an id, can be used again once it has expired.
+  const sourceId = `${id} ${trace_id}`;
   const letter = deadLetterOf(
-    { stage, sourceId: id, tenant_id, bot_id, trace_id, traceparent, replay, payload: body ?? null },
+    { stage, sourceId, tenant_id, bot_id, trace_id, traceparent, replay, payload: body ?? null },
     cause,
     errors,
   );

@@ -57,7 +57,7 @@ export interface Admission {
 
 /** The part of working through lanes that belongs to a service. */
 export interface Processor<Body, Effect, Notes = object> {
-  admit(gate: string, running: number): Admission;
+  admit(gate: string): Admission;
   /** An `UnavailableError` makes the job wait; any other error makes it a dead letter. */
   run(job: Job<Body, Notes>): Promise<Outcome<Effect, Notes>>;
 }

@@ -22,10 +22,14 @@ export class LaneIntake {
     private readonly outbox: Outbox,
     private readonly onEnqueued: (line: Line) => void,
   ) {
-    this.batcher = new Batcher(async (groups) => {
-      const fresh = await store.enqueue(groups.flat());
-      return groups.map(({ length }) => fresh.splice(0, length));
-    });
+    this.batcher = new Batcher(
+      async (groups) => {
+        const fresh = await store.enqueue(groups.flat());
+        return groups.map(({ length }) => fresh.splice(0, length));
+      },
+      undefined,
+      (jobs) => jobs.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
+    );
   }
 
   /** Says for each job whether it was new. The jobs commit together, in order. */

@@ -54,7 +54,11 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.turns = new Turns(options.workers);
     this.leases = new LeaseKeeper(store, observer);
     this.claiming = new Pump(() => this.claim(), observer);
-    this.settling = new Batcher((settlements) => store.settle(settlements));
+    this.settling = new Batcher(
+      (settlements) => store.settle(settlements),
+      undefined,
+      ({ outbox }) => outbox.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
+    );
   }
 
   start(): void {
@@ -92,9 +96,7 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     const nowMs = performance.now();
     if (nowMs < this.claimAfterMs) return this.claimAfterMs - nowMs;
 
-    const { requests, nextAtMs } = this.turns.plan(nowMs, (gate, running) =>
-      this.processor.admit(gate, running),
-    );
+    const { requests, nextAtMs } = this.turns.plan(nowMs, (gate) => this.processor.admit(gate));
     if (requests.length === 0) return Math.min(nextAtMs, this.surveyAtMs) - nowMs;
 
     const { jobs, remaining } = await this.store.claim(requests);
@@ -148,7 +150,7 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.leases.drop(claimed);
     this.turns.ended(line);
     // A claim that found the gate full was told nothing of what waits there.
-    if (this.processor.admit(line.gate, 0).concurrency === undefined) this.wake();
+    if (this.processor.admit(line.gate).concurrency === undefined) this.wake();
     else this.expect(line);
   }
 

@@ -1,4 +1,4 @@
-import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
+import type { BeforeApplicationShutdown, OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import type { Broker } from '#broker';
 import type { Database } from '#database';
 import type { Outbox } from '#outbox';
@@ -16,11 +16,12 @@ export interface LanesOptions extends WorkerOptions {
 
 /** A service's lanes, in the schema of its outbox, started and drained with the application. */
 export class Lanes<Body = unknown, Effect extends object = object, Notes = object>
-  implements OnApplicationBootstrap, BeforeApplicationShutdown
+  implements OnApplicationBootstrap, OnModuleDestroy, BeforeApplicationShutdown
 {
   readonly backlog: BacklogCensus;
   readonly intake: LaneIntake;
   readonly worker: LaneWorker<Body, Effect, Notes>;
+  private draining: Promise<unknown> | undefined;
 
   constructor(
     database: Database,
@@ -40,7 +41,12 @@ export class Lanes<Body = unknown, Effect extends object = object, Notes = objec
     this.backlog.start();
   }
 
+  /** Nest awaits one module's hook after another. Starting here lets the services of one process drain together. */
+  onModuleDestroy(): void {
+    this.draining = Promise.all([this.worker.stop(), this.backlog.stop()]);
+  }
+
   async beforeApplicationShutdown(): Promise<void> {
-    await Promise.all([this.worker.stop(), this.backlog.stop()]);
+    await this.draining;
   }
 }

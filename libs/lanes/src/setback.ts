@@ -14,6 +14,8 @@ export interface Setback extends Cause {
    */
   kind: 'permanent' | 'transient' | 'outage';
   retryAfterMs?: number;
+  /** Uses an attempt even while the breaker is open, because each try may do harm. */
+  alwaysCounts?: boolean;
   /** For an outage where asking often does harm. */
   probeIntervalMaxMs?: number;
 }
@@ -39,17 +41,20 @@ export function judge(
   const failures = [...progress.failures, failureOf(setback)];
   if (kind === 'permanent') {
     // A refusal is an answer, so the other side is up.
-    breaker.close();
+    breaker.noteAlive();
     return { kind: 'dead', cause: setback, failures };
   }
 
-  if (kind === 'outage') breaker.open(reason, setback.probeIntervalMaxMs);
-  else breaker.noteFailure(parcel.lane, reason, progress.failures.length === 0);
+  const [first] = progress.failures;
+  if (kind === 'outage') breaker.noteOutage(reason, setback.probeIntervalMaxMs);
+  else breaker.noteFailure(parcel.lane, reason, first && Date.parse(first.at));
 
-  if (!breaker.isOpen) {
-    return failures.length >= policy.attempts
-      ? { kind: 'dead', cause: setback, failures }
-      : { kind: 'retry', delayMs: Math.max(retryAfterMs, backoffMs(policy, failures.length)), failures };
+  if (!breaker.isOpen || setback.alwaysCounts) {
+    if (failures.length < policy.attempts) {
+      return { kind: 'retry', delayMs: Math.max(retryAfterMs, backoffMs(policy, failures.length)), failures };
+    }
+    breaker.forget(parcel.lane);
+    return { kind: 'dead', cause: setback, failures };
   }
   if (ageMs < policy.max_wait_ms) {
     return { kind: 'retry', delayMs: Math.max(retryAfterMs, OUTAGE_REST_MS), failures: progress.failures };

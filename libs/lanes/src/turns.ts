@@ -55,7 +55,7 @@ export class Turns {
   }
 
   /** Lines that it asks from are taken to be empty until `expect` says otherwise. */
-  plan(nowMs: number, admit: (gate: string, running: number) => Admission): Plan {
+  plan(nowMs: number, admit: (gate: string) => Admission): Plan {
     const admissions = new Map<string, Admission>();
     const requests = new Map<KnownLine, Request>();
     const planned = new Map<TenantShare, number>();
@@ -66,7 +66,7 @@ export class Turns {
       let admission = admissions.get(gate);
       if (!admission) {
         const running = this.runningAtGate.get(gate) ?? 0;
-        const { room, concurrency, reopensInMs = Infinity } = admit(gate, running);
+        const { room, concurrency, reopensInMs = Infinity } = admit(gate);
         admission = { room: Math.min(room, (concurrency ?? Infinity) - running), concurrency };
         admissions.set(gate, admission);
         if (admission.room <= 0) nextAtMs = Math.min(nextAtMs, nowMs + reopensInMs);

@@ -13,60 +13,72 @@ function createBreaker() {
 }
 
 describe('Breaker', () => {
-  it('is open exactly when enough lanes have had a first failure since the last sign of life', () => {
-    const failure = fc.record({ lane: fc.nat(LANES_TO_OPEN + 2), isJobsFirst: fc.boolean() });
-    const events = fc.array(fc.option(failure, { nil: 'answer', freq: 20 }), { maxLength: 60, size: 'max' });
+  it('is open exactly when enough lanes have begun to fail since the last sign of life', () => {
+    const events = fc.array(fc.option(fc.nat(LANES_TO_OPEN + 4), { nil: 'answer', freq: 20 }), {
+      maxLength: 60,
+      size: 'max',
+    });
     const property = fc.property(events, (history) => {
-      const { breaker } = createBreaker();
-      const lanes = new Set();
+      const { breaker, clock } = createBreaker();
+      const failingSince = new Map();
+      let begunSinceLife = 0;
       for (const event of history) {
+        clock.nowMs += 1;
         if (event === 'answer') {
-          breaker.close();
-          lanes.clear();
+          breaker.noteAlive();
+          begunSinceLife = 0;
         } else {
-          breaker.noteFailure(String(event.lane), 'http_500', event.isJobsFirst);
-          if (event.isJobsFirst) lanes.add(event.lane);
+          breaker.noteFailure(String(event), 'http_500', failingSince.get(event));
+          if (!failingSince.has(event)) {
+            failingSince.set(event, clock.nowMs);
+            begunSinceLife += 1;
+          }
         }
-        expect(breaker.isOpen).toBe(lanes.size >= LANES_TO_OPEN);
-        expect(breaker.admit(0).room).toBe(breaker.isOpen ? 0 : Infinity);
+        expect(breaker.isOpen).toBe(begunSinceLife >= LANES_TO_OPEN);
       }
     });
     fc.assert(property, { seed: 1 });
   });
 
-  it('lets one probe through at a time', () => {
+  it('opens for jobs that first failed on another replica', () => {
     const { breaker, clock } = createBreaker();
-    breaker.open('unreachable');
-    clock.nowMs += breaker.admit(0).reopensInMs;
-    expect([breaker.admit(0).room, breaker.admit(1).room]).toEqual([1, 0]);
+    breaker.noteAlive();
+    clock.nowMs = 2000;
+    for (let lane = 0; lane < LANES_TO_OPEN; lane += 1) breaker.noteFailure(`${lane}`, 'http_503', 1000);
+    expect(breaker.isOpen).toBe(true);
   });
 
   it.each([
     [undefined, [500, 1000, 2000, 2000, 2000]],
     [5000, [500, 1000, 2000, 4000, 5000]],
-  ])('with a ceiling of %s ms, probes after %j, however many jobs fail together', (ceilingMs, expected) => {
-    const { breaker, clock } = createBreaker();
-    const intervals = expected.map(() => {
-      for (let job = 0; job < 3; job += 1) breaker.open('unreachable', ceilingMs);
-      const { reopensInMs } = breaker.admit(0);
-      clock.nowMs += reopensInMs;
-      return reopensInMs;
-    });
-    expect(intervals).toEqual(expected);
-  });
+  ])(
+    'with a ceiling of %s ms, probes singly after %j, however many jobs fail together',
+    (ceilingMs, expected) => {
+      const { breaker, clock } = createBreaker();
+      const intervals = expected.map(() => {
+        for (let job = 0; job < 3; job += 1) breaker.noteOutage('unreachable', ceilingMs);
+        const { reopensInMs } = breaker.admit();
+        clock.nowMs += reopensInMs;
+        expect(breaker.admit()).toEqual({ room: 1 });
+        breaker.noteStart();
+        return reopensInMs;
+      });
+      expect(intervals).toEqual(expected);
+    },
+  );
 
   it('probes at once when asked to, but stays open', () => {
     const { breaker } = createBreaker();
-    breaker.open('unreachable');
+    breaker.noteOutage('unreachable');
     breaker.probeNow();
-    expect(breaker.admit(0)).toEqual({ room: 1 });
+    expect(breaker.admit()).toEqual({ room: 1 });
   });
 
   it('reports changes, and not repeats', () => {
     const { breaker, changes } = createBreaker();
-    breaker.close();
-    for (const reason of ['unreachable', 'unreachable', 'timeout']) breaker.open(reason);
-    breaker.close();
+    breaker.noteAlive();
+    for (const reason of ['unreachable', 'unreachable', 'timeout']) breaker.noteOutage(reason);
+    breaker.noteAlive();
     expect(changes).toEqual(['unreachable', 'timeout', undefined]);
   });
 });

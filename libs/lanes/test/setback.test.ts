@@ -56,7 +56,7 @@ describe('judge', () => {
 
   it('gives up at once on a refusal, which shows that the other side is up', () => {
     const breaker = new Breaker();
-    breaker.open('unreachable');
+    breaker.noteOutage('unreachable');
     const verdict = judge(jobOf(), setbackOf('permanent'), POLICY, breaker);
     expect(verdict).toMatchObject({ kind: 'dead', failures: [{ reason: 'http_500', detail: 'it broke' }] });
     expect(breaker.isOpen).toBe(false);
@@ -66,12 +66,12 @@ describe('judge', () => {
     const breaker = new Breaker();
     const at = (ageMs) => judge(jobOf({ ageMs }), setbackOf('outage'), { ...POLICY, attempts: 1 }, breaker);
     expect(at(59_999)).toMatchObject({ kind: 'retry', failures: [] });
-    expect(breaker.admit(0).room).toBe(0);
+    expect(breaker.admit().room).toBe(0);
     expect(at(60_000)).toMatchObject({
       kind: 'dead',
       cause: { detail: 'still down after 60000 ms: it broke' },
     });
-    expect(breaker.admit(0).room).toBe(1);
+    expect(breaker.admit().room).toBe(1);
   });
 
   it('stops using attempts once enough lanes fail in a row', () => {
@@ -81,6 +81,30 @@ describe('judge', () => {
       (_, lane) => judge(jobOf({ lane: `${lane}` }), setbackOf('transient'), POLICY, breaker).failures.length,
     );
     expect(attemptsUsed).toEqual([...Array(LANES_TO_OPEN - 1).fill(1), 0, 0]);
+  });
+
+  it('buries a poison job that was waiting when an outage ended', () => {
+    const [breaker, policy] = [new Breaker(), { ...POLICY, attempts: 1 }];
+    expect(judge(jobOf(), setbackOf('outage'), policy, breaker).kind).toBe('retry');
+    expect(judge(jobOf(), setbackOf('transient'), policy, breaker).kind).toBe('dead');
+  });
+
+  it('buries any number of poison jobs that come one after another', () => {
+    const breaker = new Breaker();
+    for (let lane = 0; lane < 2 * LANES_TO_OPEN; lane += 1) {
+      expect(
+        judge(jobOf({ lane: `${lane}` }), setbackOf('transient'), { ...POLICY, attempts: 1 }, breaker).kind,
+      ).toBe('dead');
+    }
+  });
+
+  it('bounds tries that may do harm, even while the breaker is open', () => {
+    const breaker = new Breaker();
+    for (let lane = 0; lane < LANES_TO_OPEN; lane += 1) breaker.noteFailure(`${lane}`, 'timeout');
+    expect(
+      judge(jobOf(), setbackOf('transient', { alwaysCounts: true }), POLICY, breaker).failures,
+    ).toHaveLength(1);
+    expect(breaker.isOpen).toBe(true);
   });
 
   it.each(['transient', 'outage'])(

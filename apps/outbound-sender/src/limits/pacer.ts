@@ -13,8 +13,11 @@ import { UsualLatency } from './usual-latency.js';
 const LOOKAHEAD_MS = 200;
 const WAITING_MIN = 2;
 
-/** A slot further off than this is not waited for in memory. */
-const HORIZON_MS = 1000;
+/** Slots are booked no further ahead, so that a send's lateness is known before the slots it affects are given out. */
+const HORIZON_MS = 300;
+
+/** A job that wakes this long after its slot books another: those behind it would leave at the same moment. */
+const MISSED_MS = 250;
 
 /** Less lateness than this is within the headroom of the rules. */
 const LATE_MS = 3;
@@ -100,8 +103,10 @@ export class Pacer {
       }
       const atMs = askedAtMs + waitMs;
       if (waitMs >= 1) await sleep(waitMs);
-      // A 429 may have come while this one waited.
-      return gate.pausedUntilMs > performance.now() ? { waitMs: 0 } : { gate, rules, ticket, atMs };
+      // While this one waited, a 429 may have come or the process may have stalled.
+      const nowMs = performance.now();
+      const isMissed = waitMs >= 1 && nowMs > atMs + MISSED_MS;
+      return isMissed || nowMs < gate.pausedUntilMs ? { waitMs: 0 } : { gate, rules, ticket, atMs };
     } finally {
       gate.waiting -= 1;
       this.onRoom();

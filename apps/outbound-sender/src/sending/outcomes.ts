@@ -17,9 +17,11 @@ export function outcomeOf(result: PlatformResult, context: SendContext): SendOut
     : { kind: 'unconfirmed', reason: `platform_${kind}`, detail };
 }
 
-export function setbackOf({ kind, reason, detail }: FailedSend): Setback {
+export function setbackOf({ kind, reason, detail }: FailedSend, mayRepeat: boolean): Setback {
   if (kind === 'rejected') return { kind: 'permanent', reason, detail };
   if (kind === 'unauthorized')
     return { kind: 'outage', reason, detail, probeIntervalMaxMs: SUSPENDED_PROBE_INTERVAL_MAX_MS };
-  return { kind: reason === UNREACHABLE ? 'outage' : 'transient', reason, detail };
+  // A platform that answers 5xx is seldom delivering. One that does not answer may be, each time it is probed.
+  const alwaysCounts = mayRepeat && reason !== 'platform_error';
+  return { kind: reason === UNREACHABLE ? 'outage' : 'transient', reason, detail, alwaysCounts };
 }

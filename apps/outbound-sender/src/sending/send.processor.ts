@@ -11,6 +11,9 @@ import { gateOf } from './gate.js';
 import { type FailedSend, outcomeOf, setbackOf } from './outcomes.js';
 import { SendAttempt, type SendJob, type SendJobOutcome, type SendNotes } from './send-attempt.js';
 
+/** A message that grew old in a long backlog should not die of one 429. */
+const THROTTLES_TO_GIVE_UP = 3;
+
 const log = createLog('outbound-sender');
 const requests = counter('relevo_platform_requests_total', 'Requests to a platform', [
   'tenant_id',
@@ -35,14 +38,15 @@ export class SendProcessor implements Processor<OutboundMessage, DeliveryEffect,
     config.onChange(() => this.breakers.probeAllNow());
   }
 
-  admit(gate: string, running: number): Admission {
+  admit(gate: string): Admission {
     if (!this.config.loaded) return { room: 0 };
     const paced = this.pacer.admit(gate);
-    const guarded = this.breakers.find(gate)?.admit(running);
+    const guarded = this.breakers.find(gate)?.admit();
     return guarded && guarded.room < paced.room ? guarded : paced;
   }
 
   async run(job: SendJob): Promise<SendJobOutcome> {
+    this.breakers.find(job.gate)?.noteStart();
     const attempt = new SendAttempt(job);
     const { message } = attempt;
     const bot = await this.config.find(() => this.botOf(message));
@@ -105,15 +109,20 @@ export class SendProcessor implements Processor<OutboundMessage, DeliveryEffect,
 
     progress.throttles = outcome.kind === 'throttled' ? progress.throttles + 1 : 0;
     if (outcome.kind === 'sent') {
-      this.breakers.find(job.gate)?.close();
+      this.breakers.find(job.gate)?.noteAlive();
       progress.sent.push(outcome.platformMessageId ?? '');
       return attempt.part < parts ? attempt.wait(restMs) : attempt.succeed(restMs, span.traceparent);
     }
     const reason = outcome.kind === 'throttled' ? outcome.kind : outcome.reason;
     log.warn('a send did not succeed', { tenant_id, bot_id, trace_id: span.traceId, message_id: id, reason });
-    return outcome.kind === 'throttled'
-      ? attempt.wait(restMs)
-      : this.recover(attempt, bot, request, outcome, restMs);
+    if (outcome.kind !== 'throttled') return this.recover(attempt, bot, request, outcome, restMs);
+    if (job.ageMs < bot.retry.max_wait_ms || progress.throttles < THROTTLES_TO_GIVE_UP)
+      return attempt.wait(restMs);
+    return attempt.fail(
+      { reason, detail: `still throttled after ${bot.retry.max_wait_ms} ms` },
+      progress.failures,
+      restMs,
+    );
   }
 
   private recover(
@@ -125,7 +134,12 @@ export class SendProcessor implements Processor<OutboundMessage, DeliveryEffect,
   ): SendJobOutcome {
     const { job, progress } = attempt;
     const mayRepeat = outcome.kind === 'unconfirmed' && !request.repeatable;
-    const verdict = judge(job, setbackOf(outcome), bot.retry, this.breakers.at(job.gate, bot.tenant));
+    const verdict = judge(
+      job,
+      setbackOf(outcome, mayRepeat),
+      bot.retry,
+      this.breakers.at(job.gate, bot.tenant),
+    );
     if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
       return attempt.refuse(unknownOutcome(outcome.detail));
     if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, restMs);

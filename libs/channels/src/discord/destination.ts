@@ -1,6 +1,14 @@
 import type { BotEvent, Destination, DiscordBot, Problem, SendRequest } from '#contracts';
 import { readFields, readId, readString } from '../shared/fields.js';
-import { CALLBACK, deferralOf, isSnowflake } from './interaction.js';
+import { CALLBACK, deferralOf, expiresAtMs, isSnowflake, TOKEN_LIFETIME_MS } from './interaction.js';
+
+/** An interaction that seems to have expired before it arrived shows that our clock and Discord's disagree. */
+function expiryByOurClock(id: string, receivedAt: string): string | undefined {
+  const receivedMs = Date.parse(receivedAt);
+  return (expiresAtMs(id) ?? Infinity) <= receivedMs
+    ? new Date(receivedMs + TOKEN_LIFETIME_MS).toISOString()
+    : undefined;
+}
 
 export function replyDestination(event: BotEvent, replyIndex: number): Destination | undefined {
   const interaction = readFields(event.raw);
@@ -8,11 +16,12 @@ export function replyDestination(event: BotEvent, replyIndex: number): Destinati
   const token = readString(interaction.token);
   const deferral = deferralOf(interaction);
   if (id === undefined || !isSnowflake(id) || !token || deferral === undefined) return undefined;
+  // After a silent acknowledgement the "original" is the message with the button, which must stay as it is.
+  const fills_placeholder = replyIndex === 0 && deferral === CALLBACK.placeholder;
   return {
     // The token is enough to answer with; the chat only chooses the lane.
     chat_id: event.chat?.id ?? id,
-    // After a silent acknowledgement the "original" is the message with the button, which must stay as it is.
-    interaction: { id, token, fills_placeholder: replyIndex === 0 && deferral === CALLBACK.placeholder },
+    interaction: { id, token, fills_placeholder, expires_at: expiryByOurClock(id, event.received_at) },
   };
 }
 

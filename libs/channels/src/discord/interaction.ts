@@ -6,7 +6,7 @@ export const CALLBACK = { pong: 1, message: 4, placeholder: 5, silent: 6, choice
 
 const SNOWFLAKE = /^\d{1,20}$/;
 const SNOWFLAKE_EPOCH_MS = 1_420_070_400_000;
-const TOKEN_LIFETIME_MS = 15 * 60 * 1000;
+export const TOKEN_LIFETIME_MS = 15 * 60 * 1000;
 
 export function isSnowflake(id: string): boolean {
   return SNOWFLAKE.test(id);

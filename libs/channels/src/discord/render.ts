@@ -27,7 +27,7 @@ function refuseDestination({ chat_id, interaction }: Destination, nowMs: number)
       ? undefined
       : refuse('invalid_destination', 'the chat is not a Discord channel id');
   }
-  const expiryMs = expiresAtMs(interaction.id);
+  const expiryMs = interaction.expires_at ? Date.parse(interaction.expires_at) : expiresAtMs(interaction.id);
   if (expiryMs === undefined || !INTERACTION_TOKEN.test(interaction.token)) {
     return refuse('invalid_destination', "the interaction's id or token is malformed");
   }

@@ -14,6 +14,9 @@ const SIGNING_SECRET = /^whsec_[A-Za-z0-9+/]{2,}={0,2}$/;
 /** RE2 matches in linear time, so no pattern can be made to backtrack for minutes. */
 export function compilePattern(pattern: string): (text: string) => boolean {
   const compiled = RE2JS.compile(pattern);
+  // Linear in the pattern's size too, which counted repeats can multiply.
+  if (compiled.programSize() > LIMITS.patternSteps)
+    throw new Error(`it expands to over ${LIMITS.patternSteps} steps`);
   return (text) => compiled.test(text);
 }
 

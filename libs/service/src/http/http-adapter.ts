@@ -1,3 +1,4 @@
+import type { Server } from 'node:http';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply } from 'fastify';
 import { LIMITS } from '#contracts';
@@ -5,11 +6,19 @@ import { sendProblem } from './problem.filter.js';
 
 /** Longer than the idle timeout of common load balancers, so that they close a connection first. */
 const KEEP_ALIVE_MS = 75_000;
+const REAP_INTERVAL_MS = 100;
+const LAST_REQUEST_MS = 4000;
 
 /** Fastify's router turns some paths away before any filter sees them. */
 function refusePath({ code }: FastifyError, _request: unknown, reply: FastifyReply): void {
   if (code === 'FST_ERR_MAX_PARAM_LENGTH') sendProblem(reply, { status: 404, detail: 'nothing has that id' });
   else sendProblem(reply, { status: 400, detail: 'the path is not a valid URL' });
+}
+
+/** A closing server reaps its idle connections once, and stops timing requests: either could hold up the exit. */
+function reapConnections(server: Server): void {
+  setInterval(() => server.closeIdleConnections(), REAP_INTERVAL_MS).unref();
+  setTimeout(() => server.closeAllConnections(), LAST_REQUEST_MS).unref();
 }
 
 /** Leaves every body as bytes: webhooks are signed over them, and `JsonBody` parses the rest. */
@@ -24,6 +33,10 @@ export function createHttpAdapter(): FastifyAdapter {
     http: { requestTimeout: LIMITS.requestTimeoutMs, connectionsCheckingInterval: 1000 },
   });
   const fastify = adapter.getInstance();
+  fastify.addHook('preClose', (done) => {
+    reapConnections(fastify.server);
+    done();
+  });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   return adapter;
