@@ -46,7 +46,9 @@ new Worker('inbound', ({ data }) => bots.get(data.id).bot.handleUpdate(data.upda
 });
 new Worker(
   'outbound',
-  async ({ data }) => void (await bots.get(data.id).bot.api.sendMessage(data.chatId, data.text)),
+  async ({ data }) => {
+    await bots.get(data.id).bot.api.sendMessage(data.chatId, data.text);
+  },
   {
     connection: connect(),
     concurrency: CONCURRENCY,

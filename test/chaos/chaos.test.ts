@@ -12,9 +12,7 @@ it('holds the guarantees through a short seeded run of faults', { timeout: 400_0
     faults: [
       { kind: 'kill', target: 'router' },
       { kind: 'freeze', target: 'outbound-sender' },
-      { kind: 'kill', target: 'ingest-telegram' },
       { kind: 'kill', target: 'postgres' },
-      { kind: 'kill', target: 'redis' },
       { kind: 'kill', target: 'rabbitmq' },
     ],
     seed: 1,

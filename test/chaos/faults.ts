@@ -45,12 +45,16 @@ export function planFaults(rounds: number, random: () => number): Fault[] {
 
 export function victimOf(process: ServiceProcess): Victim {
   return {
-    start: async () => void (await process.launch().ready()),
+    async start() {
+      await process.launch().ready();
+    },
     async stop() {
       const code = await process.stop();
       if (code !== 0) throw new Error(`${process.services.join(' ')} exited with ${code} on SIGTERM`);
     },
-    kill: async () => void (await process.kill()),
+    async kill() {
+      await process.kill();
+    },
     freeze: async () => process.signal('SIGSTOP'),
     thaw: async () => process.signal('SIGCONT'),
   };

@@ -71,7 +71,9 @@ async function inflictAll(relevo: Installation, workload: Workload, options: Cha
 
 /** Runs the workload on separate processes while the faults strike, one after another. */
 export async function runChaos(options: ChaosOptions) {
-  const relevo = await Installation.start(options.urls, [...SEPARATE_PROCESSES, ['ingest-telegram']]);
+  const relevo = await Installation.start(options.urls, [...SEPARATE_PROCESSES, ['ingest-telegram']], {
+    LOG_LEVEL: 'warn',
+  });
   const faultsOver = new AbortController();
   try {
     relevo.simulator.latencyMs = PLATFORM_LATENCY_MS;
