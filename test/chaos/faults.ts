@@ -1,3 +1,4 @@
+import { constants, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ManagedServer } from '#local-infra';
 import type { ServiceProcess } from '../support/service-process.js';
@@ -43,10 +44,16 @@ export function planFaults(rounds: number, random: () => number): Fault[] {
   return Array.from({ length: rounds }, shuffled).flat();
 }
 
+/** On a small machine, busy services would starve the driver, and make a process that is starting take a minute. */
+export function yieldToOthers({ child }: ServiceProcess) {
+  setPriority(child!.pid!, constants.priority.PRIORITY_BELOW_NORMAL);
+}
+
 export function victimOf(process: ServiceProcess): Victim {
   return {
     async start() {
-      await process.launch().ready();
+      await process.launch().ready({ without: ['postgres', 'redis'] });
+      yieldToOthers(process);
     },
     async stop() {
       const code = await process.stop();

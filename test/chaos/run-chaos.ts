@@ -4,10 +4,18 @@ import type { Logic } from '../support/handler-server.js';
 import { Installation, SEPARATE_PROCESSES } from '../support/installation.js';
 import { until } from '../support/until.js';
 import { check, type SenderFault } from './checker.js';
-import { type Fault, seededRandom, type SERVERS, strike, type Victim, victimOf } from './faults.js';
+import {
+  type Fault,
+  seededRandom,
+  type SERVERS,
+  strike,
+  type Victim,
+  victimOf,
+  yieldToOthers,
+} from './faults.js';
 import { countingHandler, Workload } from './workload.js';
 
-const CALM_MS = 2000;
+const CALM_MS = 1000;
 const PLATFORM_LATENCY_MS = 20;
 
 /** Longer than a lease and a heartbeat together. */
@@ -26,7 +34,9 @@ export interface ChaosOptions {
 
 /** Overlapping outages of the broker and Postgres may reorder, so each fault waits for the last one's spool. */
 async function recovered(relevo: Installation) {
-  await Promise.all(relevo.processes.map((process) => process.ready()));
+  await Promise.all(
+    relevo.hosting('ingest-telegram').map((process) => process.ready({ without: ['redis'] })),
+  );
   const spooled = ['telegram', 'discord', 'whatsapp']
     .map((channel) => `SELECT FROM ingest_${channel}.outbox`)
     .join(' UNION ALL ');
@@ -76,11 +86,14 @@ export async function runChaos(options: ChaosOptions) {
   });
   const faultsOver = new AbortController();
   try {
+    relevo.processes.forEach(yieldToOthers);
     relevo.simulator.latencyMs = PLATFORM_LATENCY_MS;
     const workload = await Workload.prepare(relevo, options.handler ?? countingHandler);
     const driving = workload.drive(options.perSecond, seededRandom(options.seed), faultsOver.signal);
+    const startedAtMs = performance.now();
     const senderFaults = await inflictAll(relevo, workload, options);
     faultsOver.abort();
+    options.report(`The load ran for ${Math.round((performance.now() - startedAtMs) / 1000)} s`);
     await driving;
     await settle(workload);
 

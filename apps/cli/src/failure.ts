@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { messageOf } from '#concurrency';
 import { printableLines } from './terminal.js';
 
 export const EXIT_FAILURE = 1;
@@ -8,12 +9,6 @@ export const EXIT_USAGE = 2;
 export class UsageError extends Error {}
 
 const PROGRAMMING_ERRORS = [TypeError, RangeError, ReferenceError, SyntaxError];
-
-export function messageOf(error: unknown): string {
-  // A host with several addresses fails with one error for each, and no message of its own.
-  if (error instanceof AggregateError && error.message === '') return error.errors.map(messageOf).join('; ');
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** The `code` of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {

@@ -5,7 +5,7 @@ export class UnavailableError extends Error {
 
 export function messageOf(error: unknown): string {
   // A host with several addresses fails with one error for each and no message of its own.
-  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
   return error instanceof Error ? error.message : String(error);
 }
 

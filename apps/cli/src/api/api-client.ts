@@ -1,7 +1,8 @@
 import { request } from 'undici';
 import type { z } from 'zod';
+import { messageOf } from '#concurrency';
 import { check, formatProblems } from '#contracts';
-import { codeOf, messageOf } from '../failure.js';
+import { codeOf } from '../failure.js';
 import { toApiError } from './api-error.js';
 import { type Endpoint, findEndpoint } from './endpoint.js';
 

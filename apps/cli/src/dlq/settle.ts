@@ -1,6 +1,7 @@
+import { messageOf } from '#concurrency';
 import { ApiClient } from '../api/api-client.js';
 import { ApiError } from '../api/api-error.js';
-import { EXIT_FAILURE, messageOf, UsageError } from '../failure.js';
+import { EXIT_FAILURE, UsageError } from '../failure.js';
 import { countOf, printableJson } from '../terminal.js';
 import { canConfirm, confirm } from './confirm.js';
 import { type Action, DeadLettersApi, type Outcome, parseId } from './dead-letters-api.js';

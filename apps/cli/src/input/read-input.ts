@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
+import { messageOf } from '#concurrency';
 import { LIMITS } from '#contracts';
-import { codeOf, messageOf } from '../failure.js';
+import { codeOf } from '../failure.js';
 import { type DecodedText, decodeText } from './decode-text.js';
 
 /** The API takes no larger body. */
