@@ -17,10 +17,7 @@ export class Publisher {
   private stalledUntilMs = 0;
 
   constructor(url: string, shardCount: number) {
-    const announce = (): void => {
-      this.stalledUntilMs = 0;
-      for (const listener of this.availabilityListeners) listener();
-    };
+    const announce = (): void => this.announceAvailable();
     const setUp = (channel: ConfirmChannel): Promise<void> => {
       // A queue is gone. The return comes before its confirm, so closing now fails that publish, and reopening
       // declares the queue again.
@@ -68,6 +65,11 @@ export class Publisher {
     }
   }
 
+  private announceAvailable(): void {
+    this.stalledUntilMs = 0;
+    for (const listener of this.availabilityListeners) listener();
+  }
+
   private async confirm(
     exchange: Exchange,
     routingKey: string,
@@ -82,7 +84,7 @@ export class Publisher {
       channel.publish(exchange, routingKey, content, options, (error: unknown) => {
         if (error || this.channel.current !== channel)
           return reject(error ?? new Error('no queue took the message'));
-        this.stalledUntilMs = 0;
+        if (this.stalledUntilMs > 0) this.announceAvailable();
         return resolve();
       });
     });

@@ -1,3 +1,4 @@
 export * from './batcher.js';
 export * from './pump.js';
+export * from './signals.js';
 export * from './unavailable.js';

@@ -4,9 +4,9 @@ import { Database } from '#database';
 import { PlatformClient } from '#egress';
 import { OptionalRedis } from '#redis';
 import { Keyring } from '#secrets';
+import { SETTINGS, type Settings } from '#settings';
 import { LastGoodCopy, LiveConfig } from '#tenancy';
 import type { ServiceDefinition } from './service-definition.js';
-import { SETTINGS, type Settings } from './settings.js';
 
 /** What the services of one process share. Nothing here waits for the other side, so services start in any order. */
 export class Connections {

@@ -4,5 +4,4 @@ export * from './providers.js';
 export * from './refusal.js';
 export * from './run-services.js';
 export type * from './service-definition.js';
-export * from './settings.js';
 export * from './start-services.js';

@@ -4,8 +4,8 @@ import type { Stage } from '#contracts';
 import { Database, type Expiring, Retention } from '#database';
 import { type EffectWriter, Lanes, type Processor } from '#lanes';
 import { Outbox } from '#outbox';
+import { SETTINGS, type Settings } from '#settings';
 import { LiveConfig } from '#tenancy';
-import { SETTINGS, type Settings } from './settings.js';
 
 export function outboxProvider(schema: string): Provider {
   return {

@@ -5,6 +5,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { z } from 'zod';
 import { BrokerTransport } from '#broker';
 import { messageOf, within } from '#concurrency';
+import { type Environment, readSettings, type Settings, settingsSchema } from '#settings';
 import { createLog, type Log, setLogLevel, startTracing } from '#telemetry';
 import { Connections } from './connections.js';
 import { HealthController } from './http/health.controller.js';
@@ -13,7 +14,6 @@ import { explainListenError, startMetricsServer } from './http/metrics-server.js
 import { ProblemFilter } from './http/problem.filter.js';
 import { Readiness } from './readiness.js';
 import type { ServiceDefinition } from './service-definition.js';
-import { type Environment, readSettings, type Settings, settingsSchema } from './settings.js';
 
 const DISCONNECT_TIMEOUT_MS = 5000;
 

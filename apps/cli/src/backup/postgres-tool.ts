@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import pg from 'pg';
 import { messageOf } from '#concurrency';
 import { findPostgresTool, type PostgresTool } from '#local-infra';
-import { readSettings, settingsSchema } from '#service';
+import { readSettings, settingsSchema } from '#settings';
 import { readRunningInstance } from '../running-instance.js';
 
 export interface TargetDatabase {

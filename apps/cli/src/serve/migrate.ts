@@ -1,6 +1,6 @@
 import { messageOf } from '#concurrency';
 import { migrateSchemas } from '#database';
-import { readSettings, settingsSchema } from '#service';
+import { readSettings, settingsSchema } from '#settings';
 import { loadServices } from './services.js';
 
 /** Returns the migrations that it applied. */

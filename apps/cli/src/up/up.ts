@@ -2,18 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { aborted, stopSignal } from '#concurrency';
 import { findFreePort, lockDirectory, startInfrastructure, writePrivateFile } from '#local-infra';
-import { aborted, readSettings, settingsSchema, startServices, stopSignal } from '#service';
+import { readSettings, settingsSchema } from '#settings';
 import { Simulator } from '../../../simulator/src/index.js';
 import { ApiClient } from '../api/api-client.js';
 import { LOCAL_DIRECTORY, RUNNING_INSTANCE_FILE, type RunningInstance } from '../running-instance.js';
-import { migrateAll } from '../serve/migrate.js';
 import { loadServices } from '../serve/services.js';
 import { DEMO_FILE, runDemo } from './demo.js';
 import { localSecrets } from './local-secrets.js';
 import { connectRealBot, realTelegramBot } from './real-telegram-bot.js';
 
 const READY_TIMEOUT_MS = 60_000;
+/** For the servers' processes to be spawned, before loading modules takes over the event loop. */
+const LAUNCH_MS = 200;
 const SIMULATOR_RECORD_MAX = 1000;
 
 /** What suits a laptop: handlers on loopback, a quiet terminal, and a quick Ctrl-C. */
@@ -73,10 +75,15 @@ async function start(undos: Undo[], signal: AbortSignal, onFailure: (error: Erro
   writePrivateFile(join(LOCAL_DIRECTORY, '.gitignore'), '*\n');
   const secrets = localSecrets(LOCAL_DIRECTORY);
 
+  let noteLaunch = (): void => undefined;
+  const launched = new Promise<void>((resolve) => (noteLaunch = resolve)).then(() => sleep(LAUNCH_MS));
   const starting = startInfrastructure({
     directory: LOCAL_DIRECTORY,
     env: given,
-    progress: console.log,
+    progress(line) {
+      console.log(line);
+      noteLaunch();
+    },
     signal,
   });
   undos.push(() =>
@@ -85,7 +92,14 @@ async function start(undos: Undo[], signal: AbortSignal, onFailure: (error: Erro
       () => undefined,
     ),
   );
-  const [{ urls, servers }, services] = await Promise.all([starting, loadServices(['all'])]);
+  // Loading the services takes seconds, and so does RabbitMQ's start, so the one begins once the other has.
+  const loading = Promise.race([starting, launched]).then(() =>
+    Promise.all([loadServices(['all']), import('#service'), import('../serve/migrate.js')]),
+  );
+  const [{ urls, servers }, [services, { startServices }, { migrateAll }]] = await Promise.all([
+    starting,
+    loading,
+  ]);
   for (const server of Object.values(servers)) server.onUnexpectedExit(onFailure);
 
   console.log('Migrating and starting the seven services…');

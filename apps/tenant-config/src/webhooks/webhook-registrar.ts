@@ -8,7 +8,7 @@ import { readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#
 import { Pump } from '#concurrency';
 import { type Bot, deriveId, type TelegramBot } from '#contracts';
 import { PlatformClient } from '#egress';
-import { SETTINGS, type Settings } from '#service';
+import { SETTINGS, type Settings } from '#settings';
 import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { RegistrationsRepository } from './registrations.repository.js';

@@ -9,8 +9,8 @@ import {
   UseGuards,
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { SETTINGS, type Settings } from '#settings';
 import { Refusal } from '../refusal.js';
-import { SETTINGS, type Settings } from '../settings.js';
 
 function digest(token: string): Buffer {
   return createHash('sha256').update(token).digest();

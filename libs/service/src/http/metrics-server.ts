@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import type { Settings } from '#settings';
 import { collectProcessMetrics, createLog, metricsRegistry } from '#telemetry';
-import type { Settings } from '../settings.js';
 
 const DEFAULT_METRICS_PORT = 9464;
 

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Webhook } from 'standardwebhooks';
 import { type HandlerEvent, type HttpAction, LIMITS } from '#contracts';
 import { HttpClient } from '#egress';
-import { SETTINGS, type Settings } from '#service';
+import { SETTINGS, type Settings } from '#settings';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { readAnswer } from './read-answer.js';
 
