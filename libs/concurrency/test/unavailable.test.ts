@@ -30,7 +30,10 @@ describe('within', () => {
 describe('messageOf', () => {
   it.each([
     [new Error('plain'), 'plain'],
-    [new AggregateError([new Error('first address'), new Error('second address')]), 'first address'],
+    [
+      new AggregateError([new Error('first address'), new Error('second address')]),
+      'first address; second address',
+    ],
     ['text', 'text'],
   ])('finds the words in %o', (error, message) => {
     expect(messageOf(error)).toBe(message);
