@@ -81,7 +81,8 @@ describe('without the broker', () => {
     const discord = await relevo.addBot('discord');
     await talker.say(3);
 
-    await rabbitmq.kill();
+    // Not killed: the chaos run does that, to queues that are more than a second old.
+    await rabbitmq.stop();
     await talker.say(10);
     await expectIngestReady({ rabbitmq: false });
     expect(await spooled()).toBeGreaterThanOrEqual(10);
