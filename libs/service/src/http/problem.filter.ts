@@ -47,6 +47,8 @@ interface Description {
 }
 
 export function sendProblem(reply: FastifyReply, problem: Description): void {
+  // Closing while the caller is still writing resets the connection, and it never sees the answer.
+  if (problem.status === 413) void reply.removeHeader('connection');
   if (problem.status === 503 || problem.status === 429) void reply.header('retry-after', '2');
   void reply
     .status(problem.status)
