@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#concurrency';
+import { messageOf } from '../errors.js';
 import { readIfPresent } from '../files.js';
 import { acquireLock, DirectoryLockedError, type DirectoryLock } from '../lock.js';
 import { runChild, stopLeftOverChild } from '../processes/child.js';
