@@ -81,7 +81,7 @@ describe('without the broker', () => {
     const discord = await relevo.addBot('discord');
     await talker.say(3);
 
-    // Not killed: the chaos run does that, to queues that are more than a second old.
+    // Not killed, as it is in the chaos run: RabbitMQ breaks a queue that it was making (docs/operations.md).
     await rabbitmq.stop();
     await talker.say(10);
     await expectIngestReady({ rabbitmq: false });

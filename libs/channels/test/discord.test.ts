@@ -296,6 +296,12 @@ describe('classify', () => {
     expect([outcome.kind, Math.round(waitedMs / 1000)]).toEqual(['rejected', 10]);
   });
 
+  it('does not hold up a channel for an interaction whose deferral is long overdue', () => {
+    const kindAfter = (throttles) =>
+      discord.classify(404, { code: 10015 }, { to: through(20_000), throttles }).kind;
+    expect([kindAfter(0), kindAfter(1)]).toEqual(['throttled', 'rejected']);
+  });
+
   it("names the faulty fields but not the interaction's token", () => {
     const body = { code: 50035, message: 'at interaction-token', errors: { content: 'long' } };
     expect(discord.classify(400, body, { to: through(0) }).detail).toBe(

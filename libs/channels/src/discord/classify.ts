@@ -8,8 +8,10 @@ import { createdAtMs } from './interaction.js';
 
 /** A reply can reach Discord before the deferral does. These waits add up to about ten seconds. */
 const DEFER_RACE_DELAYS_MS = [250, 500, 1000, 2000, 3000, 3000];
-/** Longer than those waits, to allow for a clock that differs from Discord's. */
-const DEFER_RACE_AGE_MS_MAX = 60_000;
+/** A deferral that has not registered by this age came too late, and each wait for it holds up the whole channel. */
+const DEFER_RACE_AGE_MS_MAX = 13_000;
+/** Up to this age there is still one quick retry, in case our clock is ahead of Discord's. */
+const SKEWED_AGE_MS_MAX = 60_000;
 /** A ban lasts an hour or more and seldom says so. */
 const CLOUDFLARE_BACKOFF = { firstMs: 60_000, factor: 2, maxMs: 3_600_000 };
 
@@ -36,7 +38,8 @@ function toThrottle({ headers, body }: PlatformResponse, throttles: number): Sen
 
 function deferRaceDelayMs({ message, nowMs, throttles }: SendContext): number | undefined {
   const createdMs = createdAtMs(message.to.interaction?.id ?? '');
-  const isYoung = createdMs !== undefined && nowMs - createdMs < DEFER_RACE_AGE_MS_MAX;
+  const ageMsMax = throttles === 0 ? SKEWED_AGE_MS_MAX : DEFER_RACE_AGE_MS_MAX;
+  const isYoung = createdMs !== undefined && nowMs - createdMs < ageMsMax;
   return isYoung ? DEFER_RACE_DELAYS_MS[throttles] : undefined;
 }
 
