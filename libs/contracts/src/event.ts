@@ -59,17 +59,19 @@ const eventContentSchema = z.object({
 export type EventContent = z.infer<typeof eventContentSchema>;
 
 /** An event as ingest accepted it. */
-export const eventSchema = z.looseObject({
-  version: z.literal(1),
-  id: z.guid(),
-  tenant_id: z.string(),
-  bot_id: z.string(),
-  channel: z.enum(CHANNELS),
-  conversation_id: z.guid(),
-  trace_id: z.string(),
-  received_at: z.iso.datetime(),
-  ...eventContentSchema.shape,
-});
+export const eventSchema = z.compile(
+  z.looseObject({
+    version: z.literal(1),
+    id: z.guid(),
+    tenant_id: z.string(),
+    bot_id: z.string(),
+    channel: z.enum(CHANNELS),
+    conversation_id: z.guid(),
+    trace_id: z.string(),
+    received_at: z.iso.datetime(),
+    ...eventContentSchema.shape,
+  }),
+);
 export type BotEvent = z.infer<typeof eventSchema>;
 
 export type ConversationState = Record<string, unknown>;

@@ -38,20 +38,22 @@ const destinationSchema = z.looseObject({
 export type Destination = z.infer<typeof destinationSchema>;
 
 /** A message on its way out: a reply, or a send through the API. */
-export const outboundMessageSchema = z.looseObject({
-  version: z.literal(1),
-  id: z.guid(),
-  tenant_id: z.string(),
-  bot_id: z.string(),
-  channel: z.enum(CHANNELS),
-  to: destinationSchema,
-  content: replySchema,
-  /** Parts of a split text that went out before the message became a dead letter. A replay skips them. */
-  parts_sent: z.int().min(0).optional(),
-  event_id: z.guid().optional(),
-  metadata: jsonObject(LIMITS.metadataBytes).optional(),
-  created_at: z.iso.datetime(),
-});
+export const outboundMessageSchema = z.compile(
+  z.looseObject({
+    version: z.literal(1),
+    id: z.guid(),
+    tenant_id: z.string(),
+    bot_id: z.string(),
+    channel: z.enum(CHANNELS),
+    to: destinationSchema,
+    content: replySchema,
+    /** Parts of a split text that went out before the message became a dead letter. A replay skips them. */
+    parts_sent: z.int().min(0).optional(),
+    event_id: z.guid().optional(),
+    metadata: jsonObject(LIMITS.metadataBytes).optional(),
+    created_at: z.iso.datetime(),
+  }),
+);
 export type OutboundMessage = z.infer<typeof outboundMessageSchema>;
 
 /** How a send ended, as published on `relevo.results`. */

@@ -5,23 +5,25 @@ import { chatLaneOf } from './ids.js';
 import type { OutboundMessage, SendResult } from './message.js';
 
 /** The unit that travels through outboxes, the broker and lanes. */
-export const parcelSchema = z.object({
-  version: z.literal(1),
-  /** With `replay`, what a receiver deduplicates on. */
-  id: z.guid(),
-  replay: z.int().min(0).max(1_000_000),
-  /** Parcels of one lane keep their order. */
-  lane: z.guid(),
-  tenant_id: z
-    .string()
-    .regex(/^[\w.-]{1,64}$/)
-    .nullable(),
-  traceparent: z
-    .string()
-    .regex(/^[\da-f-]{55}$/)
-    .optional(),
-  body: z.unknown(),
-});
+export const parcelSchema = z.compile(
+  z.object({
+    version: z.literal(1),
+    /** With `replay`, what a receiver deduplicates on. */
+    id: z.guid(),
+    replay: z.int().min(0).max(1_000_000),
+    /** Parcels of one lane keep their order. */
+    lane: z.guid(),
+    tenant_id: z
+      .string()
+      .regex(/^[\w.-]{1,64}$/)
+      .nullable(),
+    traceparent: z
+      .string()
+      .regex(/^[\da-f-]{55}$/)
+      .optional(),
+    body: z.unknown(),
+  }),
+);
 export type Parcel<Body = unknown> = Omit<z.infer<typeof parcelSchema>, 'body'> & { body: Body };
 
 export type Exchange = 'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.dead';

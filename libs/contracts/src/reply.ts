@@ -40,10 +40,12 @@ export const replySchema = closedObject(replyShape, RESERVED_REPLY_KEYS);
 export type Reply = z.infer<typeof replySchema>;
 
 /** A handler's 200. Many languages write an absent key as `null`, so the two mean the same. */
-export const answerSchema = closedObject({
-  replies: z.array(replySchema).max(LIMITS.repliesPerAnswer).nullish(),
-  state: jsonObject(LIMITS.stateBytes).nullish(),
-  calls: z.array(z.unknown()).max(0, notSupportedYet('platform calls')).nullish(),
-  handover: z.null(notSupportedYet('handover to people')).optional(),
-});
+export const answerSchema = z.compile(
+  closedObject({
+    replies: z.array(replySchema).max(LIMITS.repliesPerAnswer).nullish(),
+    state: jsonObject(LIMITS.stateBytes).nullish(),
+    calls: z.array(z.unknown()).max(0, notSupportedYet('platform calls')).nullish(),
+    handover: z.null(notSupportedYet('handover to people')).optional(),
+  }),
+);
 export type Answer = z.infer<typeof answerSchema>;

@@ -4,3 +4,4 @@ export { UnstorableError } from './errors.js';
 export * from './migrate.js';
 export * from './retention.js';
 export * from './statement.js';
+export * from './vacuum.js';

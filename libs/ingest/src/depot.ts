@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
 import { Batcher } from '#concurrency';
-import { LIMITS, type Shipment } from '#contracts';
-import { byDestination, Outbox, type OutboxRow } from '#outbox';
+import { isOverBytes, LIMITS, type Shipment } from '#contracts';
+import { Outbox, type OutboxRow } from '#outbox';
 import { Refusal } from '#service';
 import { SeenFilter } from './seen-filter.js';
 import { Spool } from './spool.js';
@@ -12,14 +12,20 @@ const CONFIRM_TIMEOUT_MS = 1000;
 
 export type Receipt = 'stored' | 'repeated';
 
-interface Deposit extends OutboxRow {
-  id: string;
+/** Splits deposits into the runs that can each go as one AMQP message, keeping their order. */
+function byDestination(deposits: readonly OutboxRow[]): [OutboxRow, ...OutboxRow[]][] {
+  const groups = new Map<string, [OutboxRow, ...OutboxRow[]]>();
+  for (const deposit of deposits) {
+    const key = `${deposit.exchange} ${deposit.shard}`;
+    if (!groups.get(key)?.push(deposit)) groups.set(key, [deposit]);
+  }
+  return [...groups.values()];
 }
 
 /** Makes events durable, in the order that they arrived: in the broker if it can, in the spool if it must. */
 @Injectable()
 export class Depot {
-  private readonly batcher = new Batcher<Deposit, Receipt | Error>(
+  private readonly batcher = new Batcher<OutboxRow, Receipt | Error>(
     (deposits) => this.flush(deposits),
     undefined,
     ({ parcel }) => parcel.length,
@@ -34,10 +40,8 @@ export class Depot {
 
   /** Throws `UnavailableError` unless every shipment is safe. */
   async store(shipments: Shipment[]): Promise<Receipt[]> {
-    const deposits = shipments.map((shipment) =>
-      Object.assign(this.outbox.rowOf(shipment), { id: shipment.parcel.id }),
-    );
-    if (deposits.some(({ parcel }) => Buffer.byteLength(parcel) > LIMITS.eventBytes)) {
+    const deposits = shipments.map((shipment) => this.outbox.rowOf(shipment));
+    if (deposits.some(({ parcel }) => isOverBytes(parcel, LIMITS.eventBytes))) {
       throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
     }
     const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit)));
@@ -47,7 +51,7 @@ export class Depot {
     });
   }
 
-  private async flush(deposits: Deposit[]): Promise<(Receipt | Error)[]> {
+  private async flush(deposits: OutboxRow[]): Promise<(Receipt | Error)[]> {
     const [seen, spooledLanes] = await Promise.all([
       this.filter.seen(deposits.map(({ id }) => id)),
       this.broker.publisher.available ? this.spool.waitingAmong(deposits.map(({ lane }) => lane)) : undefined,
@@ -67,8 +71,8 @@ export class Depot {
   }
 
   /** Returns those that the broker confirmed. */
-  private async publish(deposits: Deposit[]): Promise<Set<Deposit>> {
-    const confirmed = new Set<Deposit>();
+  private async publish(deposits: OutboxRow[]): Promise<Set<OutboxRow>> {
+    const confirmed = new Set<OutboxRow>();
     await Promise.allSettled(
       byDestination(deposits).map(async (group) => {
         const [{ exchange, shard }] = group;

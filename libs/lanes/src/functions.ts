@@ -8,15 +8,55 @@ import { INDEX_LOOKUPS_ONLY } from '#database';
 
 const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 
-/** Appends the jobs that are not repeats, and returns their numbers from 1. */
+/** A lane that may be claimed once it is due: no one holds it, or the survey found its lease run out. */
+export const CLAIMABLE = `(fence IS NULL OR due_at <= 'epoch')`;
+
+const LEASE_END = `now() + lease_ms * interval '1 ms'`;
+
+/** Replicas count a capped gate's holders one at a time, and take these locks before any other. */
+const lockCappedGates = (schema: string): string => `
+  PERFORM pg_advisory_xact_lock(hashtext('${schema}'), lock) FROM (
+    SELECT DISTINCT hashtext(gate) AS lock FROM unnest(gates, concurrencies) AS asked (gate, concurrency)
+    WHERE concurrency IS NOT NULL ORDER BY 1
+  ) locks;`;
+
+const holdersAt = (schema: string, gate: string): string =>
+  `(SELECT count(*) FROM ${schema}.lanes l WHERE l.gate = ${gate} AND fence IS NOT NULL AND due_at > now())`;
+
+/** In how many milliseconds the first lane of each line is due, or null where it has none. */
+export const linesDueInMs = (schema: string): string => `
+CREATE FUNCTION ${schema}.lines_due_in_ms(gates text[], tenant_ids text[], bulks boolean[]) RETURNS float8[] ${PLPGSQL} AS $$
+BEGIN
+  RETURN ARRAY(
+    SELECT (
+      SELECT date_part('epoch', due_at - now()) * 1000 FROM ${schema}.lanes
+      WHERE (gate, tenant_id, bulk) = (line_gate, line_tenant_id, line_bulk) AND ${CLAIMABLE} ORDER BY due_at LIMIT 1
+    ) FROM unnest(gates, tenant_ids, bulks) AS line (line_gate, line_tenant_id, line_bulk)
+  );
+END $$;`;
+
+/**
+ * Appends the jobs that are not repeats. Returns their numbers from 1, and the numbers of those that began a lane.
+ * Such a lane is leased there and then if its job is `wanted` and its gate has room, and so needs no claim.
+ */
 export const enqueueJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.enqueue_jobs(
-  ids uuid[], replays int[], fingerprints uuid[], lane_keys uuid[],
-  gates text[], tenant_ids text[], bulks boolean[], parcels text[]
-) RETURNS int[] ${PLPGSQL} AS $$
+  lease_ms int, ids uuid[], replays int[], fingerprints uuid[], lane_keys uuid[],
+  gates text[], tenant_ids text[], bulks boolean[], wanted boolean[], concurrencies int[], parcels text[],
+  OUT fresh int[], OUT heads int[], OUT fences bigint[]
+) ${PLPGSQL} AS $$
 DECLARE
-  fresh int[];
+  crowded int[];
 BEGIN
+  IF 0 < ANY (concurrencies) THEN
+    ${lockCappedGates(schema)}
+    SELECT array_agg(n) INTO crowded FROM (
+      SELECT array_agg(n ORDER BY n) AS asking, min(concurrency) - ${holdersAt(schema, 'job.gate')} AS room
+      FROM unnest(gates, concurrencies) WITH ORDINALITY AS job (gate, concurrency, n)
+      WHERE concurrency IS NOT NULL GROUP BY job.gate
+    ) capped, unnest(asking[greatest(room, 0)::int + 1 :]) n;
+  END IF;
+
   WITH accepted AS (
     INSERT INTO ${schema}.inbox (id, replay, tenant_id, fingerprint)
     SELECT id, replay, tenant_id, fingerprint
@@ -34,130 +74,135 @@ BEGIN
 
   -- This locks an existing lane even when it changes nothing. Positions are drawn under that lock, so within a
   -- lane they are in commit order, and a lane cannot be deleted from under a job that is arriving.
-  INSERT INTO ${schema}.lanes AS lane (key, due_at, bulk, gate, tenant_id)
-  SELECT lane_keys[n], now(), bool_and(bulks[n]), gates[min(n)], tenant_ids[min(n)]
-  FROM unnest(fresh) n GROUP BY 1 ORDER BY 1
-  ON CONFLICT (key) DO UPDATE SET bulk = false WHERE lane.bulk AND NOT excluded.bulk;
+  WITH arriving AS (
+    SELECT lane_keys[n] AS key, min(n) AS n, bool_and(bulks[n]) AS bulk FROM unnest(fresh) n GROUP BY 1 ORDER BY 1
+  ), begun AS (
+    INSERT INTO ${schema}.lanes (key, due_at, fence, bulk, gate, tenant_id, parcel)
+    SELECT key, CASE WHEN taken THEN ${LEASE_END} ELSE now() END, CASE WHEN taken THEN nextval('${schema}.fences') END,
+           bulk, gates[n], tenant_ids[n], parcels[n]
+    FROM arriving, LATERAL (SELECT wanted[n] AND (n = ANY (crowded)) IS NOT TRUE) lease (taken)
+    ON CONFLICT (key) DO UPDATE SET bulk = false WHERE false
+    RETURNING key, fence
+  )
+  SELECT array_agg(n), array_agg(fence) INTO heads, fences FROM (
+    SELECT min(n) AS n, min(fence) AS fence
+    FROM (SELECT key, n, NULL AS fence FROM arriving UNION ALL SELECT key, NULL, fence FROM begun) both_lists
+    GROUP BY key HAVING count(*) = 2
+  ) matched;
+  IF cardinality(heads) = cardinality(fresh) THEN RETURN; END IF;
 
-  INSERT INTO ${schema}.jobs (lane, bulk, gate, tenant_id, parcel)
-  SELECT lane_keys[n], bulks[n], gates[n], tenant_ids[n], parcels[n] FROM unnest(fresh) n;
-
-  RETURN fresh;
+  WITH behind AS (
+    INSERT INTO ${schema}.jobs (lane, bulk, gate, tenant_id, parcel)
+    SELECT lane_keys[n], bulks[n], gates[n], tenant_ids[n], parcels[n]
+    FROM unnest(fresh) n WHERE (n = ANY (heads)) IS NOT TRUE RETURNING lane, bulk
+  )
+  UPDATE ${schema}.lanes SET bulk = false WHERE bulk AND key = ANY (ARRAY(SELECT lane FROM behind WHERE NOT bulk));
 END $$;`;
 
 /**
  * Leases up to `wanted` due lanes from each line and returns their head jobs. A row with no lane follows for each
- * line that has lanes left, saying when the next is due. It costs the same however many jobs wait.
+ * line that has lanes left, saying when its next is due. It costs the same however many jobs wait.
  */
 export const claimJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.claim_jobs(
   lease_ms int, gates text[], tenant_ids text[], bulks boolean[], wanted int[], concurrencies int[]
 ) RETURNS TABLE (
   line int, lane_key uuid, lane_fence bigint, interrupted boolean,
-  job_position bigint, job_parcel text, job_progress text, age_ms float8, due_in_ms float8
+  job_parcel text, job_progress text, age_ms float8, due_in_ms float8
 ) ${PLPGSQL} AS $$
 DECLARE
-  token bigint := nextval('${schema}.fences');
   room int;
-  keys uuid[];
-  interruptions boolean[];
+  full_lines int[] := '{}';
 BEGIN
-  -- Replicas count a capped gate's holders one at a time.
-  PERFORM pg_advisory_xact_lock(hashtext('${schema}'), lock) FROM (
-    SELECT DISTINCT hashtext(gate) AS lock FROM unnest(gates, concurrencies) AS asked (gate, concurrency)
-    WHERE concurrency IS NOT NULL ORDER BY 1
-  ) locks;
+  ${lockCappedGates(schema)}
 
   FOR n IN 1 .. cardinality(gates) LOOP
     room := wanted[n];
     IF concurrencies[n] IS NOT NULL THEN
-      SELECT least(room, concurrencies[n] - count(*)) INTO room
-      FROM ${schema}.lanes WHERE gate = gates[n] AND fence IS NOT NULL AND due_at > now();
-      -- No word on what is due: whoever frees a place will claim next.
-      CONTINUE WHEN room <= 0;
+      room := least(room, concurrencies[n] - ${holdersAt(schema, 'gates[n]')});
+    END IF;
+    IF room <= 0 THEN
+      full_lines := full_lines || n;
+      CONTINUE;
     END IF;
 
-    WITH due AS MATERIALIZED (
-      SELECT key, fence FROM ${schema}.lanes
-      WHERE (gate, tenant_id, bulk) = (gates[n], tenant_ids[n], bulks[n]) AND due_at <= now()
-      ORDER BY due_at LIMIT room FOR UPDATE SKIP LOCKED
-    ), leased AS (
-      UPDATE ${schema}.lanes l SET fence = token, due_at = now() + lease_ms * interval '1 ms'
-      FROM due WHERE l.key = due.key RETURNING l.key, due.fence IS NOT NULL AS was_held
-    )
-    SELECT array_agg(key), array_agg(was_held) INTO keys, interruptions FROM leased;
-
     RETURN QUERY
-      SELECT n, leased.key, token, leased.was_held, head.position, head.parcel, head.progress,
-             date_part('epoch', now() - head.enqueued_at) * 1000, NULL::float8
-      FROM unnest(keys, interruptions) AS leased (key, was_held),
-           LATERAL (SELECT * FROM ${schema}.jobs WHERE lane = leased.key ORDER BY position LIMIT 1) head
-      UNION ALL (
-        SELECT n, NULL, NULL, NULL, NULL, NULL, NULL, NULL, date_part('epoch', due_at - now()) * 1000
-        FROM ${schema}.lanes WHERE (gate, tenant_id, bulk) = (gates[n], tenant_ids[n], bulks[n])
-        ORDER BY due_at LIMIT 1
-      );
+      UPDATE ${schema}.lanes
+      SET fence = nextval('${schema}.fences'), due_at = ${LEASE_END}, taken_over = fence IS NOT NULL
+      WHERE key = ANY (ARRAY(
+        SELECT key FROM ${schema}.lanes
+        WHERE (gate, tenant_id, bulk) = (gates[n], tenant_ids[n], bulks[n]) AND ${CLAIMABLE} AND due_at <= now()
+        ORDER BY due_at LIMIT room FOR UPDATE SKIP LOCKED
+      ))
+      RETURNING n, key, fence, taken_over, parcel, progress, date_part('epoch', now() - enqueued_at) * 1000, NULL::float8;
   END LOOP;
+
+  -- No word on a gate that was full: whoever frees a place will ask.
+  RETURN QUERY
+    SELECT n::int, NULL::uuid, NULL::bigint, NULL::boolean, NULL, NULL, NULL::float8, due
+    FROM unnest(${schema}.lines_due_in_ms(gates, tenant_ids, bulks)) WITH ORDINALITY AS next (due, n)
+    WHERE due IS NOT NULL AND n <> ALL (full_lines);
 END $$;`;
+
+/**
+ * Finds the lanes whose fence is still the caller's. An index scan for a list of keys goes in key order, and no
+ * two leases share a fence.
+ */
+const STILL_HELD = 'key = ANY (lane_keys) AND array_position(fences, fence) IS NOT NULL';
 
 /** Extends the leases that are still the caller's, and returns their numbers from 1. */
 export const renewLeases = (schema: string): string => `
-CREATE FUNCTION ${schema}.renew_leases(lease_ms int, lane_keys uuid[], fences bigint[]) RETURNS int[] ${PLPGSQL} AS $$
-DECLARE
-  held int[] := ${schema}.lock_held_lanes(lane_keys, fences);
+CREATE FUNCTION ${schema}.renew_leases(lease_ms int, lane_keys uuid[], fences bigint[], OUT held int[]) ${PLPGSQL} AS $$
 BEGIN
-  UPDATE ${schema}.lanes SET due_at = now() + lease_ms * interval '1 ms' FROM unnest(held) n WHERE key = lane_keys[n];
-  RETURN held;
-END $$;`;
-
-/** Locks the lanes whose fence is still the caller's, and returns their numbers from 1. */
-export const lockHeldLanes = (schema: string): string => `
-CREATE FUNCTION ${schema}.lock_held_lanes(lane_keys uuid[], fences bigint[]) RETURNS int[] ${PLPGSQL} AS $$
-BEGIN
-  RETURN ARRAY(
-    SELECT n FROM (SELECT * FROM unnest(lane_keys, fences) WITH ORDINALITY AS claim (key, fence, n) ORDER BY key) claim,
-    LATERAL (SELECT FROM ${schema}.lanes WHERE key = claim.key AND fence IS NOT DISTINCT FROM claim.fence FOR UPDATE) locked
-  );
+  WITH renewed AS (UPDATE ${schema}.lanes SET due_at = ${LEASE_END} WHERE ${STILL_HELD} RETURNING fence)
+  SELECT array_agg(array_position(fences, fence)) INTO held FROM renewed;
 END $$;`;
 
 /**
- * Ends or updates each head job and releases its lane, but only where the fence is still the caller's. Returns the
- * numbers, from 1, of those jobs, with the line of each lane that still has work.
+ * Takes out each lane that is still the caller's, and puts it back released: with the same job if that is not
+ * finished, or with the next if there is one. Returns the numbers, from 1, of those lanes, and the line of each that
+ * was put back.
  */
 export const settleJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.settle_jobs(
-  lane_keys uuid[], fences bigint[], positions bigint[],
-  finished boolean[], delays_ms float8[], gates text[], progresses text[]
-) RETURNS TABLE (n int, next_gate text, next_bulk boolean) ${PLPGSQL} AS $$
+  lane_keys uuid[], fences bigint[], finished boolean[], delays_ms float8[], gates text[], progresses text[],
+  OUT held int[], OUT released json
+) ${PLPGSQL} AS $$
 DECLARE
-  held int[] := ${schema}.lock_held_lanes(lane_keys, fences);
+  waiting json[];
+  vacated int[];
+  vacated_keys uuid[];
 BEGIN
-  DELETE FROM ${schema}.jobs USING unnest(held) i
-  WHERE finished[i] AND (lane, position) = (lane_keys[i], positions[i]);
+  WITH taken AS (
+    DELETE FROM ${schema}.lanes WHERE ${STILL_HELD} RETURNING array_position(fences, fence) AS n, *
+  ), put_back AS (
+    INSERT INTO ${schema}.lanes (key, due_at, enqueued_at, bulk, gate, tenant_id, parcel, progress)
+    SELECT key, now() + delays_ms[n] * interval '1 ms', enqueued_at, bulk, coalesce(gates[n], gate), tenant_id,
+           parcel, coalesce(progresses[n], progress)
+    FROM taken WHERE NOT finished[n] RETURNING json_build_array(key, gate, bulk) AS line
+  )
+  SELECT coalesce(array_agg(n), '{}'), array_agg(n) FILTER (WHERE finished[n]),
+         array_agg(key) FILTER (WHERE finished[n]), ARRAY(SELECT line FROM put_back)
+  INTO held, vacated, vacated_keys, waiting FROM taken;
 
-  UPDATE ${schema}.jobs SET gate = coalesce(gates[i], gate), progress = coalesce(progresses[i], progress)
-  FROM unnest(held) i
-  WHERE coalesce(gates[i], progresses[i]) IS NOT NULL AND (lane, position) = (lane_keys[i], positions[i]);
-
-  RETURN QUERY
-    WITH next AS MATERIALIZED (
-      SELECT i, head.gate,
-             head.bulk AND (SELECT false FROM ${schema}.jobs WHERE lane = lane_keys[i] AND NOT bulk LIMIT 1) IS NULL AS bulk
-      FROM unnest(held) i
-      LEFT JOIN LATERAL (SELECT gate, bulk FROM ${schema}.jobs WHERE lane = lane_keys[i] ORDER BY position LIMIT 1) head ON true
-    ), emptied AS (
-      DELETE FROM ${schema}.lanes USING next WHERE next.gate IS NULL AND key = lane_keys[i]
-    ), released AS (
-      UPDATE ${schema}.lanes
-      SET fence = NULL, gate = next.gate, bulk = next.bulk, due_at = now() + delays_ms[i] * interval '1 ms'
-      FROM next WHERE next.gate IS NOT NULL AND key = lane_keys[i]
-    )
-    SELECT i, gate, bulk FROM next;
+  WITH next AS (
+    DELETE FROM ${schema}.jobs WHERE ctid = ANY (ARRAY(
+      SELECT head.ctid FROM unnest(vacated_keys) key,
+      LATERAL (SELECT ctid FROM ${schema}.jobs WHERE lane = key ORDER BY position LIMIT 1) head
+    )) RETURNING *
+  ), promoted AS (
+    INSERT INTO ${schema}.lanes (key, due_at, enqueued_at, bulk, gate, tenant_id, parcel)
+    SELECT lane, now() + delays_ms[vacated[array_position(vacated_keys, lane)]] * interval '1 ms', enqueued_at,
+           bulk AND (SELECT false FROM ${schema}.jobs j WHERE j.lane = next.lane AND NOT j.bulk LIMIT 1) IS NULL,
+           gate, tenant_id, parcel
+    FROM next RETURNING json_build_array(key, gate, bulk) AS line
+  )
+  SELECT array_to_json(waiting || ARRAY(SELECT line FROM promoted)) INTO released;
 END $$;`;
 
 /**
- * Every line that has lanes, and when its first is due. It hops through the index, one descent for each line. It also
- * moves lanes whose lease has run out to the front, or they would wait behind the whole backlog a second time.
+ * Every line that has lanes to claim, and when its first is due. It hops through the index, one descent for each
+ * line. First it moves lanes whose lease has run out to the front, where they do not wait behind the backlog again.
  */
 export const surveyLines = (schema: string): string => `
 CREATE FUNCTION ${schema}.survey_lines()
@@ -169,21 +214,25 @@ BEGIN
 
   RETURN QUERY
     WITH RECURSIVE line AS (
-      (SELECT gate, tenant_id, bulk, due_at FROM ${schema}.lanes ORDER BY gate, tenant_id, bulk, due_at LIMIT 1)
+      (SELECT gate, tenant_id, bulk, due_at FROM ${schema}.lanes WHERE ${CLAIMABLE} ORDER BY 1, 2, 3, 4 LIMIT 1)
       UNION ALL
       SELECT next.* FROM line, LATERAL (
         SELECT l.gate, l.tenant_id, l.bulk, l.due_at FROM ${schema}.lanes l
-        WHERE (l.gate, l.tenant_id, l.bulk) > (line.gate, line.tenant_id, line.bulk)
-        ORDER BY l.gate, l.tenant_id, l.bulk, l.due_at LIMIT 1
+        WHERE (l.gate, l.tenant_id, l.bulk) > (line.gate, line.tenant_id, line.bulk) AND ${CLAIMABLE}
+        ORDER BY 1, 2, 3, 4 LIMIT 1
       ) next
     )
     SELECT gate, tenant_id, bulk, date_part('epoch', due_at - now()) * 1000 FROM line;
 END $$;`;
 
-/** How many jobs each tenant has, and how old the oldest is. It reads one small index and no parcel. */
+/** How many jobs each tenant has, and how old the oldest is, which is always at the head of a lane. */
 export const countJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.count_jobs() RETURNS TABLE (tenant_id text, jobs int, oldest_seconds float8) ${PLPGSQL} AS $$
 BEGIN
   RETURN QUERY
-    SELECT j.tenant_id, count(*)::int, date_part('epoch', now() - min(enqueued_at)) FROM ${schema}.jobs j GROUP BY 1;
+    SELECT owner, sum(count)::int, date_part('epoch', now() - min(enqueued_at)) FROM (
+      SELECT l.tenant_id AS owner, 1 AS count, enqueued_at FROM ${schema}.lanes l WHERE fence IS NULL
+      UNION ALL SELECT l.tenant_id, 1, enqueued_at FROM ${schema}.lanes l WHERE fence IS NOT NULL
+      UNION ALL SELECT j.tenant_id, count(*), NULL FROM ${schema}.jobs j GROUP BY 1
+    ) everywhere GROUP BY 1;
 END $$;`;

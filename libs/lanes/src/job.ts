@@ -15,6 +15,8 @@ export interface NewJob extends Line {
   lane: string;
   /** The parcel as JSON. */
   parcel: string;
+  /** The same before it was written out, so that a job which starts at once is not parsed again. */
+  parsed: Parcel;
   /** Stored with the id, so that a repeat can be told from a different request under the same id. */
   fingerprint?: string;
 }

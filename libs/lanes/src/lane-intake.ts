@@ -6,10 +6,10 @@ import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { bury, buryUnreadable } from './burial.js';
 import type { Line, NewJob } from './job.js';
-import type { LaneStore } from './lane-store.js';
 
-export function jobOf({ id, replay, lane }: Parcel, text: string, line: Line): NewJob {
-  return { id, replay, lane, parcel: text, ...line };
+export function jobOf(parsed: Parcel, parcel: string, { gate, tenantId, bulk }: Line): NewJob {
+  const { id, replay, lane } = parsed;
+  return { id, replay, lane, parcel, parsed, gate, tenantId, bulk };
 }
 
 /** Puts new work at the tail of its lanes. */
@@ -18,13 +18,12 @@ export class LaneIntake {
 
   constructor(
     private readonly stage: Stage,
-    private readonly store: LaneStore,
     private readonly outbox: Outbox,
-    private readonly onEnqueued: (line: Line) => void,
+    private readonly store: (jobs: NewJob[]) => Promise<boolean[]>,
   ) {
     this.batcher = new Batcher(
       async (groups) => {
-        const fresh = await store.enqueue(groups.flat());
+        const fresh = await store(groups.flat());
         return groups.map(({ length }) => fresh.splice(0, length));
       },
       undefined,
@@ -33,14 +32,12 @@ export class LaneIntake {
   }
 
   /** Says for each job whether it was new. The jobs commit together, in order. */
-  async enqueue(jobs: NewJob[]): Promise<boolean[]> {
-    const fresh = await this.batcher.add(jobs).catch((error: unknown) => {
+  enqueue(jobs: NewJob[]): Promise<boolean[]> {
+    return this.batcher.add(jobs).catch((error: unknown) => {
       // The refused row may be another caller's.
-      if (error instanceof UnstorableError) return this.store.enqueue(jobs);
+      if (error instanceof UnstorableError) return this.store(jobs);
       throw error;
     });
-    jobs.forEach((job, index) => fresh[index] && this.onEnqueued(job));
-    return fresh;
   }
 
   /** Stores a batch from the broker. What cannot be a job becomes a dead letter, and blocks nothing. */
@@ -82,7 +79,7 @@ export class LaneIntake {
       if (!(error instanceof UnstorableError)) throw error;
       if (jobs.length === 1) {
         return [
-          bury(this.stage, JSON.parse(first.parcel) as Parcel, {
+          bury(this.stage, first.parsed, {
             reason: 'unstorable',
             detail: error.message,
           }),

@@ -1,4 +1,4 @@
-import { columns, type Database, type Statement, statement, textArray } from '#database';
+import { columns, type Database, type Statement, statement, textArray, Vacuum } from '#database';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import type { EffectWriter, Line, NewJob } from './job.js';
 
@@ -13,7 +13,6 @@ export interface Lease {
 
 export interface ClaimedJob extends Lease {
   line: Line;
-  position: string;
   parcel: string;
   progress: string | null;
   interrupted: boolean;
@@ -31,7 +30,6 @@ export interface DueLine {
 }
 
 export interface Settlement extends Lease {
-  position: string;
   finished: boolean;
   delayMs: number;
   gate?: string;
@@ -43,31 +41,49 @@ export interface Settlement extends Lease {
 /** `lost`: the lease had passed to another worker, and nothing was written. */
 export type Settled = { kind: 'lost' | 'emptied' } | { kind: 'released'; gate: string; bulk: boolean };
 
+/** Asks for a new job's lane to be leased as it is stored. */
+export type Bid = Pick<Request, 'concurrency'>;
+
+export interface Enqueued {
+  isNew: boolean;
+  /** Its lane already had a job, so no claim would find this one. */
+  isBehind: boolean;
+  /** Set if its bid was granted. */
+  fence?: string;
+}
+
 type ClaimRow = { line: number } & (Omit<ClaimedJob, 'line'> | { lane: null; dueInMs: number });
 
-interface SettledRow {
-  n: number;
-  gate: string | null;
-  bulk: boolean;
+interface EnqueueRow {
+  fresh: number[];
+  heads: number[] | null;
+  fences: (string | null)[] | null;
+}
+
+interface SettleRow {
+  held: number[];
+  released: [lane: string, gate: string, bulk: boolean][];
+  duesInMs: (number | null)[];
 }
 
 function settleSql(schema: string, effects: EffectWriter): string {
-  const wasSettled = (job: string): string => `${job} = ANY ((SELECT array_agg(n) FROM settled)::int[])`;
+  const wasHeld = (job: string): string => `${job} = ANY ((SELECT held FROM settled)::int[])`;
   return `
-    WITH settled AS MATERIALIZED (SELECT * FROM ${schema}.settle_jobs($1, $2, $3, $4, $5, $6, $7)),
-    effects AS (SELECT * FROM json_to_recordset($8) AS effect (job int, ${effects.columns}) WHERE ${wasSettled('job')}),
+    WITH settled AS MATERIALIZED (SELECT * FROM ${schema}.settle_jobs($1, $2, $3, $4, $5, $6)),
+    effects AS (SELECT * FROM json_to_recordset($7) AS effect (job int, ${effects.columns}) WHERE ${wasHeld('job')}),
     ${effects.writes.map((write, index) => `write_${index} AS (${write}),`).join('\n')}
-    shipped AS (${insertIntoOutbox(schema, 10, wasSettled('($9::int[])[n]'))})
-    SELECT n, next_gate AS gate, next_bulk AS bulk FROM settled`;
+    shipped AS (${insertIntoOutbox(schema, 12, wasHeld('($11::int[])[n]'))})
+    SELECT to_json(held) AS held, released, to_json(${schema}.lines_due_in_ms($8, $9, $10)) AS "duesInMs" FROM settled`;
 }
 
 /** One service's lanes in Postgres. Each method is one statement, whatever the size of its batch. */
 export class LaneStore {
-  private readonly enqueueJobs: Statement<{ fresh: number[] }>;
+  private readonly enqueueJobs: Statement<EnqueueRow>;
   private readonly claimJobs: Statement<ClaimRow>;
-  private readonly renewLeases: Statement<{ held: number[] }>;
-  private readonly settleJobs: Statement<SettledRow>;
+  private readonly renewLeases: Statement<{ held: number[] | null }>;
+  private readonly settleJobs: Statement<SettleRow>;
   private readonly surveyLines: Statement<Line & { dueInMs: number }>;
+  private readonly vacuum: Vacuum;
 
   constructor(
     private readonly database: Database,
@@ -75,9 +91,13 @@ export class LaneStore {
     effects: EffectWriter,
     readonly leaseMs = LEASE_MS,
   ) {
-    this.enqueueJobs = statement(`SELECT ${schema}.enqueue_jobs($1, $2, $3, $4, $5, $6, $7, $8) AS fresh`);
+    this.vacuum = new Vacuum(database, `${schema}.lanes`);
+    // As JSON, which the driver reads natively: it parses arrays a character at a time.
+    this.enqueueJobs = statement(`
+      SELECT to_json(fresh) AS fresh, to_json(heads) AS heads, to_json(fences::text[]) AS fences
+      FROM ${schema}.enqueue_jobs($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`);
     this.claimJobs = statement(`
-      SELECT line, lane_key AS lane, lane_fence AS fence, interrupted, job_position AS position, job_parcel AS parcel,
+      SELECT line, lane_key AS lane, lane_fence AS fence, interrupted, job_parcel AS parcel,
              job_progress AS progress, age_ms AS "ageMs", due_in_ms AS "dueInMs"
       FROM ${schema}.claim_jobs($1, $2, $3, $4, $5, $6)`);
     this.renewLeases = statement(`SELECT ${schema}.renew_leases($1, $2, $3) AS held`);
@@ -87,15 +107,24 @@ export class LaneStore {
       FROM ${schema}.survey_lines()`);
   }
 
-  /** Says for each job whether it was new. */
-  async enqueue(jobs: readonly NewJob[]): Promise<boolean[]> {
-    const values = columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk');
+  /** `bids` has an entry for each job that the caller would start at once. */
+  async enqueue(jobs: readonly NewJob[], bids: readonly (Bid | undefined)[] = []): Promise<Enqueued[]> {
+    const wishes = jobs.map((_, index) => ({
+      wanted: Boolean(bids[index]),
+      concurrency: bids[index]?.concurrency,
+    }));
     const [row] = await this.database.run(this.enqueueJobs, [
-      ...values,
+      this.leaseMs,
+      ...columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk'),
+      ...columns(wishes, 'wanted', 'concurrency'),
       textArray(jobs.map(({ parcel }) => parcel)),
     ]);
     const fresh = new Set(row?.fresh);
-    return jobs.map((_, index) => fresh.has(index + 1));
+    const heads = new Map(row?.heads?.map((n, index) => [n, row.fences?.[index] ?? undefined]));
+    return jobs.map((_, index) => {
+      const isNew = fresh.has(index + 1);
+      return { isNew, isBehind: isNew && !heads.has(index + 1), fence: heads.get(index + 1) };
+    });
   }
 
   async claim(requests: readonly Request[]): Promise<{ jobs: ClaimedJob[]; remaining: DueLine[] }> {
@@ -120,20 +149,35 @@ export class LaneStore {
     return leases.map((_, index) => held.has(index + 1));
   }
 
-  async settle(settlements: readonly Settlement[]): Promise<Settled[]> {
+  /** Also says when each of the `watched` lines next has a lane due. */
+  async settle(
+    settlements: readonly Settlement[],
+    watched: readonly Line[] = [],
+  ): Promise<{ settled: Settled[]; remaining: DueLine[] }> {
     const effects = settlements.flatMap(({ effect }, index) =>
       effect ? [{ job: index + 1, ...effect }] : [],
     );
-    const rows = await this.database.run(this.settleJobs, [
-      ...columns(settlements, 'lane', 'fence', 'position', 'finished', 'delayMs', 'gate', 'progress'),
+    const [row] = await this.database.run(this.settleJobs, [
+      ...columns(settlements, 'lane', 'fence', 'finished', 'delayMs', 'gate', 'progress'),
       JSON.stringify(effects),
-      settlements.flatMap(({ outbox }, index) => outbox.map(() => index + 1)),
+      ...columns(watched, 'gate', 'tenantId', 'bulk'),
+      `{${settlements.flatMap(({ outbox }, index) => outbox.map(() => index + 1)).join()}}`,
       ...outboxColumns(settlements.flatMap(({ outbox }) => outbox)),
     ]);
-    const results = settlements.map((): Settled => ({ kind: 'lost' }));
-    for (const { n, gate, bulk } of rows)
-      results[n - 1] = gate === null ? { kind: 'emptied' } : { kind: 'released', gate, bulk };
-    return results;
+    this.vacuum.noteDeadRows(settlements.length);
+    const held = new Set(row?.held);
+    const released = new Map(row?.released.map(([lane, gate, bulk]) => [lane, { gate, bulk }]));
+    return {
+      settled: settlements.map(({ lane }, index) => {
+        if (!held.has(index + 1)) return { kind: 'lost' };
+        const line = released.get(lane);
+        return line ? { kind: 'released', ...line } : { kind: 'emptied' };
+      }),
+      remaining: watched.flatMap((line, index) => {
+        const dueInMs = row?.duesInMs[index];
+        return typeof dueInMs === 'number' ? [{ line, dueInMs }] : [];
+      }),
+    };
   }
 
   async survey(): Promise<DueLine[]> {

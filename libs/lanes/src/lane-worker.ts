@@ -1,19 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Batcher, messageOf, Pump, type PumpObserver, UnavailableError, within } from '#concurrency';
-import { type Cause, failureOf, type Parcel, type Stage } from '#contracts';
-import { UnstorableError } from '#database';
+import { Pump, type PumpObserver, within } from '#concurrency';
+import type { Parcel, Stage } from '#contracts';
 import type { Outbox } from '#outbox';
-import { createLog, type Log, OutageLog, traceIdOf } from '#telemetry';
-import { bury } from './burial.js';
-import type { Job, Line, Outcome, Processor, Progress } from './job.js';
-import type { ClaimedJob, LaneStore, Settled, Settlement } from './lane-store.js';
+import { createLog, type Log, OutageLog } from '#telemetry';
+import { type LeasedJob, JobRunner } from './job-runner.js';
+import type { Admission, Line, NewJob, Processor, Progress } from './job.js';
+import type { ClaimedJob, LaneStore } from './lane-store.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { Turns } from './turns.js';
 
 /** Work that this replica enqueues or releases wakes it at once; the survey finds what others left. */
 const SURVEY_INTERVAL_MS = 500;
-const RETRY_DELAY_MS = 250;
-const UNAVAILABLE_DELAY_MS = 1000;
 
 /** A due lane that a claim passed over is locked by a writer that is about to commit. */
 const LOCKED_DELAY_MS = 2;
@@ -26,23 +22,45 @@ export interface WorkerOptions {
   drainMs: number;
 }
 
-/** Claims lanes, runs their head jobs and settles them, for one replica of one service. */
+function leasedByClaim({ lane, fence, line, ageMs, ...stored }: ClaimedJob): LeasedJob {
+  const { interrupted, ...progress } = JSON.parse(stored.progress ?? '{"failures":[]}') as Progress;
+  const parcel = JSON.parse(stored.parcel) as Parcel;
+  return {
+    lane,
+    fence,
+    line,
+    parcel,
+    progress,
+    interrupted: stored.interrupted || interrupted === true,
+    ageMs,
+  };
+}
+
+function leasedOnArrival(job: NewJob, fence: string): LeasedJob {
+  const { lane, parsed: parcel } = job;
+  return { lane, fence, line: job, parcel, progress: { failures: [] }, interrupted: false, ageMs: 0 };
+}
+
+/** Leases lanes for one replica of one service, as it stores their first job or by claiming them, and has them run. */
 export class LaneWorker<Body, Effect extends object, Notes = object> {
   private readonly log: Log;
   private readonly outage: OutageLog;
   private readonly turns: Turns;
   private readonly leases: LeaseKeeper;
   private readonly claiming: Pump;
-  private readonly settling: Batcher<Settlement, Settled>;
-  private readonly running = new Set<Promise<void>>();
+  private readonly runner: JobRunner<Body, Effect, Notes>;
+  private readonly admit: (gate: string) => Admission;
+  /** Jobs, and statements that may lease more. */
+  private busy = 0;
+  private onIdle: (() => void) | undefined;
+  private working = false;
   private surveyAtMs = 0;
   private claimAfterMs = 0;
-  private abandoned = false;
 
   constructor(
     private readonly store: LaneStore,
-    private readonly outbox: Pick<Outbox, 'rowOf' | 'wake'>,
-    private readonly processor: Processor<Body, Effect, Notes>,
+    outbox: Pick<Outbox, 'rowOf' | 'wake'>,
+    processor: Processor<Body, Effect, Notes>,
     private readonly options: WorkerOptions,
   ) {
     this.log = createLog(options.stage);
@@ -51,19 +69,43 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
       failed: (error) => this.outage.failed(error),
       succeeded: () => undefined,
     };
+    this.admit = (gate) => processor.admit(gate);
     this.turns = new Turns(options.workers);
     this.leases = new LeaseKeeper(store, observer);
     this.claiming = new Pump(() => this.claim(), observer);
-    this.settling = new Batcher(
-      (settlements) => store.settle(settlements),
-      undefined,
-      ({ outbox }) => outbox.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
-    );
+    this.runner = new JobRunner(options.stage, store, outbox, processor, {
+      holds: (lease) => this.leases.holds(lease),
+      expect: (line, inMs) => this.expect(line, inMs),
+      failed: observer.failed,
+    });
   }
 
   start(): void {
+    this.working = true;
     this.leases.start();
     this.claiming.start();
+  }
+
+  /** Stores jobs and says for each whether it was new. Those that have nothing to wait for start at once. */
+  async enqueue(jobs: readonly NewJob[]): Promise<boolean[]> {
+    const nowMs = performance.now();
+    // Until a survey has shown what already waits, a bid could overtake it.
+    const mayBid = this.working && this.surveyAtMs > 0;
+    const bids = jobs.map((job) => (mayBid ? this.turns.bid(job, nowMs, this.admit) : undefined));
+    this.busy += 1;
+    try {
+      const enqueued = await this.store
+        .enqueue(jobs, bids)
+        .finally(() => jobs.forEach((job, index) => bids[index] && this.turns.answered(job)));
+      return jobs.map((job, index) => {
+        const { isNew = false, fence, isBehind } = enqueued[index] ?? {};
+        if (fence) void this.work(leasedOnArrival(job, fence), nowMs);
+        else if (isNew && !isBehind) this.expect(job);
+        return isNew;
+      });
+    } finally {
+      this.lessBusy();
+    }
   }
 
   /** A line has new work. */
@@ -77,15 +119,17 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.claiming.wake();
   }
 
-  /** Claims no more, and keeps the leases of running jobs until they end or the time to drain is up. */
+  /** Leases no more, and keeps the leases of running jobs until they end or the time to drain is up. */
   async stop(): Promise<void> {
+    this.working = false;
     await this.claiming.stop();
     try {
-      await within(this.options.drainMs, 'a job', Promise.all(this.running));
+      const idle = new Promise<void>((resolve) => (this.busy === 0 ? resolve() : (this.onIdle = resolve)));
+      await within(this.options.drainMs, 'a job', idle);
     } catch {
-      this.abandoned = true;
+      this.runner.abandon();
       this.log.warn('stopping with jobs still running; another replica will repeat them', {
-        jobs: this.running.size,
+        jobs: this.busy,
       });
     }
     await this.leases.stop();
@@ -96,17 +140,16 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     const nowMs = performance.now();
     if (nowMs < this.claimAfterMs) return this.claimAfterMs - nowMs;
 
-    const { requests, nextAtMs } = this.turns.plan(nowMs, (gate) => this.processor.admit(gate));
+    const { requests, nextAtMs } = this.turns.plan(nowMs, this.admit);
     if (requests.length === 0) return Math.min(nextAtMs, this.surveyAtMs) - nowMs;
 
-    const { jobs, remaining } = await this.store.claim(requests);
+    const { jobs, remaining } = await this.store
+      .claim(requests)
+      .finally(() => requests.forEach((request) => this.turns.answered(request)));
     const earliestMs = jobs.length === 0 ? LOCKED_DELAY_MS : 0;
     for (const { line, dueInMs } of remaining)
       this.turns.expect(line, performance.now() + Math.max(dueInMs, earliestMs));
-    for (const claimed of jobs) {
-      const work = this.work(claimed, nowMs).finally(() => this.running.delete(work));
-      this.running.add(work);
-    }
+    for (const claimed of jobs) void this.work(leasedByClaim(claimed), nowMs);
     return 0;
   }
 
@@ -124,106 +167,19 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.outage.succeeded();
   }
 
-  private async work(claimed: ClaimedJob, claimedAtMs: number): Promise<void> {
-    const { line, ageMs } = claimed;
-    this.turns.started(line);
-    this.leases.keep(claimed, claimedAtMs);
-    const { interrupted, ...progress } = JSON.parse(claimed.progress ?? '{"failures":[]}') as Progress;
-    const job: Job<Body, Notes> = {
-      gate: line.gate,
-      tenantId: line.tenantId,
-      parcel: JSON.parse(claimed.parcel) as Parcel<Body>,
-      progress: progress as Job<Body, Notes>['progress'],
-      interrupted: claimed.interrupted || interrupted === true,
-      ageMs,
-      leaseHeld: () => this.leases.holds(claimed),
-    };
-
-    let settlement: Settlement;
-    try {
-      settlement = this.settlementOf(claimed, await this.processor.run(job));
-    } catch (error) {
-      settlement = this.settlementOf(claimed, this.outcomeOfError(job, error));
-    }
-    await this.settle(claimed, job, settlement);
-
-    this.leases.drop(claimed);
-    this.turns.ended(line);
-    // A claim that found the gate full was told nothing of what waits there.
-    if (this.processor.admit(line.gate).concurrency === undefined) this.wake();
-    else this.expect(line);
+  private async work(job: LeasedJob, leasedAtMs: number): Promise<void> {
+    this.busy += 1;
+    this.turns.started(job.line);
+    this.leases.keep(job, leasedAtMs);
+    await this.runner.run(job);
+    this.leases.drop(job);
+    this.turns.ended(job.line);
+    this.lessBusy();
   }
 
-  private outcomeOfError(job: Job<Body, Notes>, error: unknown): Outcome<Effect, Notes> {
-    if (error instanceof UnavailableError) {
-      const progress = { ...job.progress, interrupted: job.interrupted };
-      return { kind: 'waiting', delayMs: UNAVAILABLE_DELAY_MS, progress };
-    }
-    const { tenant_id, traceparent } = job.parcel;
-    const stack = error instanceof Error ? error.stack : undefined;
-    this.log.error('a job threw', { tenant_id, trace_id: traceIdOf(traceparent), stack });
-    return this.buried(job, { reason: 'internal_error', detail: messageOf(error) });
-  }
-
-  private buried({ parcel, progress }: Job<Body, Notes>, cause: Cause): Outcome<Effect, Notes> {
-    const letter = bury(this.options.stage, parcel, cause, [...progress.failures, failureOf(cause)]);
-    return { kind: 'finished', shipments: [letter] };
-  }
-
-  /** Keeps trying while Postgres is away: giving up would mean doing the work again. */
-  private async settle(claimed: ClaimedJob, job: Job<Body, Notes>, settlement: Settlement): Promise<void> {
-    let alone = false;
-    while (!this.abandoned) {
-      try {
-        const [settled] = alone
-          ? await this.store.settle([settlement])
-          : [await this.settling.add(settlement)];
-        return this.followUp(job, settlement, settled);
-      } catch (error) {
-        if (!(error instanceof UnstorableError)) this.outage.failed(error);
-        else if (alone)
-          settlement = this.settlementOf(
-            claimed,
-            this.buried(job, { reason: 'unstorable', detail: error.message }),
-          );
-        // One refused row fails its whole batch, so each job then tries by itself.
-        else alone = true;
-        await sleep(RETRY_DELAY_MS);
-      }
-    }
-  }
-
-  private settlementOf({ lane, fence, position }: ClaimedJob, outcome: Outcome<Effect, Notes>): Settlement {
-    if (outcome.kind === 'finished') {
-      const outbox = outcome.shipments.map((shipment) => this.outbox.rowOf(shipment));
-      return {
-        lane,
-        fence,
-        position,
-        finished: true,
-        delayMs: outcome.restMs ?? 0,
-        effect: outcome.effect,
-        outbox,
-      };
-    }
-    const { delayMs, gate } = outcome;
-    const progress = outcome.progress && JSON.stringify(outcome.progress);
-    return { lane, fence, position, finished: false, delayMs, gate, progress, outbox: [] };
-  }
-
-  private followUp(
-    { tenantId, parcel }: Job<Body, Notes>,
-    settlement: Settlement,
-    settled: Settled | undefined,
-  ): void {
-    if (settlement.outbox.length > 0) this.outbox.wake();
-    if (settled?.kind === 'released')
-      this.expect({ gate: settled.gate, tenantId, bulk: settled.bulk }, settlement.delayMs);
-    if (settled?.kind === 'lost') {
-      this.log.warn('a result was discarded: its lease had ended', {
-        tenant_id: tenantId,
-        trace_id: traceIdOf(parcel.traceparent),
-      });
-    }
+  private lessBusy(): void {
+    this.busy -= 1;
+    if (this.busy === 0) this.onIdle?.();
+    this.wake();
   }
 }

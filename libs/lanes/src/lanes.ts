@@ -33,7 +33,7 @@ export class Lanes<Body = unknown, Effect extends object = object, Notes = objec
     const store = new LaneStore(database, outbox.schema, options.effects);
     this.backlog = new BacklogCensus(database, broker, outbox.schema, options.stage, options.backlogMax);
     this.worker = new LaneWorker(store, outbox, processor, options);
-    this.intake = new LaneIntake(options.stage, store, outbox, (line) => this.worker.expect(line));
+    this.intake = new LaneIntake(options.stage, outbox, (jobs) => this.worker.enqueue(jobs));
   }
 
   onApplicationBootstrap(): void {

@@ -1,9 +1,10 @@
-import { type Migration, sqlMigration } from '#database';
+import { CHURNING, type Migration, sqlMigration } from '#database';
 import {
+  CLAIMABLE,
   claimJobs,
   countJobs,
   enqueueJobs,
-  lockHeldLanes,
+  linesDueInMs,
   renewLeases,
   settleJobs,
   surveyLines,
@@ -24,33 +25,37 @@ CREATE TABLE ${schema}.inbox (
 );
 CREATE INDEX inbox_by_age ON ${schema}.inbox (accepted_at);
 
--- A row for each lane that has jobs. While a lane is held, "fence" is its holder's token and "due_at" is the end
--- of the lease, so a dead worker's lane simply comes due again.
+-- A row for each lane that has jobs, holding the first of them: most lanes never have a second. While a lane is
+-- held, "fence" is its holder's token and "due_at" is the end of the lease.
+-- "parcel" and "progress" are JSON in text columns, because jsonb refuses NUL and lone surrogates.
 CREATE TABLE ${schema}.lanes (
   key uuid PRIMARY KEY,
   due_at timestamptz NOT NULL,
+  enqueued_at timestamptz NOT NULL DEFAULT now(),
   fence bigint,
+  taken_over boolean NOT NULL DEFAULT false,
   bulk boolean NOT NULL,
   gate text COLLATE "C" NOT NULL,
-  tenant_id text COLLATE "C" NOT NULL
-);
-CREATE INDEX lanes_by_line ON ${schema}.lanes (gate, tenant_id, bulk, due_at);
+  tenant_id text COLLATE "C" NOT NULL,
+  progress text,
+  parcel text NOT NULL
+) WITH (${CHURNING});
+CREATE INDEX lanes_by_line ON ${schema}.lanes (gate, tenant_id, bulk, due_at) WHERE ${CLAIMABLE};
 CREATE INDEX lanes_held ON ${schema}.lanes (gate, due_at) WHERE fence IS NOT NULL;
-CREATE SEQUENCE ${schema}.fences;
+CREATE SEQUENCE ${schema}.fences CACHE 1000;
 
--- "parcel" and "progress" are JSON in text columns, because jsonb refuses NUL and lone surrogates.
+-- The jobs behind the first of each lane.
 CREATE TABLE ${schema}.jobs (
   lane uuid NOT NULL,
   position bigint GENERATED ALWAYS AS IDENTITY,
   enqueued_at timestamptz NOT NULL DEFAULT now(),
   bulk boolean NOT NULL,
   gate text NOT NULL,
-  tenant_id text NOT NULL,
+  tenant_id text COLLATE "C" NOT NULL,
   parcel text NOT NULL,
-  progress text,
   PRIMARY KEY (lane, position)
-);
-CREATE INDEX jobs_by_tenant ON ${schema}.jobs (tenant_id, enqueued_at);
-${[enqueueJobs, claimJobs, lockHeldLanes, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
+) WITH (${CHURNING});
+CREATE INDEX jobs_by_tenant ON ${schema}.jobs (tenant_id);
+${[linesDueInMs, enqueueJobs, claimJobs, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
   );
 }

@@ -1,5 +1,5 @@
 import type { Admission, Line } from './job.js';
-import type { Request } from './lane-store.js';
+import type { Bid, Request } from './lane-store.js';
 
 const CLAIM_SIZE_MAX = 250;
 
@@ -7,6 +7,14 @@ interface KnownLine extends Line {
   dueAtMs: number;
   /** When it was last served, as a count of grants. */
   turn: number;
+  /** A claim on it is under way, so whether it has a backlog is not known. */
+  asked: boolean;
+}
+
+/** Workers that a gate's jobs hold, and those of them that are only set aside until Postgres answers. */
+interface GateUse {
+  held: number;
+  reserved: number;
 }
 
 interface TenantShare {
@@ -21,6 +29,12 @@ export interface Plan {
   nextAtMs: number;
 }
 
+type Admit = (gate: string) => Admission;
+
+function keyOf({ gate, bulk }: Line): string {
+  return bulk ? `${gate} bulk` : gate;
+}
+
 function byTurn(a: { turn: number }, b: { turn: number }): number {
   return a.turn - b.turn;
 }
@@ -31,55 +45,71 @@ function byTurn(a: { turn: number }, b: { turn: number }): number {
  */
 export class Turns {
   private readonly tenants = new Map<string, TenantShare>();
-  private readonly runningAtGate = new Map<string, number>();
+  private readonly gates = new Map<string, GateUse>();
   private running = 0;
   private grants = 0;
 
   constructor(private readonly workers: number) {}
 
   /** Notes that a line may have a lane due at that time. A wrong guess costs one empty claim. */
-  expect({ gate, tenantId, bulk }: Line, dueAtMs: number): void {
+  expect(line: Line, dueAtMs: number): void {
+    const { gate, tenantId, bulk } = line;
     const { lines } = this.shareOf(tenantId);
-    const key = bulk ? `${gate} bulk` : gate;
-    const known = lines.get(key);
+    const known = lines.get(keyOf(line));
     if (known) known.dueAtMs = Math.min(known.dueAtMs, dueAtMs);
-    else lines.set(key, { gate, tenantId, bulk, dueAtMs, turn: 0 });
+    else lines.set(keyOf(line), { gate, tenantId, bulk, dueAtMs, turn: 0, asked: false });
+  }
+
+  /** Sets a worker aside for a job that is about to be stored, if it would overtake nothing and could start now. */
+  bid(line: Line, nowMs: number, admit: Admit): Bid | undefined {
+    const share = this.shareOf(line.tenantId);
+    const known = share.lines.get(keyOf(line));
+    if (line.bulk || known?.asked || (known && known.dueAtMs <= nowMs) || !this.mayGrow(share))
+      return undefined;
+    const { room, concurrency } = this.admissionAt(line.gate, admit);
+    if (room <= 0) return undefined;
+    this.count(line, 1, 1);
+    return { concurrency };
+  }
+
+  /** Postgres has answered a bid or a request, or failed to: the workers set aside for it are free again. */
+  answered(line: Line | Request): void {
+    const reserved = 'wanted' in line ? line.wanted : 1;
+    this.count(line, -reserved, -reserved);
+    const known = this.shareOf(line.tenantId).lines.get(keyOf(line));
+    if (known && 'wanted' in line) known.asked = false;
   }
 
   started(line: Line): void {
-    this.count(line, 1);
+    this.count(line, 1, 0);
   }
 
   ended(line: Line): void {
-    this.count(line, -1);
+    this.count(line, -1, 0);
   }
 
-  /** Lines that it asks from are taken to be empty until `expect` says otherwise. */
-  plan(nowMs: number, admit: (gate: string) => Admission): Plan {
+  /**
+   * Sets workers aside for each request until it is `answered`. Lines that it asks from are taken to be empty until
+   * `expect` says otherwise.
+   */
+  plan(nowMs: number, admit: Admit): Plan {
     const admissions = new Map<string, Admission>();
     const requests = new Map<KnownLine, Request>();
-    const planned = new Map<TenantShare, number>();
     let nextAtMs = Infinity;
     let total = 0;
 
     const admissionAt = (gate: string): Admission => {
       let admission = admissions.get(gate);
       if (!admission) {
-        const running = this.runningAtGate.get(gate) ?? 0;
-        const { room, concurrency, reopensInMs = Infinity } = admit(gate);
-        admission = { room: Math.min(room, (concurrency ?? Infinity) - running), concurrency };
-        admissions.set(gate, admission);
-        if (admission.room <= 0) nextAtMs = Math.min(nextAtMs, nowMs + reopensInMs);
+        admissions.set(gate, (admission = this.admissionAt(gate, admit)));
+        if (admission.room <= 0) nextAtMs = Math.min(nextAtMs, nowMs + (admission.reopensInMs ?? Infinity));
       }
       return admission;
     };
 
     /** Gives the tenant one worker, for the first of its lines whose gate has room, and sends that line to the back. */
     const grant = (share: TenantShare, due: KnownLine[]): boolean => {
-      const taken = planned.get(share) ?? 0;
-      // No tenant holds more workers than are left free: at most half, and there are always some for the next.
-      if (total >= CLAIM_SIZE_MAX || share.running + taken >= this.workers - this.running - total)
-        return false;
+      if (total >= CLAIM_SIZE_MAX || !this.mayGrow(share)) return false;
       for (let line = due.shift(); line; line = due.shift()) {
         const admission = admissionAt(line.gate);
         if (admission.room <= 0) continue;
@@ -92,12 +122,13 @@ export class Turns {
           concurrency: admission.concurrency,
         };
         requests.set(line, request);
-        planned.set(share, taken + 1);
+        this.count(line, 1, 1);
         request.wanted += 1;
         admission.room -= 1;
         total += 1;
         share.turn = line.turn = ++this.grants;
         line.dueAtMs = Infinity;
+        line.asked = true;
         due.push(line);
         return true;
       }
@@ -115,7 +146,7 @@ export class Turns {
   /** Drops what is known to be empty, so that memory and planning follow the active tenants only. */
   forgetIdle(): void {
     for (const [tenantId, { lines, running }] of this.tenants) {
-      for (const [key, { dueAtMs }] of lines) if (dueAtMs === Infinity) lines.delete(key);
+      for (const [key, { dueAtMs, asked }] of lines) if (dueAtMs === Infinity && !asked) lines.delete(key);
       if (lines.size === 0 && running === 0) this.tenants.delete(tenantId);
     }
   }
@@ -140,12 +171,25 @@ export class Turns {
     return nextAtMs;
   }
 
-  private count({ gate, tenantId }: Line, change: number): void {
-    this.running += change;
-    this.shareOf(tenantId).running += change;
-    const atGate = (this.runningAtGate.get(gate) ?? 0) + change;
-    if (atGate === 0) this.runningAtGate.delete(gate);
-    else this.runningAtGate.set(gate, atGate);
+  /** No tenant holds more workers than are left free: at most half, and there are always some for the next. */
+  private mayGrow(share: TenantShare): boolean {
+    return share.running < this.workers - this.running;
+  }
+
+  private admissionAt(gate: string, admit: Admit): Admission {
+    const { held = 0, reserved = 0 } = this.gates.get(gate) ?? {};
+    const { room, concurrency, reopensInMs } = admit(gate);
+    return { room: Math.min(room - reserved, (concurrency ?? Infinity) - held), concurrency, reopensInMs };
+  }
+
+  private count({ gate, tenantId }: Line, held: number, reserved: number): void {
+    this.running += held;
+    this.shareOf(tenantId).running += held;
+    let use = this.gates.get(gate);
+    if (!use) this.gates.set(gate, (use = { held: 0, reserved: 0 }));
+    use.held += held;
+    use.reserved += reserved;
+    if (use.held === 0) this.gates.delete(gate);
   }
 
   private shareOf(tenantId: string): TenantShare {

@@ -14,18 +14,31 @@ const some = (arbitrary) => fc.array(arbitrary, { minLength: 1, maxLength: 4 });
 const step = (weight, action, input) => ({ weight, arbitrary: fc.tuple(fc.constant(action), input) });
 const anyGate = fc.constantFrom(...GATES);
 
+const anyConcurrency = optional(fc.integer({ min: 1, max: 2 }));
+
 const anyStep = fc.oneof(
   step(
     3,
     'enqueue',
-    some(fc.record({ number: upTo(15), replay: upTo(1), gate: anyGate, bulk: fc.boolean() })),
+    fc.record({
+      arrivals: some(
+        fc.record({
+          number: upTo(15),
+          replay: upTo(1),
+          gate: anyGate,
+          bulk: fc.boolean(),
+          bids: fc.boolean(),
+        }),
+      ),
+      concurrency: anyConcurrency,
+    }),
   ),
   step(
     4,
     'claim',
     fc.record({
       wanted: fc.integer({ min: 1, max: 2 }),
-      concurrency: optional(fc.integer({ min: 1, max: 2 })),
+      concurrency: anyConcurrency,
     }),
   ),
   step(
@@ -66,29 +79,50 @@ class Model {
     return this.lanes.get(lane)?.fence === fence;
   }
 
-  async enqueue(arrivals) {
-    const jobs = arrivals.map(({ number, ...rest }) =>
-      newJob(`${this.run}/${number % 4}`, `${this.run}/${number}`, rest),
+  holdersAt(gate) {
+    const isHeld = (lane) => lane.fence && lane.dueAtMs > this.nowMs && this.lineOf(lane).gate === gate;
+    return [...this.lanes.values()].filter(isHeld).length;
+  }
+
+  lease(claimed) {
+    expect(this.claims.map(({ fence }) => fence)).not.toContain(claimed.fence);
+    Object.assign(this.lanes.get(claimed.lane), { fence: claimed.fence, dueAtMs: this.nowMs + LEASE_MS });
+    this.claims.unshift(claimed);
+  }
+
+  async enqueue({ arrivals, concurrency }) {
+    const jobs = arrivals.map(({ number, replay, gate, bulk }) =>
+      newJob(`${this.run}/${number % 4}`, `${this.run}/${number}`, { replay, gate, bulk }),
     );
-    const fresh = jobs.map((job) => {
+    const bids = arrivals.map((arrival) => (arrival.bids ? { concurrency } : undefined));
+    const roomAt = Object.fromEntries(
+      GATES.map((gate) => [gate, (concurrency ?? Infinity) - this.holdersAt(gate)]),
+    );
+    const results = await this.real.store.enqueue(jobs, bids);
+
+    for (const [index, job] of jobs.entries()) {
       const key = `${job.id} ${job.replay}`;
-      if (this.accepted.has(key)) return false;
+      const isNew = !this.accepted.has(key);
+      const isBehind = isNew && this.lanes.has(job.lane);
+      const hasRoom = bids[index] !== undefined && roomAt[job.gate]-- > 0;
+      const isLeased = hasRoom && isNew && !isBehind;
+      expect(results[index]).toEqual({ isNew, isBehind, fence: isLeased ? expect.any(String) : undefined });
+      this.seen.add(isLeased ? 'a lease on arrival' : isNew ? 'a job that waits' : 'a repeat');
+      if (bids[index] && !hasRoom) this.seen.add('a bid at a full gate');
+      if (!isNew) continue;
       this.accepted.add(key);
-      if (!this.lanes.has(job.lane)) this.lanes.set(job.lane, { jobs: [], dueAtMs: this.nowMs });
+      if (!isBehind) this.lanes.set(job.lane, { jobs: [], dueAtMs: this.nowMs });
       this.lanes.get(job.lane).jobs.push({ ...job, progress: null });
-      return true;
-    });
-    expect(await this.real.store.enqueue(jobs)).toEqual(fresh);
-    if (fresh.includes(false)) this.seen.add('a repeat');
+      if (isLeased) this.lease({ lane: job.lane, parcel: job.parcel, fence: results[index].fence });
+    }
   }
 
   async claim({ wanted, concurrency }) {
     const { jobs } = await this.real.store.claim(LINES.map((line) => ({ ...line, wanted, concurrency })));
     for (const { gate, bulk } of LINES) {
       const atGate = [...this.lanes.values()].filter((lane) => this.lineOf(lane).gate === gate);
-      const held = atGate.filter(({ fence, dueAtMs }) => fence && dueAtMs > this.nowMs);
       const due = atGate.filter((lane) => lane.dueAtMs <= this.nowMs && this.lineOf(lane).bulk === bulk);
-      const room = Math.max(0, (concurrency ?? Infinity) - held.length);
+      const room = Math.max(0, (concurrency ?? Infinity) - this.holdersAt(gate));
       const claims = jobs.filter(({ line }) => line.gate === gate && line.bulk === bulk);
       expect(claims).toHaveLength(Math.min(wanted, due.length, room));
       if (room < Math.min(wanted, due.length)) this.seen.add('a full gate');
@@ -98,11 +132,7 @@ class Model {
         const [{ parcel, progress }] = lane.jobs;
         expect(due).toContain(lane);
         expect(claimed).toMatchObject({ parcel, progress, interrupted: lane.fence !== undefined });
-        expect(this.claims.filter((old) => old.lane === claimed.lane && old.fence === claimed.fence)).toEqual(
-          [],
-        );
-        Object.assign(lane, { fence: claimed.fence, dueAtMs: this.nowMs + LEASE_MS });
-        this.claims.unshift(claimed);
+        this.lease(claimed);
         if (claimed.interrupted) this.seen.add('an expired lease');
       }
     }
@@ -117,7 +147,9 @@ class Model {
         ? { ...finishing, delayMs }
         : { ...finishing, finished, delayMs, gate, progress, effect: undefined, outbox: [] };
     });
-    expect(await this.real.store.settle(settlements)).toEqual(settlements.map((each) => this.apply(each)));
+    expect((await this.real.store.settle(settlements)).settled).toEqual(
+      settlements.map((each) => this.apply(each)),
+    );
   }
 
   apply(settlement) {
@@ -154,9 +186,10 @@ class Model {
   async expectSurveyToAgree() {
     const describe = ({ gate, bulk }) => `${gate} ${bulk}`;
     const surveyed = (await this.real.store.survey()).map(({ line }) => describe(line));
-    expect(new Set(surveyed)).toEqual(
-      new Set([...this.lanes.values()].map((lane) => describe(this.lineOf(lane)))),
-    );
+    const lanes = [...this.lanes.values()];
+    const claimable = lanes.filter(({ fence, dueAtMs }) => !fence || dueAtMs <= this.nowMs);
+    expect(new Set(surveyed)).toEqual(new Set(claimable.map((lane) => describe(this.lineOf(lane)))));
+    expect(await this.real.jobCount()).toBe(lanes.flatMap(({ jobs }) => jobs).length);
   }
 
   async finishAll() {
@@ -182,7 +215,7 @@ it('finishes each job once and in lane order, whatever workers and leases do', a
     await model.expectSurveyToAgree();
     await model.finishAll();
 
-    expect(await lanes.store.survey()).toEqual([]);
+    expect(await lanes.jobCount()).toBe(0);
     expect(model.finished).toHaveLength(model.accepted.size);
     const ofThisRun = (labels) => labels.filter((label) => label.startsWith(`${runs}/`));
     expect(ofThisRun(await lanes.shipped())).toEqual(model.finished);
@@ -190,5 +223,15 @@ it('finishes each job once and in lane order, whatever workers and leases do', a
   });
   // A failed run leaves jobs behind, which would mislead any attempt to shrink it.
   await fc.assert(property, { seed: 1, numRuns: 40, endOnFailure: true });
-  expect(seen).toEqual(new Set(['a repeat', 'a full gate', 'an expired lease', 'a stale fence']));
+  expect(seen).toEqual(
+    new Set([
+      'a repeat',
+      'a job that waits',
+      'a lease on arrival',
+      'a bid at a full gate',
+      'a full gate',
+      'an expired lease',
+      'a stale fence',
+    ]),
+  );
 });

@@ -29,7 +29,7 @@ describe('under contention', () => {
       const [repeated, other] = [batchOf('repeated'), batchOf('other')];
       const batches = [repeated, repeated.toReversed(), other.toReversed(), repeated];
       const fresh = await Promise.all(batches.map((batch) => store.enqueue(batch)));
-      expect(fresh.flat().filter(Boolean)).toHaveLength(200);
+      expect(fresh.flat().filter(({ isNew }) => isNew)).toHaveLength(200);
     }
   });
 
@@ -40,15 +40,33 @@ describe('under contention', () => {
     expect(claims).toHaveLength(400);
     expect(new Set(claims.map(labelOf)).size).toBe(400);
   });
+});
 
-  it('keeps simultaneous claims within the concurrency of their gate', async () => {
+describe('a gate with a concurrency', () => {
+  it('keeps simultaneous bids and claims within it', async () => {
     const { store, claim, finishing } = await createLanes();
     await store.enqueue(lanesOf(60));
-    for (const _ of range(20)) {
-      const claims = (await Promise.all(range(6).map(() => claim(2, { concurrency: 3 })))).flat();
-      expect(claims).toHaveLength(3);
-      await store.settle(claims.map((claimed) => finishing(claimed)));
+    const bid = async (name) => {
+      const jobs = range(2).map((index) => newJob(`${name} ${index}`, `${name} ${index}`));
+      const results = await store.enqueue(jobs, [{ concurrency: 3 }, { concurrency: 3 }]);
+      return jobs.map((job, index) => ({ ...job, ...results[index] })).filter(({ fence }) => fence);
+    };
+    for (const round of range(20)) {
+      const rivals = range(6).map((rival) =>
+        rival % 2 ? claim(2, { concurrency: 3 }) : bid(`${round} ${rival}`),
+      );
+      const leases = (await Promise.all(rivals)).flat();
+      expect(leases).toHaveLength(3);
+      await store.settle(leases.map((leased) => finishing(leased)));
     }
+  });
+
+  it('tells whoever frees a place that lanes are waiting', async () => {
+    const { store, claim, finishing } = await createLanes();
+    await store.enqueue(lanesOf(2));
+    const settleOne = async () => (await store.settle([finishing((await claim(1))[0])], [LINE])).remaining;
+    expect(await settleOne()).toEqual([{ line: LINE, dueInMs: expect.toSatisfy((ms) => ms <= 0) }]);
+    expect(await settleOne()).toEqual([]);
   });
 });
 

@@ -5,7 +5,7 @@ import { createLanes, finished, HOUR_MS, labelOf, latch, newJob, range } from '.
 
 describe('several workers', () => {
   it('run each lane one job at a time, in order, while jobs keep arriving and some wait', async () => {
-    const { intake, store, startWorker, written, shipped } = await createLanes();
+    const { intake, jobCount, startWorker, written, shipped } = await createLanes();
     const runs = [];
     const run = (job) => {
       runs.push(job.parcel.body);
@@ -23,7 +23,7 @@ describe('several workers', () => {
         for (const label of labelsOf(lane)) await intake.enqueue([newJob(lane, label)]);
       }),
     );
-    await expect.poll(() => store.survey()).toEqual([]);
+    await expect.poll(jobCount).toBe(0);
 
     const [effects, shipments] = [await written(), await shipped()];
     for (const lane of lanes) {
@@ -92,7 +92,6 @@ describe('a lease', () => {
     await claim(1);
     await store.enqueue(range(5).map((index) => newJob(`lane ${index}`, `backlog ${index}`)));
     await passAnHour();
-    await store.survey();
     expect((await claim(1)).map(labelOf)).toEqual(['abandoned']);
   });
 
@@ -176,14 +175,14 @@ describe('one worker', () => {
   });
 
   it('makes a dead letter of a job whose effect Postgres refuses, and commits the rest of its batch', async () => {
-    const { store, startWorker, written, shipped, deadLetters } = await createLanes();
+    const { store, jobCount, startWorker, written, shipped, deadLetters } = await createLanes();
     await store.enqueue([
       ...['a', 'nul \0', 'b'].map((label) => newJob(label, label)),
       newJob('nul \0', 'c'),
     ]);
     const run = vi.fn(finished);
     startWorker(run);
-    await expect.poll(() => store.survey()).toEqual([]);
+    await expect.poll(jobCount).toBe(0);
     expect((await written()).toSorted((a, b) => a.localeCompare(b))).toEqual(['a', 'b', 'c']);
     expect((await shipped()).toSorted((a, b) => a.localeCompare(b))).toEqual(['a', 'b', 'c']);
     expect(await deadLetters()).toMatchObject([{ reason: 'unstorable', payload: 'nul \0' }]);
@@ -226,6 +225,36 @@ describe('one worker', () => {
     await worker.stop();
     expect([await written(), await shipped()]).toEqual([['job'], ['job']]);
     expect(run).toHaveBeenCalledTimes(1);
+  });
+
+  it('starts a job for an empty lane with no claim, and one behind it only afterwards', async () => {
+    const { store, intake, startWorker, written } = await createLanes();
+    await store.enqueue([newJob('old', 'found by the survey')]);
+    const end = latch();
+    const run = vi.fn((job) =>
+      job.parcel.body === 'first' ? end.opened.then(() => finished(job)) : finished(job),
+    );
+    startWorker(run);
+    await expect.poll(written).toHaveLength(1);
+
+    const claim = vi.spyOn(store, 'claim');
+    await intake.enqueue([newJob('lane', 'first'), newJob('lane', 'second'), newJob('other', 'beside it')]);
+    await expect.poll(written).toContain('beside it');
+    expect(claim).not.toHaveBeenCalled();
+    end.open();
+    await expect.poll(written).toEqual(['found by the survey', 'beside it', 'first', 'second']);
+  });
+
+  it('finishes a job that it was leasing as it began to stop, and leases none after', async () => {
+    const { store, intake, claim, startWorker, written } = await createLanes();
+    await store.enqueue([newJob('old', 'found by the survey')]);
+    const worker = startWorker(finished, { drainMs: 30_000 });
+    await expect.poll(written).toHaveLength(1);
+
+    await Promise.all([worker.enqueue([newJob('a', 'just in time')]), worker.stop()]);
+    expect(await written()).toContain('just in time');
+    await intake.enqueue([newJob('b', 'too late')]);
+    expect(await claim(1)).toMatchObject([{ interrupted: false }]);
   });
 
   it('stops by finishing the running job and claiming no other', async () => {

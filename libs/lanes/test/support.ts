@@ -73,6 +73,7 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
   const store = storeOn(database);
   const outbox = new Outbox(database, NO_BROKER, schema);
   const workers = [];
+  let batches = 0;
 
   async function shipped(exchange = 'relevo.outbound') {
     const rows = await sql(`SELECT exchange, parcel FROM ${schema}.outbox ORDER BY position`);
@@ -87,22 +88,31 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
     deadLetters: () => shipped('relevo.dead'),
     written: async () =>
       (await sql(`SELECT label FROM ${schema}.written ORDER BY position`)).map(({ label }) => label),
-    intake: new LaneIntake('router', store, outbox, (line) =>
-      workers.forEach((worker) => worker.expect(line)),
+    intake: new LaneIntake('router', outbox, async (jobs) =>
+      // The running workers take turns, as replicas do with shards.
+      workers.length > 0
+        ? workers[batches++ % workers.length].enqueue(jobs)
+        : (await store.enqueue(jobs)).map(({ isNew }) => isNew),
     ),
 
     claim: async (wanted, line = {}) => (await store.claim([{ ...LINE, wanted, ...line }])).jobs,
 
     /** The settlement that finishes a claimed job. */
     finishing: (claimed, label = labelOf(claimed)) => {
-      const { lane, fence, position, parcel } = claimed;
+      const { lane, fence, parcel } = claimed;
       const { effect, shipments } = finished({ parcel: JSON.parse(parcel) }, label);
       const rows = shipments.map((shipment) => outbox.rowOf(shipment));
-      return { lane, fence, position, finished: true, delayMs: 0, effect, outbox: rows };
+      return { lane, fence, finished: true, delayMs: 0, effect, outbox: rows };
     },
 
-    /** Brings every wait and lease an hour nearer to its end. */
-    passAnHour: () => sql(`UPDATE ${schema}.lanes SET due_at = due_at - interval '1 hour'`),
+    /** Brings every wait and lease an hour nearer to its end, and lets the survey find those that have run out. */
+    passAnHour: async () => {
+      await sql(`UPDATE ${schema}.lanes SET due_at = due_at - interval '1 hour'`);
+      await store.survey();
+    },
+
+    jobCount: async () =>
+      (await sql(`SELECT coalesce(sum(jobs), 0)::int AS jobs FROM ${schema}.count_jobs()`))[0].jobs,
 
     startWorker: (run, { admit = () => ({ room: Infinity }), through = store, ...options } = {}) => {
       const settings = { stage: 'router', workers: 16, drainMs: 200, ...options };

@@ -10,7 +10,9 @@ const open = () => ({ room: Infinity });
 /** Plans for lines whose backlog never ends, and starts the jobs. Returns the line of each. */
 function claim(turns, lines, admit = open) {
   for (const line of lines) turns.expect(line, 0);
-  const started = turns.plan(0, admit).requests.flatMap((request) => Array(request.wanted).fill(request));
+  const { requests } = turns.plan(0, admit);
+  for (const request of requests) turns.answered(request);
+  const started = requests.flatMap((request) => Array(request.wanted).fill(request));
   for (const line of started) turns.started(line);
   return started;
 }
@@ -27,7 +29,7 @@ const anyAdmission = fc.record({
   room: fc.oneof(between(0, 6), fc.constant(Infinity)),
   concurrency: fc.option(between(1, 6), { nil: undefined }),
 });
-const anyRound = fc.record({ due: fc.array(anyLine), ending: between(0, 10) });
+const anyRound = fc.record({ due: fc.array(anyLine), arriving: fc.array(anyLine), ending: between(0, 10) });
 
 describe('Turns', () => {
   it('never exceeds its workers, the room or concurrency of a gate, or half the workers for a tenant', () => {
@@ -39,8 +41,17 @@ describe('Turns', () => {
       (workers, byGate, rounds) => {
         const turns = new Turns(workers);
         const running = [];
-        for (const { due, ending } of rounds) {
-          const started = claim(turns, due, (gate) => byGate[gate]);
+        for (const { due, arriving, ending } of rounds) {
+          const admit = (gate) => byGate[gate];
+          const bids = arriving.flatMap((line) => {
+            const bid = turns.bid(line, 0, admit);
+            return bid ? [{ ...line, ...bid }] : [];
+          });
+          const started = [...claim(turns, due, admit), ...bids];
+          for (const line of bids) {
+            turns.answered(line);
+            turns.started(line);
+          }
           running.push(...started);
           expect(running.length).toBeLessThanOrEqual(workers);
           for (const { gate, tenantId, concurrency } of started) {
@@ -115,8 +126,26 @@ describe('Turns', () => {
     for (const gate of ['closed', 'open']) turns.expect(lineOf('a', gate), 0);
     const plan = turns.plan(100, (gate) => (gate === 'closed' ? { room: 0, reopensInMs: 50 } : open()));
     expect(plan).toMatchObject({ requests: [{ gate: 'open' }], nextAtMs: 150 });
+    turns.answered(plan.requests[0]);
     turns.forgetIdle();
     expect(turns.plan(150, open).requests).toMatchObject([{ gate: 'closed' }]);
+  });
+
+  it('lets no new job overtake lanes that are due in its line, or that a claim may yet find', () => {
+    const turns = new Turns(64);
+    const mayBid = (line, nowMs) => turns.bid(line, nowMs, open) !== undefined;
+    turns.expect(lineOf('a'), 100);
+    expect([mayBid(lineOf('a'), 99), mayBid(lineOf('a'), 100), mayBid(lineOf('b'), 100)]).toEqual([
+      true,
+      false,
+      true,
+    ]);
+
+    const [request] = turns.plan(100, () => ({ room: 2 })).requests;
+    turns.forgetIdle();
+    expect(mayBid(lineOf('a'), 101)).toBe(false);
+    turns.answered(request);
+    expect([mayBid(lineOf('a'), 102), mayBid(lineOf('a', 'a', true), 102)]).toEqual([true, false]);
   });
 
   it('asks from a line at the earliest time expected, and only once', () => {

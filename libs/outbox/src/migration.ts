@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
+import { CHURNING, INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
 
 export function outboxMigration(schema: string): Migration {
   return sqlMigration(
@@ -12,7 +12,7 @@ CREATE TABLE ${schema}.outbox (
   tenant_id text,
   parcel text NOT NULL,
   PRIMARY KEY (shard, position)
-);
+) WITH (${CHURNING});
 
 CREATE TABLE ${schema}.relay_leases (
   shard smallint PRIMARY KEY,
@@ -23,10 +23,12 @@ CREATE TABLE ${schema}.relay_leases (
 -- Deletes the rows that were confirmed, and returns the lowest remaining rows of each shard that this relay holds
 -- or can take. A shard found empty is released under the lease's row lock: a writer that commits too late to be
 -- seen here therefore finds the lease free, and relays its rows itself.
+-- Rows come back as runs that can each be one message. A replica with the wrong number of shards cannot publish, but
+-- it can write rows, so the lane decides a run's queue.
 CREATE FUNCTION ${schema}.relay_outbox(
-  this_relay uuid, lease_ms int, rows_max int, bytes_max int,
-  confirmed_shards smallint[], confirmed_positions bigint[]
-) RETURNS SETOF ${schema}.outbox LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+  this_relay uuid, lease_ms int, rows_max int, bytes_max int, shard_count int,
+  confirmed_shards smallint[], confirmed_positions text[]
+) RETURNS TABLE (run_shard smallint, rows int, positions text, run_exchange text, queue_shard int, parcels text) LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
 DECLARE
   last_shard int := greatest(
     (SELECT shard FROM ${schema}.outbox ORDER BY shard DESC LIMIT 1), (SELECT max(s) FROM unnest(confirmed_shards) s)
@@ -50,15 +52,18 @@ BEGIN
   )
   SELECT coalesce(array_agg(shard), '{}') INTO held FROM taken;
 
-  DELETE FROM ${schema}.outbox o USING unnest(confirmed_shards, confirmed_positions) c (shard, position)
-  WHERE (o.shard, o.position) = (c.shard, c.position);
+  FOR n IN 1 .. cardinality(confirmed_shards) LOOP
+    DELETE FROM ${schema}.outbox WHERE shard = confirmed_shards[n] AND position = ANY ((SELECT confirmed_positions[n]::bigint[])::bigint[]);
+  END LOOP;
 
   FOREACH this_shard IN ARRAY held LOOP
     RETURN QUERY
-      SELECT shard, position, exchange, lane, tenant_id, parcel FROM (
+      SELECT this_shard, count(*)::int, array_agg(position)::text, exchange,
+             (('x' || left(lane::text, 8))::bit(32)::bigint % shard_count)::int, string_agg(parcel, chr(10) ORDER BY position)
+      FROM (
         SELECT *, sum(octet_length(parcel)) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) - octet_length(parcel) AS bytes_before
         FROM ${schema}.outbox WHERE shard = this_shard ORDER BY position LIMIT rows_max
-      ) lowest WHERE bytes_before < bytes_max;
+      ) lowest WHERE bytes_before < bytes_max GROUP BY 4, 5;
     IF NOT FOUND THEN
       UPDATE ${schema}.relay_leases SET expires_at = '-infinity' WHERE shard = this_shard;
     END IF;

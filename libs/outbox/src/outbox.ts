@@ -3,13 +3,13 @@ import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/comm
 import type { Broker } from '#broker';
 import { Pump } from '#concurrency';
 import type { Exchange, Shipment } from '#contracts';
-import { columns, type Database, type Statement, statement, textArray } from '#database';
+import { columns, type Database, type Statement, statement, textArray, Vacuum } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 
 const LEASE_MS = 5000;
 const CONFIRM_TIMEOUT_MS = 4000;
 const ROWS_PER_SHARD_MAX = 500;
-const BYTES_PER_SHARD_MAX = 2 * 1024 * 1024;
+const BYTES_PER_SHARD_MAX = 512 * 1024;
 
 /** Writers wake the relay; this only finds rows that a dead replica left. */
 const SWEEP_INTERVAL_MS = 2000;
@@ -17,6 +17,7 @@ const STEPS_AT_SHUTDOWN_MAX = 5;
 
 /** A shipment in the form that the outbox stores and the broker takes. */
 export interface OutboxRow {
+  id: string;
   shard: number;
   exchange: Exchange;
   lane: string;
@@ -24,7 +25,17 @@ export interface OutboxRow {
   parcel: string;
 }
 
-type RelayedRow = Pick<OutboxRow, 'shard' | 'exchange' | 'lane' | 'parcel'> & { position: string };
+/** Rows of one shard that are bound for one queue. */
+interface Run {
+  shard: number;
+  rows: number;
+  /** A Postgres array, passed back as it came. */
+  positions: string;
+  exchange: Exchange;
+  queueShard: number;
+  /** One on each line. */
+  parcels: string;
+}
 
 /** The values that `insertIntoOutbox` takes. */
 export function outboxColumns(rows: readonly OutboxRow[]): unknown[] {
@@ -49,18 +60,6 @@ export function insertIntoOutbox(schema: string, firstParameter: number, conditi
     WHERE ${condition} ORDER BY n`;
 }
 
-/** Splits rows into the runs that can each go as one AMQP message, keeping their order. */
-export function byDestination<Row extends Pick<OutboxRow, 'shard' | 'exchange'>>(
-  rows: readonly Row[],
-): [Row, ...Row[]][] {
-  const groups = new Map<string, [Row, ...Row[]]>();
-  for (const row of rows) {
-    const key = `${row.exchange} ${row.shard}`;
-    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
-  }
-  return [...groups.values()];
-}
-
 /**
  * A service's outbox table and its relay. Every batch is the lowest rows that remain, and rows are deleted only
  * after their confirm, so first arrivals are in order even if a frozen relay wakes and repeats a batch.
@@ -69,8 +68,9 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly relayId = randomUUID();
   private readonly pump: Pump;
   private readonly insertRows: Statement;
-  private readonly exchangeRows: Statement<RelayedRow>;
-  private confirmed: RelayedRow[] = [];
+  private readonly exchangeRows: Statement<Run>;
+  private readonly vacuum: Vacuum;
+  private readonly confirmed: Run[] = [];
 
   constructor(
     private readonly database: Database,
@@ -81,16 +81,19 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
       () => this.relay(),
       new OutageLog(createLog('outbox'), `relaying the outbox of ${schema}`),
     );
+    this.vacuum = new Vacuum(database, `${schema}.outbox`);
     this.insertRows = statement(insertIntoOutbox(schema, 1));
     this.exchangeRows = statement(
-      `SELECT shard, position, exchange, lane, parcel FROM ${schema}.relay_outbox($1, $2, $3, $4, $5, $6)`,
+      `
+      SELECT run_shard AS shard, rows, positions, run_exchange AS exchange, queue_shard AS "queueShard", parcels
+      FROM ${schema}.relay_outbox($1, $2, $3, $4, $5, $6, $7)`,
     );
     broker.publisher.onAvailable(() => this.wake());
   }
 
   rowOf({ exchange, parcel }: Shipment): OutboxRow {
-    const { lane, tenant_id: tenantId } = parcel;
-    return { shard: this.broker.shardOf(lane), exchange, lane, tenantId, parcel: JSON.stringify(parcel) };
+    const { id, lane, tenant_id: tenantId } = parcel;
+    return { id, shard: this.broker.shardOf(lane), exchange, lane, tenantId, parcel: JSON.stringify(parcel) };
   }
 
   async add(rows: readonly OutboxRow[]): Promise<void> {
@@ -119,26 +122,18 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
     const { publisher } = this.broker;
     if (!publisher.available) return SWEEP_INTERVAL_MS;
 
-    const bounds = [this.relayId, LEASE_MS, ROWS_PER_SHARD_MAX, BYTES_PER_SHARD_MAX];
-    const rows = await this.database.run(this.exchangeRows, [
+    const bounds = [this.relayId, LEASE_MS, ROWS_PER_SHARD_MAX, BYTES_PER_SHARD_MAX, this.broker.shardCount];
+    const runs = await this.database.run(this.exchangeRows, [
       ...bounds,
-      ...columns(this.confirmed, 'shard', 'position'),
+      ...columns(this.confirmed, 'shard', 'positions'),
     ]);
-    this.confirmed = [];
-    if (rows.length === 0) return SWEEP_INTERVAL_MS;
+    for (const { rows } of this.confirmed.splice(0)) this.vacuum.noteDeadRows(rows);
+    if (runs.length === 0) return SWEEP_INTERVAL_MS;
 
-    // A replica with the wrong number of shards cannot publish, but it can write rows: the lane decides the queue.
-    const routed = rows.map((row) => ({ row, exchange: row.exchange, shard: this.broker.shardOf(row.lane) }));
     const published = await Promise.allSettled(
-      byDestination(routed).map(async (group) => {
-        const [{ exchange, shard }] = group;
-        await publisher.publish(
-          exchange,
-          shard,
-          group.map(({ row }) => row.parcel),
-          CONFIRM_TIMEOUT_MS,
-        );
-        this.confirmed.push(...group.map(({ row }) => row));
+      runs.map(async (run) => {
+        await publisher.publish(run.exchange, run.queueShard, [run.parcels], CONFIRM_TIMEOUT_MS);
+        this.confirmed.push(run);
       }),
     );
     const failure = published.find((result) => result.status === 'rejected');

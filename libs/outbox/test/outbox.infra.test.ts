@@ -167,7 +167,12 @@ describe('Outbox', () => {
       expect(await countRows()).toBe(0);
       for (const lane of LANES) {
         const toItsQueue = publish.mock.calls.filter(([, shard]) => shard === broker.shardOf(lane));
-        const parcels = toItsQueue.flatMap(([, , texts]) => texts.map((text) => JSON.parse(text)));
+        const parcels = toItsQueue.flatMap(([, , texts]) =>
+          texts
+            .join('\n')
+            .split('\n')
+            .map((text) => JSON.parse(text)),
+        );
         expect(bodiesIn(lane, parcels)).toEqual(range(3));
       }
     },

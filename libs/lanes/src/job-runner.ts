@@ -1,0 +1,137 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Batcher, messageOf, UnavailableError } from '#concurrency';
+import { type Cause, failureOf, type Stage } from '#contracts';
+import { UnstorableError } from '#database';
+import type { Outbox } from '#outbox';
+import { createLog, type Log, traceIdOf } from '#telemetry';
+import { bury } from './burial.js';
+import type { Job, Line, Outcome, Processor } from './job.js';
+import type { LaneStore, Lease, Settled, Settlement } from './lane-store.js';
+
+const RETRY_DELAY_MS = 250;
+const UNAVAILABLE_DELAY_MS = 1000;
+
+export interface LeasedJob extends Lease, Pick<Job, 'parcel' | 'progress' | 'interrupted' | 'ageMs'> {
+  line: Line;
+}
+
+/** What a runner needs from the worker that leases its jobs. */
+export interface Leaseholder {
+  holds(lease: Lease): boolean;
+  expect(line: Line, inMs: number): void;
+  failed(error: unknown): void;
+}
+
+type LinedSettlement = Settlement & { line: Line };
+
+/** Runs leased jobs and commits their outcomes, in batches. */
+export class JobRunner<Body, Effect extends object, Notes> {
+  private readonly log: Log;
+  private readonly settling = new Batcher<LinedSettlement, Settled>(
+    (settlements) => this.commit(settlements),
+    undefined,
+    ({ outbox }) => outbox.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
+  );
+  private abandoned = false;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly store: LaneStore,
+    private readonly outbox: Pick<Outbox, 'rowOf' | 'wake'>,
+    private readonly processor: Processor<Body, Effect, Notes>,
+    private readonly holder: Leaseholder,
+  ) {
+    this.log = createLog(stage);
+  }
+
+  /** Resolves once the outcome is committed or discarded. Never rejects. */
+  async run(leased: LeasedJob): Promise<void> {
+    const { line, parcel, progress, interrupted, ageMs } = leased;
+    const { gate, tenantId } = line;
+    const leaseHeld = (): boolean => this.holder.holds(leased);
+    const job = { gate, tenantId, parcel, progress, interrupted, ageMs, leaseHeld } as Job<Body, Notes>;
+
+    let settlement: LinedSettlement;
+    try {
+      settlement = this.settlementOf(leased, await this.processor.run(job));
+    } catch (error) {
+      settlement = this.settlementOf(leased, this.outcomeOfError(job, error));
+    }
+
+    // It keeps trying while Postgres is away: giving up would mean doing the work again.
+    for (let alone = false; !this.abandoned; await sleep(RETRY_DELAY_MS)) {
+      try {
+        const settled = alone ? (await this.commit([settlement]))[0] : await this.settling.add(settlement);
+        return this.followUp(job, settlement, settled);
+      } catch (error) {
+        if (!(error instanceof UnstorableError)) this.holder.failed(error);
+        else if (alone)
+          settlement = this.settlementOf(
+            leased,
+            this.buried(job, { reason: 'unstorable', detail: error.message }),
+          );
+        // One refused row fails its whole batch, so each job then tries by itself.
+        else alone = true;
+      }
+    }
+  }
+
+  /** Stops trying to commit. */
+  abandon(): void {
+    this.abandoned = true;
+  }
+
+  private async commit(settlements: LinedSettlement[]): Promise<Settled[]> {
+    // Another replica may have found a capped gate full, and left what waits there to whoever frees a place.
+    const lines = new Map(settlements.map(({ line }) => [line.gate, line]));
+    const capped = [...lines.values()].filter(
+      ({ gate }) => this.processor.admit(gate).concurrency !== undefined,
+    );
+    const { settled, remaining } = await this.store.settle(settlements, capped);
+    for (const { line, dueInMs } of remaining) this.holder.expect(line, dueInMs);
+    return settled;
+  }
+
+  private outcomeOfError(job: Job<Body, Notes>, error: unknown): Outcome<Effect, Notes> {
+    if (error instanceof UnavailableError) {
+      const progress = { ...job.progress, interrupted: job.interrupted };
+      return { kind: 'waiting', delayMs: UNAVAILABLE_DELAY_MS, progress };
+    }
+    const { tenant_id, traceparent } = job.parcel;
+    const stack = error instanceof Error ? error.stack : undefined;
+    this.log.error('a job threw', { tenant_id, trace_id: traceIdOf(traceparent), stack });
+    return this.buried(job, { reason: 'internal_error', detail: messageOf(error) });
+  }
+
+  private buried({ parcel, progress }: Job<Body, Notes>, cause: Cause): Outcome<Effect, Notes> {
+    const letter = bury(this.stage, parcel, cause, [...progress.failures, failureOf(cause)]);
+    return { kind: 'finished', shipments: [letter] };
+  }
+
+  private settlementOf({ lane, fence, line }: LeasedJob, outcome: Outcome<Effect, Notes>): LinedSettlement {
+    if (outcome.kind === 'finished') {
+      const { restMs = 0, effect, shipments } = outcome;
+      const outbox = shipments.map((shipment) => this.outbox.rowOf(shipment));
+      return { lane, fence, line, finished: true, delayMs: restMs, effect, outbox };
+    }
+    const { delayMs, gate } = outcome;
+    const progress = outcome.progress && JSON.stringify(outcome.progress);
+    return { lane, fence, line, finished: false, delayMs, gate, progress, outbox: [] };
+  }
+
+  private followUp(
+    { tenantId, parcel }: Job<Body, Notes>,
+    settlement: Settlement,
+    settled: Settled | undefined,
+  ): void {
+    if (settlement.outbox.length > 0) this.outbox.wake();
+    if (settled?.kind === 'released')
+      this.holder.expect({ gate: settled.gate, tenantId, bulk: settled.bulk }, settlement.delayMs);
+    if (settled?.kind === 'lost') {
+      this.log.warn('a result was discarded: its lease had ended', {
+        tenant_id: tenantId,
+        trace_id: traceIdOf(parcel.traceparent),
+      });
+    }
+  }
+}
