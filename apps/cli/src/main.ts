@@ -1,23 +1,10 @@
-import { CommanderError } from 'commander';
-import { describeFailure, EXIT_FAILURE, EXIT_USAGE, UsageError } from './failure.js';
-import { createProgram } from './program.js';
+import { isMainThread } from 'node:worker_threads';
+import { rerunInRoomyThread } from './serve/roomy-thread.js';
 
 // A reader that has seen enough, as in `relevo dlq list | head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    // Commander has printed the help, the version or its complaint already.
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else {
-    const text = describeFailure(error, { debug: process.env.LOG_LEVEL?.toLowerCase() === 'debug' });
-    // Exits outright, because a command that failed halfway may have left connections open.
-    process.stderr.write(`${text}\n`, () =>
-      process.exit(error instanceof UsageError ? EXIT_USAGE : EXIT_FAILURE),
-    );
-  }
-}
+if (isMainThread && process.argv[2] === 'serve') await rerunInRoomyThread(new URL(import.meta.url));
+else await import('./run-program.js');

@@ -50,11 +50,8 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     if (!this.config.loaded) return { room: 0 };
     const route = this.routes.at(gate);
     if (!route) return { room: Infinity };
-    return {
-      room: Infinity,
-      ...this.breakers.find(gate)?.admit(),
-      concurrency: this.actions.concurrencyOf(route),
-    };
+    const { room = Infinity, reopensInMs } = this.breakers.find(gate)?.admit() ?? {};
+    return { room, reopensInMs, concurrency: this.actions.concurrencyOf(route) };
   }
 
   async run(job: EventJob): Promise<Outcome<ConversationEffect>> {

@@ -1,4 +1,4 @@
-import { check, formatProblems, LIMITS, type Parcel, parcelSchema, parseJson } from '#contracts';
+import { check, formatProblems, isOverBytes, LIMITS, type Parcel, parcelSchema, parseJson } from '#contracts';
 
 /** An AMQP message holds one parcel on each line, so that one unreadable line spoils no other. */
 export const CONTENT_TYPE = 'application/x-ndjson';
@@ -28,8 +28,7 @@ export function pack(parcels: readonly string[]): Buffer[] {
 
 function read(text: string): Arrival {
   // Its dead letter would be too large for the broker, and would block an outbox for ever.
-  if (Buffer.byteLength(text) > PARCEL_BYTES_MAX)
-    return { text, fault: `it is over ${PARCEL_BYTES_MAX} bytes` };
+  if (isOverBytes(text, PARCEL_BYTES_MAX)) return { text, fault: `it is over ${PARCEL_BYTES_MAX} bytes` };
   const json = parseJson(text, PARCEL_DEPTH_MAX);
   const parcel = json.ok ? check(parcelSchema, json.value) : json;
   return parcel.ok ? { text, parcel: parcel.value } : { text, fault: formatProblems(parcel.problems) };

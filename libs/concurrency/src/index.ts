@@ -1,4 +1,5 @@
 export * from './batcher.js';
+export * from './clock.js';
 export * from './pump.js';
 export * from './signals.js';
 export * from './unavailable.js';

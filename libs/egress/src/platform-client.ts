@@ -33,7 +33,7 @@ export class PlatformClient {
     });
     if (result.kind !== 'answered') return result;
     const json = parseJson(result.body, bounds.nestingDepthMax);
-    return { ...result, body: json.ok ? json.value : undefined };
+    return Object.assign(result, { body: json.ok ? json.value : undefined });
   }
 
   close(): Promise<void> {

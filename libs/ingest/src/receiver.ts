@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Reception } from '#channels';
-import type { Bot } from '#contracts';
+import { type Bot, CHANNELS } from '#contracts';
 import { Refusal } from '#service';
 import { counter, createLog, type Span, SpanKind, startSpan } from '#telemetry';
 import { Depot } from './depot.js';
@@ -12,6 +12,8 @@ const received = counter('relevo_events_received_total', 'Events stored, or drop
   'channel',
   'outcome',
 ]);
+
+const logs = Object.fromEntries(CHANNELS.map((channel) => [channel, createLog(`ingest-${channel}`)]));
 
 /** Stores what a platform delivered, by webhook or by polling, and begins each message's trace. */
 @Injectable()
@@ -50,12 +52,11 @@ export class Receiver {
       throw error;
     });
 
-    const log = createLog(`ingest-${channel}`);
     shipments.forEach(({ parcel: { id, tenant_id } }, index) => {
       const outcome = tenant_id === null ? 'stray' : receipts[index];
       spans[index]?.end();
       received.inc({ tenant_id: tenant_id ?? '', channel, outcome });
-      log.info('event received', {
+      logs[channel]?.info('event received', {
         tenant_id,
         bot_id,
         trace_id: spans[index]?.traceId,

@@ -1,4 +1,5 @@
 import type { Occurrence, Reception, Stray } from '#channels';
+import { isoNow } from '#concurrency';
 import {
   type Bot,
   type BotEvent,
@@ -35,7 +36,7 @@ function shipOccurrence(bot: Bot, occurrence: Occurrence, { traceId, traceparent
     channel: bot.channel,
     conversation_id: conversationIdOf(bot, occurrence),
     trace_id: traceId,
-    received_at: new Date().toISOString(),
+    received_at: isoNow(),
     ...occurrence.content,
   };
   return shipEvent(event, { traceparent });

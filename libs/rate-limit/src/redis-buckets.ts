@@ -1,93 +1,140 @@
 import type { Redis } from 'ioredis';
-import type { Operation, Ruling } from './rules.js';
+import type { Operation, Rule, Ruling } from './rules.js';
 
 /**
  * Applies a batch of operations atomically, on Redis's own clock, so that replicas need not agree on the time.
  *
- * Keys:    named inside the operations, so it needs one Redis rather than a cluster. Each expires by itself.
- * ARGV[1]: a JSON array of `Operation`.
- * Returns: a JSON array with a `Ruling` for each.
+ * Keys:    named inside the rules, so it needs one Redis rather than a cluster. Each expires by itself, and holds
+ *          whole microseconds, which Redis stores and compares without parsing.
+ * ARGV[1]: JSON, as `encode` makes it.
+ * Returns: two integers for each operation: an index into `VERDICTS`, and the wait.
  */
 const SCRIPT = /* lua */ `
 local clock = redis.call('TIME')
-local now = clock[1] * 1000 + clock[2] / 1000
+local now = clock[1] * 1000000 + clock[2]
+local rules, operations = unpack(cjson.decode(ARGV[1]))
 
 -- A batch touches the same few keys many times, so each is read once and written back at the end.
 local times, changedTimes, windows = {}, {}, {}
 
-local function stored(key)
-  times[key] = times[key] or tonumber(redis.call('GET', key)) or 0
-  return times[key]
+local timeKeys = {}
+for _, rule in ipairs(rules) do
+  if rule[1] ~= 'window' then timeKeys[#timeKeys + 1] = rule[2] end
+end
+if #timeKeys > 0 then
+  for index, time in ipairs(redis.call('MGET', unpack(timeKeys))) do times[timeKeys[index]] = tonumber(time) or 0 end
 end
 
 local function keepUntil(key, time)
-  if time > stored(key) then times[key], changedTimes[key] = time, true end
+  if time > times[key] then times[key], changedTimes[key] = time, true end
 end
 
-local function windowOf(rule)
-  if not windows[rule.key] then
-    redis.call('ZREMRANGEBYSCORE', rule.key, '-inf', now - rule.windowMs)
-    windows[rule.key] = { size = redis.call('ZCARD', rule.key), windowMs = rule.windowMs }
+local function windowOf(key, span)
+  if not windows[key] then
+    redis.call('ZREMRANGEBYSCORE', key, '-inf', now - span)
+    windows[key] = { size = redis.call('ZCARD', key), span = span }
   end
-  return windows[rule.key]
+  return windows[key]
 end
 
-local function opensAt(rules)
+local function opensAt(numbers)
   local time = now
-  for _, rule in ipairs(rules) do
-    if rule.kind ~= 'window' then
-      time = math.max(time, stored(rule.key) - (rule.kind == 'pace' and (rule.burst - 1) * rule.intervalMs or 0))
-    elseif windowOf(rule).size >= rule.limit then
-      time = math.max(time, redis.call('ZRANGE', rule.key, -rule.limit, -rule.limit, 'WITHSCORES')[2] + rule.windowMs)
+  for _, number in ipairs(numbers) do
+    local kind, key, span, count = unpack(rules[number])
+    if kind ~= 'window' then
+      time = math.max(time, times[key] - (count - 1) * span)
+    elseif windowOf(key, span).size >= count then
+      time = math.max(time, redis.call('ZRANGE', key, -count, -count, 'WITHSCORES')[2] + span)
     end
   end
   return time
 end
 
-local function enter(rule, ticket, time)
-  local window = windowOf(rule)
-  window.size = window.size + redis.call('ZADD', rule.key, 'GT', time, ticket)
+local function enter(key, span, ticket, time)
+  local window = windowOf(key, span)
+  window.size = window.size + redis.call('ZADD', key, 'GT', time, ticket)
 end
 
-local function book(rules, ticket, time)
-  for _, rule in ipairs(rules) do
-    if rule.kind == 'window' then enter(rule, ticket, time) end
-    if rule.kind == 'pace' then keepUntil(rule.key, math.max(stored(rule.key), time) + rule.intervalMs) end
+local function book(numbers, ticket, time)
+  for _, number in ipairs(numbers) do
+    local kind, key, span = unpack(rules[number])
+    if kind == 'window' then enter(key, span, ticket, time) end
+    if kind == 'pace' then keepUntil(key, math.max(times[key], time) + span) end
   end
 end
 
-local function take(op)
-  local own, slot = opensAt(op.own), opensAt(op.shared)
-  if own > slot then return { verdict = 'own', waitMs = own - now } end
-  if slot - now > op.horizonMs then return { verdict = 'shared', waitMs = slot - now } end
-  book(op.own, op.ticket, slot)
-  book(op.shared, op.ticket, slot)
-  return { verdict = 'granted', waitMs = slot - now }
+local apply = {}
+
+function apply.take(ticket, own, shared, horizon)
+  local ownOpensAt, slot = opensAt(own), opensAt(shared)
+  if ownOpensAt > slot then return 1, ownOpensAt - now end
+  if slot - now > horizon then return 2, slot - now end
+  book(own, ticket, slot)
+  book(shared, ticket, slot)
+  return 0, slot - now
+end
+
+function apply.postpone(ticket, number, ago)
+  local kind, key, span = unpack(rules[number])
+  if kind == 'window' then enter(key, span, ticket, now - ago) else keepUntil(key, now - ago + span) end
+  return 0, 0
+end
+
+function apply.pause(number, delay)
+  keepUntil(rules[number][2], now + delay)
+  return 0, 0
 end
 
 local rulings = {}
-for index, op in ipairs(cjson.decode(ARGV[1])) do
-  rulings[index] = op.op == 'take' and take(op) or { verdict = 'granted', waitMs = 0 }
-  if op.op == 'pause' then
-    keepUntil(op.key, now + op.delayMs)
-  elseif op.op == 'postpone' and op.rule.kind == 'window' then
-    enter(op.rule, op.ticket, now - op.agoMs)
-  elseif op.op == 'postpone' then
-    keepUntil(op.rule.key, now - op.agoMs + op.rule.intervalMs)
-  end
+for index, operation in ipairs(operations) do
+  rulings[2 * index - 1], rulings[2 * index] = apply[operation[1]](unpack(operation, 2))
 end
 
 for key in pairs(changedTimes) do
-  redis.call('SET', key, times[key], 'PX', math.max(1, math.ceil(times[key] - now)))
+  redis.call('SET', key, times[key], 'PX', math.max(1, math.ceil((times[key] - now) / 1000)))
 end
 for key, window in pairs(windows) do
   local newest = redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2]
-  if newest then redis.call('PEXPIRE', key, math.ceil(newest + window.windowMs - now)) end
+  if newest then redis.call('PEXPIRE', key, math.ceil((newest + window.span - now) / 1000)) end
 end
-return cjson.encode(rulings)
+return rulings
 `;
 
-type WithScript = Redis & { applyRateOperations(operations: string): Promise<string> };
+const VERDICTS = ['granted', 'own', 'shared'] as const;
+
+type WithScript = Redis & { applyRateOperations(batch: string): Promise<number[]> };
+
+function micros(ms: number): number {
+  return Math.ceil(ms * 1000);
+}
+
+/** Kind, key, a span of time and a count. */
+function encodeRule(rule: Rule): unknown[] {
+  if (rule.kind === 'pause') return [rule.kind, rule.key, 0, 1];
+  return rule.kind === 'pace'
+    ? [rule.kind, rule.key, micros(rule.intervalMs), rule.burst]
+    : [rule.kind, rule.key, micros(rule.windowMs), rule.limit];
+}
+
+/** A list of rules, then a list of operations that name them by number, so that a bot's rules are sent once. */
+function encode(operations: readonly Operation[]): string {
+  const numbers = new Map<Rule, number>();
+  const rules: unknown[][] = [];
+  const numberOf = (rule: Rule): number => {
+    let number = numbers.get(rule);
+    if (number === undefined) numbers.set(rule, (number = rules.push(encodeRule(rule))));
+    return number;
+  };
+  const encoded = operations.map((operation) => {
+    if (operation.op === 'pause')
+      return [operation.op, numberOf({ kind: 'pause', key: operation.key }), micros(operation.delayMs)];
+    if (operation.op === 'postpone')
+      return [operation.op, operation.ticket, numberOf(operation.rule), micros(operation.agoMs)];
+    const { op, ticket, own, shared, horizonMs } = operation;
+    return [op, ticket, own.map(numberOf), shared.map(numberOf), micros(horizonMs)];
+  });
+  return JSON.stringify([rules, encoded]);
+}
 
 /** The buckets that all replicas share. */
 export class RedisBuckets {
@@ -96,8 +143,10 @@ export class RedisBuckets {
   }
 
   async apply(operations: readonly Operation[]): Promise<Ruling[]> {
-    return JSON.parse(
-      await (this.client as WithScript).applyRateOperations(JSON.stringify(operations)),
-    ) as Ruling[];
+    const answer = await (this.client as WithScript).applyRateOperations(encode(operations));
+    return operations.map((_, index) => ({
+      verdict: VERDICTS[answer[2 * index] ?? 0] ?? 'granted',
+      waitMs: (answer[2 * index + 1] ?? 0) / 1000,
+    }));
   }
 }

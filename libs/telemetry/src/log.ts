@@ -1,5 +1,5 @@
-import { Writable } from 'node:stream';
 import winston from 'winston';
+import { isoNow } from '#concurrency';
 
 export const LOG_LEVELS = ['error', 'warn', 'info', 'debug'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -9,7 +9,7 @@ export type LogFields = Record<string, string | number | boolean | null | undefi
 
 export type Log = Record<LogLevel, (message: string, fields?: LogFields) => void>;
 
-const LINE = Symbol.for('message');
+const LEVEL = Symbol.for('level');
 
 let pendingLines = '';
 
@@ -20,25 +20,21 @@ function flushLog(): void {
 process.on('exit', flushLog);
 
 /** One write for each turn of the event loop: under load, a write for each line costs more than the line. */
-const coalescedStdout = new Writable({
-  decodeStrings: false,
-  write(line: string, _encoding, done): void {
+const coalescedStdout = new winston.transports.Console({
+  log(entry: object, done: () => void): void {
     if (!pendingLines) setImmediate(flushLog);
-    pendingLines += line;
+    pendingLines += `${JSON.stringify(entry)}\n`;
     done();
   },
 });
 
-const jsonLine = winston.format((entry) => {
-  entry[LINE] = JSON.stringify(entry);
-  return entry;
-});
+const RANKS = { error: 0, warn: 1, info: 2, debug: 3 } satisfies Record<LogLevel, number>;
 
 const logger = winston.createLogger({
-  levels: Object.fromEntries(LOG_LEVELS.map((level, rank) => [level, rank])),
+  levels: RANKS,
   level: 'info',
-  format: jsonLine(),
-  transports: [new winston.transports.Stream({ stream: coalescedStdout, eol: '\n' })],
+  format: { transform: (entry) => entry },
+  transports: [coalescedStdout],
 });
 
 export function setLogLevel(level: LogLevel): void {
@@ -49,8 +45,8 @@ export function createLog(service: string): Log {
   const at =
     (level: LogLevel): Log[LogLevel] =>
     (message, fields) => {
-      if (LOG_LEVELS.indexOf(level) > LOG_LEVELS.indexOf(logger.level as LogLevel)) return;
-      logger.write({ timestamp: new Date().toISOString(), level, service, message, ...fields });
+      if (RANKS[level] > RANKS[logger.level as LogLevel]) return;
+      logger.write({ [LEVEL]: level, timestamp: isoNow(), level, service, message, ...fields });
     };
   return { error: at('error'), warn: at('warn'), info: at('info'), debug: at('debug') };
 }

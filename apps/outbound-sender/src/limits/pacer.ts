@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { SendLimits, SendOutcome } from '#channels';
@@ -6,7 +6,7 @@ import type { Admission } from '#lanes';
 import { type Operation, RateLimiter } from '#rate-limit';
 import { OptionalRedis } from '#redis';
 import { ReplicaCount } from './replica-count.js';
-import { rulesOf, type SendRules } from './send-rules.js';
+import { type BotRules, botRulesOf, type ChatRules, chatRulesOf } from './send-rules.js';
 import { UsualLatency } from './usual-latency.js';
 
 /** All replicas together hold about this much of a bot's sending time in hand, so that no slot goes unused. */
@@ -30,7 +30,8 @@ const THROTTLED_CHATS_TO_PAUSE_BOT = 3;
 
 /** What this replica knows of one bot-wide limit. */
 interface Gate {
-  perSecond: number;
+  /** Unknown until its first send. */
+  rules?: BotRules;
   /** Claimed jobs that have not reached their slot. */
   waiting: number;
   /** No claims before this. */
@@ -43,14 +44,11 @@ interface Gate {
 
 export interface Slot {
   gate: Gate;
-  rules: SendRules;
+  bot: BotRules;
+  chat: ChatRules;
   ticket: string;
   /** No later than the time that was booked. */
   atMs: number;
-}
-
-function defined<Item>(items: (Item | undefined)[]): Item[] {
-  return items.filter((item) => item !== undefined);
 }
 
 /** Keeps sends within the platforms' limits, and lets lanes be claimed only as fast as they can be sent. */
@@ -60,6 +58,8 @@ export class Pacer {
   onRoom: () => void = () => undefined;
   private readonly limiter: RateLimiter;
   private readonly gates = new Map<string, Gate>();
+  private readonly ticketPrefix = randomBytes(6).toString('base64url');
+  private tickets = 0;
 
   constructor(
     redis: OptionalRedis,
@@ -69,7 +69,8 @@ export class Pacer {
   }
 
   admit(gateName: string): Admission {
-    const { perSecond, waiting, closedUntilMs } = this.gateAt(gateName);
+    const { rules, waiting, closedUntilMs } = this.gateAt(gateName);
+    const perSecond = rules ? (rules.perSecond ?? Infinity) : 0;
     const reopensInMs = closedUntilMs - performance.now();
     if (reopensInMs > 0) return { room: 0, reopensInMs };
     return {
@@ -81,19 +82,18 @@ export class Pacer {
   /** Resolves at the moment to send, or at once with how long the lane should wait instead. */
   async awaitSlot(gateName: string, botId: string, limits: SendLimits): Promise<Slot | { waitMs: number }> {
     const gate = this.gateAt(gateName);
-    const rules = rulesOf(botId, limits);
-    const ticket = randomUUID();
+    if (!gate.rules || gate.rules.perSecond !== limits.bot.perSecond)
+      gate.rules = botRulesOf(botId, limits.bot);
+    const [bot, chat] = [gate.rules, chatRulesOf(botId, limits)];
+    const ticket = `${this.ticketPrefix}${this.tickets++}`;
     const askedAtMs = performance.now();
-    gate.perSecond = limits.bot.perSecond ?? Infinity;
     gate.waiting += 1;
     try {
-      const own = defined([rules.routePause, rules.chatPace, rules.groupWindow]);
-      const shared = defined([rules.botPause, rules.botPace, rules.botWindow]);
       const { verdict, waitMs } = await this.limiter.apply({
         op: 'take',
         ticket,
-        own,
-        shared,
+        own: [chat.pause, ...chat.counted],
+        shared: bot.all,
         horizonMs: HORIZON_MS,
       });
       if (verdict === 'own') return { waitMs };
@@ -106,7 +106,7 @@ export class Pacer {
       // While this one waited, a 429 may have come or the process may have stalled.
       const nowMs = performance.now();
       const isMissed = waitMs >= 1 && nowMs > atMs + MISSED_MS;
-      return isMissed || nowMs < gate.pausedUntilMs ? { waitMs: 0 } : { gate, rules, ticket, atMs };
+      return isMissed || nowMs < gate.pausedUntilMs ? { waitMs: 0 } : { gate, bot, chat, ticket, atMs };
     } finally {
       gate.waiting -= 1;
       this.onRoom();
@@ -115,19 +115,18 @@ export class Pacer {
 
   /** Books what the answer taught, and returns how long the chat's lane should rest. */
   async noteAnswer(slot: Slot, outcome: SendOutcome, latencyMs: number): Promise<number> {
-    const { chatPace, routePause } = slot.rules;
     const operations = this.correctionsOf(slot, latencyMs);
-    let restMs = chatPace?.burst === 1 ? chatPace.intervalMs : 0;
+    let restMs = slot.chat.gapMs;
 
     const pauseMs =
       outcome.kind === 'throttled' ? outcome.delayMs : outcome.kind === 'sent' ? (outcome.restMs ?? 0) : 0;
     if (pauseMs > 0) {
-      operations.push({ op: 'pause', key: routePause.key, delayMs: pauseMs });
+      operations.push({ op: 'pause', key: slot.chat.pause.key, delayMs: pauseMs });
       restMs = Math.max(restMs, pauseMs);
     }
     const botPauseMs = outcome.kind === 'throttled' ? this.botPauseMsOf(slot, outcome) : 0;
     if (botPauseMs > 0) {
-      operations.push({ op: 'pause', key: slot.rules.botPause.key, delayMs: botPauseMs });
+      operations.push({ op: 'pause', key: slot.bot.pause.key, delayMs: botPauseMs });
       slot.gate.pausedUntilMs = Math.max(slot.gate.pausedUntilMs, performance.now() + botPauseMs);
       this.close(slot.gate, botPauseMs);
     }
@@ -136,8 +135,8 @@ export class Pacer {
   }
 
   /** A send arrived at some moment before its answer, which may be well after its slot. */
-  private correctionsOf({ gate, rules, ticket, atMs }: Slot, latencyMs: number): Operation[] {
-    const corrections = defined([rules.chatPace, rules.groupWindow]).map((rule): Operation => ({
+  private correctionsOf({ gate, bot, chat, ticket, atMs }: Slot, latencyMs: number): Operation[] {
+    const corrections = chat.counted.map((rule): Operation => ({
       op: 'postpone',
       ticket,
       rule,
@@ -146,19 +145,19 @@ export class Pacer {
     // Counting all of a bot's sends from their answers would give up a round trip of every second. Only those
     // that took unusually long are moved, by the excess.
     const agoMs = Math.min(latencyMs, gate.usualLatency.ms);
-    if (rules.botWindow && performance.now() - agoMs > atMs + LATE_MS) {
-      corrections.push({ op: 'postpone', ticket, rule: rules.botWindow, agoMs });
+    if (bot.window && performance.now() - agoMs > atMs + LATE_MS) {
+      corrections.push({ op: 'postpone', ticket, rule: bot.window, agoMs });
     }
     if (performance.now() - latencyMs < atMs + PUNCTUAL_MS) gate.usualLatency.add(latencyMs);
     return corrections;
   }
 
   private botPauseMsOf(
-    { gate, rules }: Slot,
+    { gate, chat }: Slot,
     { scope, delayMs }: SendOutcome & { kind: 'throttled' },
   ): number {
     if (scope !== 'undisclosed') return scope === 'bot' ? delayMs : 0;
-    const [routeKey, atMs] = [rules.routePause.key, performance.now()];
+    const [routeKey, atMs] = [chat.pause.key, performance.now()];
     gate.throttled = gate.throttled.filter(
       (other) => other.atMs > atMs - 1000 && other.routeKey !== routeKey,
     );
@@ -178,7 +177,6 @@ export class Pacer {
       this.gates.set(
         name,
         (gate = {
-          perSecond: 0,
           waiting: 0,
           closedUntilMs: 0,
           pausedUntilMs: 0,

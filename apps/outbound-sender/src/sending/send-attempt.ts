@@ -66,7 +66,7 @@ export class SendAttempt {
   succeed(restMs: number, traceparent: string | undefined): SendJobOutcome {
     const { channel, created_at } = this.message;
     wait.observe({ channel }, Math.max(0, Date.now() - Date.parse(created_at)) / 1000);
-    return { ...this.end('sent', undefined, traceparent), restMs };
+    return this.end('sent', undefined, traceparent, restMs);
   }
 
   /** For a message that no further attempt could help. */
@@ -77,15 +77,16 @@ export class SendAttempt {
   fail(cause: Cause, failures: Failure[], restMs: number): SendJobOutcome {
     const { parcel } = this.job;
     const body = this.part === 0 ? this.message : { ...this.message, parts_sent: this.part };
-    const outcome = this.end('failed', cause.reason, parcel.traceparent);
+    const outcome = this.end('failed', cause.reason, parcel.traceparent, restMs);
     outcome.shipments.push(bury('outbound-sender', { ...parcel, body }, cause, failures));
-    return { ...outcome, restMs };
+    return outcome;
   }
 
   private end(
     status: SendResult['status'],
     reason: string | undefined,
     traceparent: string | undefined,
+    restMs: number,
   ): SendJobOutcome & { kind: 'finished' } {
     const { id, tenant_id, bot_id, channel, to, event_id, metadata } = this.message;
     const { lane, replay } = this.job.parcel;
@@ -113,6 +114,11 @@ export class SendAttempt {
       reason,
     });
     const effect = { id, replay, tenant_id, result: JSON.stringify(result) };
-    return { kind: 'finished', effect, shipments: [shipResult(result, lane, { traceparent, replay })] };
+    return {
+      kind: 'finished',
+      effect,
+      shipments: [shipResult(result, lane, { traceparent, replay })],
+      restMs,
+    };
   }
 }

@@ -47,16 +47,19 @@ export const CONVERSATION_WRITER: EffectWriter = {
        last_user = coalesce(excluded.last_user, known.last_user),
        state = coalesce(excluded.state, known.state)`,
 
+    // Only users that are new or changed, since a conflict locks its row even when it writes nothing.
     // In key order: one user can be in conversations that two replicas are committing at once.
     `INSERT INTO ${SCHEMA}.users AS known (id, tenant_id, bot_id, channel, platform_id, name, language, phone)
      SELECT DISTINCT ON (user_key) user_key, tenant_id, bot_id, channel, platform_id, name, language, phone
-     FROM effects WHERE user_key IS NOT NULL ORDER BY user_key
+     FROM effects WHERE user_key IS NOT NULL AND (
+       SELECT ROW(coalesce(effects.name, name), coalesce(effects.language, language), coalesce(effects.phone, phone))
+              IS DISTINCT FROM ROW(name, language, phone)
+       FROM ${SCHEMA}.users WHERE id = user_key
+     ) IS NOT FALSE
+     ORDER BY user_key
      ON CONFLICT (id) DO UPDATE SET
        name = coalesce(excluded.name, known.name),
        language = coalesce(excluded.language, known.language),
-       phone = coalesce(excluded.phone, known.phone)
-     WHERE coalesce(excluded.name, known.name) IS DISTINCT FROM known.name
-        OR coalesce(excluded.language, known.language) IS DISTINCT FROM known.language
-        OR coalesce(excluded.phone, known.phone) IS DISTINCT FROM known.phone`,
+       phone = coalesce(excluded.phone, known.phone)`,
   ],
 };
