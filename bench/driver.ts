@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SimulatedBot } from '../apps/simulator/src/index.js';
 import { range } from '../test/support/bots.js';
 import { until } from '../test/support/until.js';
 import { cpuByComponent } from './measure.js';
@@ -9,13 +8,31 @@ export const IN_FLIGHT = 200;
 const FIRST_USER = 15_550_000_000;
 const REPLIES_TIMEOUT_MS = 300_000;
 
+export interface Reply {
+  chat: string;
+  text: string;
+  arrivedAtMs: number;
+}
+
+/** What the driver needs of a bot, simulated or light. */
+export interface DrivenBot {
+  name: string;
+  sentCount: number;
+  say(message: { user: string; text: string }): { accepted: Promise<{ ok: boolean }> };
+  onSent(listener: (reply: Reply) => void): () => void;
+}
+
 /** Something that echoes: Relevo in some shape, or the baseline. */
 export interface Subject {
-  bots: SimulatedBot[];
+  bots: DrivenBot[];
   pids: number[];
 }
 
-/** Sends numbered messages round the chats and times each one. It throws if a reply is missing or repeated. */
+function userOf(number: number) {
+  return `${FIRST_USER + (number % CHATS)}`;
+}
+
+/** Sends numbered messages round the chats and times each one. It throws if a reply is missing, repeated or astray. */
 class Run {
   readonly sentAtMs: number[] = [];
   readonly answerMs: number[] = [];
@@ -24,10 +41,11 @@ class Run {
   lastReplyAtMs = 0;
   private readonly unsubscribes: (() => void)[];
 
-  constructor(private readonly bots: SimulatedBot[]) {
+  constructor(private readonly bots: DrivenBot[]) {
     this.unsubscribes = bots.map((bot) =>
-      bot.onSent(({ text, arrivedAtMs }) => {
+      bot.onSent(({ chat, text, arrivedAtMs }) => {
         const number = Number(text.slice(text.lastIndexOf(' ') + 1));
+        if (chat !== userOf(number)) throw new Error(`The reply to message ${number} went to chat ${chat}`);
         this.replyMs[number] = arrivedAtMs - this.sentAtMs[number];
         this.replies += 1;
         this.lastReplyAtMs = arrivedAtMs;
@@ -38,9 +56,8 @@ class Run {
   /** Time counts from `dueAtMs`, so a driver that falls behind does not hide the wait. */
   async send(dueAtMs = performance.now()) {
     const number = this.sentAtMs.push(dueAtMs) - 1;
-    const chat = number % CHATS;
-    const answer = await this.bots[chat % this.bots.length].say({
-      user: `${FIRST_USER + chat}`,
+    const answer = await this.bots[(number % CHATS) % this.bots.length].say({
+      user: userOf(number),
       text: `message ${number}`,
     }).accepted;
     if (!answer.ok) throw new Error(`A webhook was refused: ${JSON.stringify(answer)}`);
@@ -78,8 +95,10 @@ export async function flood({ bots, pids }: Subject, count: number) {
   };
 }
 
+export type Flood = Awaited<ReturnType<typeof flood>>;
+
 /** Sends at a fixed rate, whether or not the subject keeps up. */
-export async function steady(bots: SimulatedBot[], perSecond: number, seconds: number) {
+export async function steady(bots: DrivenBot[], perSecond: number, seconds: number) {
   const [run, startedAtMs, sends] = [new Run(bots), performance.now(), [] as Promise<void>[]];
   for (let index = 0; index < perSecond * seconds; index += 1) {
     const dueAtMs = startedAtMs + (index * 1000) / perSecond;

@@ -2,15 +2,16 @@ import { execFileSync, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findFreePort, type InfrastructureUrls } from '#local-infra';
-import { type Channel, Simulator } from '../apps/simulator/src/index.js';
+import type { Channel } from '../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS, range } from '../test/support/bots.js';
 import { createDatabase } from '../test/support/clean-slate.js';
 import { Installation, ONE_PROCESS } from '../test/support/installation.js';
 import { until } from '../test/support/until.js';
-import { flood, IN_FLIGHT, type Subject } from './driver.js';
+import { type DrivenBot, flood, IN_FLIGHT, type Subject } from './driver.js';
+import { LightTelegram } from './light-telegram.js';
 
 const TENANTS = 10;
-const WARM_UP_MESSAGES = 5000;
+const WARM_UP_MESSAGES = 15_000;
 const BASELINE_DIRECTORY = join(import.meta.dirname, 'baseline');
 const SIMULATED_BOT = { limits: false, statuses: false, maxConnections: IN_FLIGHT } as const;
 
@@ -19,13 +20,17 @@ const SIMULATOR = { recordMax: 1 };
 
 export interface Shape {
   layout?: string[][];
-  channel?: Channel;
+  /** Has the simulator play this platform, in place of the light Telegram. */
+  simulated?: Channel;
   tenants?: number;
   action?: 'reply' | 'http';
   env?: Record<string, string>;
 }
 
-export type Relevo = Subject & { installation: Installation };
+export type Relevo = Subject & {
+  installation: Installation;
+  addBots(count: number, routes: object[]): Promise<DrivenBot[]>;
+};
 
 /** Runs `work` on Relevo with its production defaults, warmed up, and stops it afterwards. */
 export async function withRelevo<Result>(
@@ -33,53 +38,68 @@ export async function withRelevo<Result>(
   shape: Shape,
   work: (relevo: Relevo) => Promise<Result>,
 ) {
-  const { layout = ONE_PROCESS, channel = 'telegram', tenants = TENANTS, action = 'reply', env } = shape;
-  const installation = await Installation.start(urls, layout, env, {
-    simulator: SIMULATOR,
-    logsToFile: true,
-  });
-  try {
-    const handler = await installation.handler(({ text }) => ({ replies: [{ text: `echo ${text}` }] }), {
-      keepCalls: false,
-    });
-    const routes = [action === 'http' ? { http: handler.action } : ECHO];
-    const bots = range(tenants).map(() => installation.simulate(channel, SIMULATED_BOT));
+  const { layout = ONE_PROCESS, simulated, tenants = TENANTS, action = 'reply', env } = shape;
+  const telegram = await LightTelegram.start();
+  const installation = await Installation.start(
+    urls,
+    layout,
+    simulated ? env : { ...env, TELEGRAM_API_ROOT: telegram.root },
+    { simulator: SIMULATOR, logsToFile: true },
+  );
+  telegram.port = installation.hosting('ingest-telegram')[0].port;
+
+  /** Each has a tenant of its own. */
+  async function addBots(count: number, routes: object[]) {
+    const bots = range(count).map(() =>
+      simulated ? installation.simulate(simulated, SIMULATED_BOT) : telegram.addBot(),
+    );
     await installation.apply({
       tenants: bots.map(({ name }) => ({ id: name, routes })),
       bots: bots.map((bot) => ({ ...credentialsOf(bot), tenant: bot.name, limits: NO_LIMITS })),
     });
-    const relevo = { installation, bots, pids: installation.processes.map(({ child }) => child!.pid!) };
+    return bots;
+  }
+
+  try {
+    const handler = await installation.handler(({ text }) => ({ replies: [{ text: `echo ${text}` }] }), {
+      keepCalls: false,
+    });
+    const bots = await addBots(tenants, [action === 'http' ? { http: handler.action } : ECHO]);
+    const relevo = {
+      installation,
+      addBots,
+      bots,
+      pids: installation.processes.map(({ child }) => child!.pid!),
+    };
     await flood(relevo, WARM_UP_MESSAGES);
     return await work(relevo);
   } finally {
     await installation.stop();
+    telegram.stop();
   }
 }
 
+/** Runs `work` on one of the programs in `baseline/`, warmed up. */
 export async function withBaseline<Result>(
   urls: InfrastructureUrls,
+  program: 'server.js' | 'ceiling.js',
   work: (baseline: Subject) => Promise<Result>,
 ) {
   if (!existsSync(join(BASELINE_DIRECTORY, 'node_modules'))) {
     execFileSync('npm', ['ci', '--loglevel=error'], { cwd: BASELINE_DIRECTORY, stdio: 'inherit' });
   }
-  const [simulator, port] = [await Simulator.start(SIMULATOR), await findFreePort()];
+  const telegram = await LightTelegram.start();
+  const port = (telegram.port = await findFreePort());
   const url = `http://127.0.0.1:${port}`;
-  const bots = range(TENANTS).map((index) =>
-    simulator.telegram.addBot({
-      ...SIMULATED_BOT,
-      name: `bot-${index}`,
-      webhook: { url: `${url}/webhooks/telegram/bot-${index}` },
-    }),
-  );
+  const bots = range(TENANTS).map(() => telegram.addBot());
   const env = {
     PORT: `${port}`,
     REDIS_URL: urls.redis,
     DATABASE_URL: await createDatabase(urls.database),
-    TELEGRAM_API_ROOT: simulator.roots.telegram,
+    TELEGRAM_API_ROOT: telegram.root,
     BOTS: JSON.stringify(bots.map(credentialsOf)),
   };
-  const child = spawn(process.execPath, ['server.js'], { cwd: BASELINE_DIRECTORY, env, stdio: 'inherit' });
+  const child = spawn(process.execPath, [program], { cwd: BASELINE_DIRECTORY, env, stdio: 'inherit' });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
   try {
@@ -89,6 +109,6 @@ export async function withBaseline<Result>(
     return await work(baseline);
   } finally {
     kill();
-    await simulator.stop();
+    telegram.stop();
   }
 }

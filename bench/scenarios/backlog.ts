@@ -13,19 +13,22 @@ const TIMED = { from: 1000, to: 9000 };
 const FILL = `
   WITH chat AS MATERIALIZED (
     SELECT gen_random_uuid() AS lane, ($2::text[])[n % cardinality($2) + 1] AS tenant, n::text AS id FROM generate_series(1, $1::int) n
-  ), held_back AS (
-    INSERT INTO router.lanes (key, due_at, bulk, gate, tenant_id) SELECT lane, now() + interval '1 day', false, tenant || '/#0', tenant FROM chat
-  ), event AS MATERIALIZED (
-    SELECT chat.*, gen_random_uuid() AS event_id FROM generate_series(1, ${JOBS_PER_LANE}), chat
+  ), event AS (
+    SELECT chat.*, place, gen_random_uuid() AS event_id FROM generate_series(1, ${JOBS_PER_LANE}) place, chat
+  ), job AS MATERIALIZED (
+    SELECT lane, place, tenant, json_build_object(
+      'version', 1, 'id', event_id, 'replay', 0, 'lane', lane, 'tenant_id', tenant, 'body', json_build_object(
+        'version', 1, 'id', event_id, 'tenant_id', tenant, 'bot_id', tenant, 'channel', 'telegram', 'conversation_id', lane,
+        'trace_id', md5(id), 'received_at', '2026-01-01T00:00:00.000Z', 'type', 'message', 'platform_type', 'message',
+        'chat', json_build_object('id', id, 'kind', 'private'), 'user', json_build_object('id', id), 'text', 'waiting',
+        'attachments', '[]'::json, 'raw', json_build_object('padding', repeat('x', 200))))::text AS parcel
+    FROM event
+  ), heads AS (
+    INSERT INTO router.lanes (key, due_at, bulk, gate, tenant_id, parcel)
+    SELECT lane, now() + interval '1 day', false, tenant || '/#0', tenant, parcel FROM job WHERE place = 1
   )
   INSERT INTO router.jobs (lane, bulk, gate, tenant_id, parcel)
-  SELECT lane, false, tenant || '/#0', tenant, json_build_object(
-    'version', 1, 'id', event_id, 'replay', 0, 'lane', lane, 'tenant_id', tenant, 'body', json_build_object(
-      'version', 1, 'id', event_id, 'tenant_id', tenant, 'bot_id', tenant, 'channel', 'telegram', 'conversation_id', lane,
-      'trace_id', md5(id), 'received_at', '2026-01-01T00:00:00.000Z', 'type', 'message', 'platform_type', 'message',
-      'chat', json_build_object('id', id, 'kind', 'private'), 'user', json_build_object('id', id), 'text', 'waiting',
-      'attachments', '[]'::json, 'raw', json_build_object('padding', repeat('x', 200))))
-  FROM event`;
+  SELECT lane, false, tenant || '/#0', tenant, parcel FROM job WHERE place > 1`;
 
 /** Replies a second, over the same stretch of the drain whatever waits behind it. */
 async function drainRate({ installation, bots }: Relevo, jobs: number) {
@@ -38,7 +41,7 @@ async function drainRate({ installation, bots }: Relevo, jobs: number) {
   for (const unsubscribe of unsubscribes) unsubscribe();
 
   await installation.sql('TRUNCATE router.lanes, router.jobs');
-  const inFlight = 'SELECT FROM router.outbox UNION ALL SELECT FROM outbound_sender.jobs LIMIT 1';
+  const inFlight = 'SELECT FROM router.outbox UNION ALL SELECT FROM outbound_sender.lanes LIMIT 1';
   await until('the rest has left', async () => (await installation.sql(inFlight)).length === 0, {
     timeoutMs: 300_000,
     intervalMs: 1000,

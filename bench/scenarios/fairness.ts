@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InfrastructureUrls } from '#local-infra';
-import type { SimulatedBot } from '../../apps/simulator/src/index.js';
 import { range } from '../../test/support/bots.js';
-import { IN_FLIGHT, steady } from '../driver.js';
+import { type DrivenBot, IN_FLIGHT, steady } from '../driver.js';
 import { percentile } from '../measure.js';
 import { milliseconds, report, whole } from '../report.js';
 import { withRelevo } from '../subjects.js';
@@ -14,24 +13,25 @@ const SECONDS = 20;
 /** What the handler gets through while the flood arrives and the quiet tenant is timed. */
 const HANDLED_MEANWHILE = 12_000;
 
-async function pile(bot: SimulatedBot, count: number) {
+async function pile(bot: DrivenBot, count: number) {
   let sent = 0;
   await Promise.all(
     range(IN_FLIGHT).map(async () => {
-      while (sent < count) await bot.say({ user: 1 + (sent++ % 2000), text: 'flood' }).accepted;
+      while (sent < count) await bot.say({ user: `${1 + (sent++ % 2000)}`, text: 'flood' }).accepted;
     }),
   );
 }
 
 /** A quiet tenant beside one with a long backlog on a slow handler and one whose handler hangs. */
 export function fairness(urls: InfrastructureUrls) {
-  return withRelevo(urls, { tenants: 1 }, async ({ installation, bots: quiet }) => {
+  return withRelevo(urls, { tenants: 1 }, async ({ installation, addBots, bots: quiet }) => {
     const slow = await installation.handler(() => sleep(HANDLER_MS, { replies: [{ text: 'done' }] }), {
       keepCalls: false,
     });
     const hanging = await installation.handler(() => new Promise(() => undefined));
-    const flooding = await installation.addBot('telegram', { routes: [{ http: slow.action }] });
-    await pile(await installation.addBot('telegram', { routes: [{ http: hanging.action }] }), 2000);
+    const [flooding] = await addBots(1, [{ http: slow.action }]);
+    const [stuck] = await addBots(1, [{ http: hanging.action }]);
+    await pile(stuck, 2000);
 
     const [during] = await Promise.all([steady(quiet, 50, 5), pile(flooding, WAITING + HANDLED_MEANWHILE)]);
     const after = await steady(quiet, 50, SECONDS);

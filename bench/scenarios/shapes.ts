@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { findFreePort, type InfrastructureUrls } from '#local-infra';
 import { range } from '../../test/support/bots.js';
 import { SEPARATE_PROCESSES } from '../../test/support/installation.js';
-import { flood } from '../driver.js';
+import { type Flood, flood } from '../driver.js';
 import { percent, report, reportFloods } from '../report.js';
 import { type Shape, withRelevo } from '../subjects.js';
 import { MESSAGES, ROUNDS } from './throughput.js';
@@ -16,8 +16,8 @@ function floodOnce(urls: InfrastructureUrls, shape: Shape) {
 
 export async function tenants(urls: InfrastructureUrls) {
   const floods = {
-    few: [] as Awaited<ReturnType<typeof flood>>[],
-    many: [] as Awaited<ReturnType<typeof flood>>[],
+    few: [] as Flood[],
+    many: [] as Flood[],
   };
   for (const _ of range(ROUNDS)) {
     floods.few.push(await floodOnce(urls, {}));
@@ -46,10 +46,11 @@ export async function shapes(urls: InfrastructureUrls) {
   const all: [string, Shape][] = [
     ['Telegram, reply route, one process', {}],
     ['  with an http route', { action: 'http' }],
-    ['  on Discord', { channel: 'discord' }],
-    ['  on WhatsApp, without statuses', { channel: 'whatsapp' }],
     ['  as seven processes', { layout: ONE_OF_EACH }],
     ['  with every message traced', { env: tracing }],
+    ['With the simulator as the platform: Telegram', { simulated: 'telegram' }],
+    ['  Discord', { simulated: 'discord' }],
+    ['  WhatsApp, without statuses', { simulated: 'whatsapp' }],
   ];
   try {
     for (const [name, shape] of all) reportFloods(name, [await floodOnce(urls, shape)]);

@@ -1,6 +1,6 @@
 import type { InfrastructureUrls } from '#local-infra';
 import { withRedis } from '../../test/support/clean-slate.js';
-import { flood } from '../driver.js';
+import { type Flood, flood } from '../driver.js';
 import { memoryMb } from '../measure.js';
 import { report, reportFloods } from '../report.js';
 import { withBaseline, withRelevo } from '../subjects.js';
@@ -13,11 +13,8 @@ export async function throughput(urls: InfrastructureUrls) {
   const setFsync = (policy: string) =>
     withRedis(urls.redis, (redis) => redis.config('SET', 'appendfsync', policy));
   await withRelevo(urls, {}, (relevo) =>
-    withBaseline(urls, async (baseline) => {
-      const floods = {
-        relevo: [] as Awaited<ReturnType<typeof flood>>[],
-        baseline: [] as Awaited<ReturnType<typeof flood>>[],
-      };
+    withBaseline(urls, 'server.js', async (baseline) => {
+      const floods = { relevo: [] as Flood[], baseline: [] as Flood[] };
       for (let round = 0; round < ROUNDS; round += 1) {
         floods.relevo.push(await flood(relevo, MESSAGES));
         // The baseline's only copy of a message is in Redis. Relevo keeps nothing there that it needs.
@@ -30,4 +27,6 @@ export async function throughput(urls: InfrastructureUrls) {
       report('Peak resident memory of serve all', `${memoryMb(relevo.pids[0], 'VmHWM')} MB`);
     }),
   );
+  const ceiling = await withBaseline(urls, 'ceiling.js', (echo) => flood(echo, MESSAGES));
+  reportFloods('An echo that stores nothing', [ceiling]);
 }

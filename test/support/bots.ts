@@ -5,7 +5,7 @@ export const NO_LIMITS = { per_second: 1e6, per_chat_per_second: 1e6, per_group_
 export const ECHO = { when: { type: 'message' }, reply: { text: 'echo {{text}}' } };
 
 /** What Relevo must be told in order to be a simulated bot. */
-export function credentialsOf(bot: SimulatedBot) {
+export function credentialsOf(bot: Pick<SimulatedBot, 'name' | 'channel'>) {
   const { name: id, channel } = bot;
   if (channel === 'telegram') {
     const { token, webhookSecret } = bot as TelegramBot;
