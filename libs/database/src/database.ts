@@ -17,6 +17,8 @@ const TIMEOUTS = {
   statement_timeout: 5000,
   idle_in_transaction_session_timeout: 5000,
   query_timeout: 6000,
+  // Postgres sends rows before it commits, so a client that stops reading them would keep its locks.
+  options: '-c tcp_user_timeout=5000',
 } satisfies pg.PoolConfig;
 
 const log = createLog('database');

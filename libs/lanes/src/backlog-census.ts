@@ -7,6 +7,9 @@ import { createLog, gauge, OutageLog } from '#telemetry';
 const INTERVAL_MIN_MS = 1000;
 const INTERVAL_MAX_MS = 60_000;
 
+/** Longer than a count takes to fail again. */
+const UNCOUNTED_VALID_MS = 15_000;
+
 /** Counting costs more as the backlog grows, so it is done less often: each 10 s with a million jobs. */
 const JOBS_PER_REST_MS = 100;
 
@@ -55,7 +58,11 @@ export class BacklogCensus {
 
   private async count(): Promise<number> {
     const { stage, counted: previous, full: wasFull } = this;
-    const rows = await this.database.run(this.countJobs);
+    const rows = await this.database.run(this.countJobs).catch((error: unknown) => {
+      // A backlog may be too large to count, so one that was full stays full until a count says otherwise.
+      if (wasFull.size > 0) this.announce(UNCOUNTED_VALID_MS);
+      throw error;
+    });
     const total = rows.reduce((sum, { jobs }) => sum + jobs, 0);
     const restMs = Math.min(Math.max(total / JOBS_PER_REST_MS, INTERVAL_MIN_MS), INTERVAL_MAX_MS);
 
@@ -74,10 +81,12 @@ export class BacklogCensus {
       if (!wasFull.has(tenant_id))
         createLog(stage).warn("a tenant's backlog is full; its new work is refused", { tenant_id });
     }
-    if (this.full.size > 0 || wasFull.size > 0) {
-      const notice: BacklogNotice = { version: 1, stage, full: [...this.full], valid_ms: 3 * restMs };
-      this.broker.announce('relevo.backlog', notice);
-    }
+    if (this.full.size > 0 || wasFull.size > 0) this.announce(3 * restMs);
     return restMs;
+  }
+
+  private announce(valid_ms: number): void {
+    const notice: BacklogNotice = { version: 1, stage: this.stage, full: [...this.full], valid_ms };
+    this.broker.announce('relevo.backlog', notice);
   }
 }

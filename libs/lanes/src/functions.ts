@@ -1,3 +1,4 @@
+import { BATCH_BYTES_TARGET } from '#concurrency';
 import { INDEX_LOOKUPS_ONLY } from '#database';
 
 /*
@@ -10,6 +11,9 @@ const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 
 /** A lane that may be claimed once it is due: no one holds it, or the survey found its lease run out. */
 export const CLAIMABLE = `(fence IS NULL OR due_at <= 'epoch')`;
+
+/** A claim that has its fill of bytes still takes parcels this small, so large ones hold up no one else. */
+const SMALL_PARCEL_BYTES = 16_384;
 
 const LEASE_END = `now() + lease_ms * interval '1 ms'`;
 
@@ -113,6 +117,8 @@ CREATE FUNCTION ${schema}.claim_jobs(
 DECLARE
   room int;
   full_lines int[] := '{}';
+  keys uuid[];
+  claimed_bytes bigint := 0;
 BEGIN
   ${lockCappedGates(schema)}
 
@@ -126,14 +132,19 @@ BEGIN
       CONTINUE;
     END IF;
 
+    SELECT array_agg(key), claimed_bytes + coalesce(sum(bytes), 0) INTO keys, claimed_bytes FROM (
+      SELECT key, bytes, sum(bytes) OVER (ROWS UNBOUNDED PRECEDING) - bytes AS bytes_before FROM (
+        SELECT key, octet_length(parcel) AS bytes FROM ${schema}.lanes
+        WHERE (gate, tenant_id, bulk) = (gates[n], tenant_ids[n], bulks[n]) AND ${CLAIMABLE} AND due_at <= now()
+        ORDER BY due_at LIMIT room FOR UPDATE SKIP LOCKED
+      ) due
+    ) sized WHERE bytes <= ${SMALL_PARCEL_BYTES} OR claimed_bytes + bytes_before < ${BATCH_BYTES_TARGET};
+    CONTINUE WHEN keys IS NULL;
+
     RETURN QUERY
       UPDATE ${schema}.lanes
       SET fence = nextval('${schema}.fences'), due_at = ${LEASE_END}, taken_over = fence IS NOT NULL
-      WHERE key = ANY (ARRAY(
-        SELECT key FROM ${schema}.lanes
-        WHERE (gate, tenant_id, bulk) = (gates[n], tenant_ids[n], bulks[n]) AND ${CLAIMABLE} AND due_at <= now()
-        ORDER BY due_at LIMIT room FOR UPDATE SKIP LOCKED
-      ))
+      WHERE key = ANY (keys)
       RETURNING n, key, fence, taken_over, parcel, progress, date_part('epoch', now() - enqueued_at) * 1000, NULL::float8;
   END LOOP;
 
@@ -225,14 +236,14 @@ BEGIN
     SELECT gate, tenant_id, bulk, date_part('epoch', due_at - now()) * 1000 FROM line;
 END $$;`;
 
-/** How many jobs each tenant has, and how old the oldest is, which is always at the head of a lane. */
+/** How many jobs each tenant has, and how old the oldest is, which is at the head of a lane. It reads no waiting parcel. */
 export const countJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.count_jobs() RETURNS TABLE (tenant_id text, jobs int, oldest_seconds float8) ${PLPGSQL} AS $$
 BEGIN
   RETURN QUERY
     SELECT owner, sum(count)::int, date_part('epoch', now() - min(enqueued_at)) FROM (
-      SELECT l.tenant_id AS owner, 1 AS count, enqueued_at FROM ${schema}.lanes l WHERE fence IS NULL
-      UNION ALL SELECT l.tenant_id, 1, enqueued_at FROM ${schema}.lanes l WHERE fence IS NOT NULL
+      SELECT l.tenant_id AS owner, 1 AS count, enqueued_at FROM ${schema}.lanes l WHERE ${CLAIMABLE}
+      UNION ALL SELECT l.tenant_id, 1, enqueued_at FROM ${schema}.lanes l WHERE fence IS NOT NULL AND due_at > 'epoch'
       UNION ALL SELECT j.tenant_id, count(*), NULL FROM ${schema}.jobs j GROUP BY 1
     ) everywhere GROUP BY 1;
 END $$;`;

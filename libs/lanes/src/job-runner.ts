@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Batcher, messageOf, UnavailableError } from '#concurrency';
+import { BATCH_BYTES_TARGET, Batcher, messageOf, UnavailableError } from '#concurrency';
 import { type Cause, failureOf, type Stage } from '#contracts';
-import { UnstorableError } from '#database';
+import { TooSlowError, UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { createLog, type Log, traceIdOf } from '#telemetry';
 import { bury } from './burial.js';
@@ -13,6 +13,8 @@ const UNAVAILABLE_DELAY_MS = 1000;
 
 export interface LeasedJob extends Lease, Pick<Job, 'parcel' | 'progress' | 'interrupted' | 'ageMs'> {
   line: Line;
+  /** The size of its parcel, which is written again if the job has to wait. */
+  bytes: number;
 }
 
 /** What a runner needs from the worker that leases its jobs. */
@@ -22,7 +24,7 @@ export interface Leaseholder {
   failed(error: unknown): void;
 }
 
-type LinedSettlement = Settlement & { line: Line };
+type LinedSettlement = Settlement & Pick<LeasedJob, 'line' | 'bytes'>;
 
 /** Runs leased jobs and commits their outcomes, in batches. */
 export class JobRunner<Body, Effect extends object, Notes> {
@@ -30,7 +32,7 @@ export class JobRunner<Body, Effect extends object, Notes> {
   private readonly settling = new Batcher<LinedSettlement, Settled>(
     (settlements) => this.commit(settlements),
     undefined,
-    ({ outbox }) => outbox.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
+    ({ bytes, outbox }) => outbox.reduce((sum, { parcel }) => sum + parcel.length, bytes),
   );
   private abandoned = false;
 
@@ -64,6 +66,8 @@ export class JobRunner<Body, Effect extends object, Notes> {
         const settled = alone ? (await this.commit([settlement]))[0] : await this.settling.add(settlement);
         return this.followUp(job, settlement, settled);
       } catch (error) {
+        // The jobs behind these, which a commit moves up, may be far larger. So the next batch is smaller.
+        if (error instanceof TooSlowError) settlement.bytes = settlement.bytes * 8 + BATCH_BYTES_TARGET / 64;
         if (!(error instanceof UnstorableError)) this.holder.failed(error);
         else if (alone)
           settlement = this.settlementOf(
@@ -108,15 +112,18 @@ export class JobRunner<Body, Effect extends object, Notes> {
     return { kind: 'finished', shipments: [letter] };
   }
 
-  private settlementOf({ lane, fence, line }: LeasedJob, outcome: Outcome<Effect, Notes>): LinedSettlement {
+  private settlementOf(
+    { lane, fence, line, bytes }: LeasedJob,
+    outcome: Outcome<Effect, Notes>,
+  ): LinedSettlement {
     if (outcome.kind === 'finished') {
       const { restMs = 0, effect, shipments } = outcome;
       const outbox = shipments.map((shipment) => this.outbox.rowOf(shipment));
-      return { lane, fence, line, finished: true, delayMs: restMs, effect, outbox };
+      return { lane, fence, line, bytes, finished: true, delayMs: restMs, effect, outbox };
     }
     const { delayMs, gate } = outcome;
     const progress = outcome.progress && JSON.stringify(outcome.progress);
-    return { lane, fence, line, finished: false, delayMs, gate, progress, outbox: [] };
+    return { lane, fence, line, bytes, finished: false, delayMs, gate, progress, outbox: [] };
   }
 
   private followUp(

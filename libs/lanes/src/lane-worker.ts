@@ -32,13 +32,23 @@ function leasedByClaim({ lane, fence, line, ageMs, ...stored }: ClaimedJob): Lea
     parcel,
     progress,
     interrupted: stored.interrupted || interrupted === true,
+    bytes: stored.parcel.length,
     ageMs,
   };
 }
 
 function leasedOnArrival(job: NewJob, fence: string): LeasedJob {
   const { lane, parsed: parcel } = job;
-  return { lane, fence, line: job, parcel, progress: { failures: [] }, interrupted: false, ageMs: 0 };
+  return {
+    lane,
+    fence,
+    line: job,
+    parcel,
+    progress: { failures: [] },
+    interrupted: false,
+    ageMs: 0,
+    bytes: job.parcel.length,
+  };
 }
 
 /** Leases lanes for one replica of one service, as it stores their first job or by claiming them, and has them run. */

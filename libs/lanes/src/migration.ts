@@ -40,7 +40,7 @@ CREATE TABLE ${schema}.lanes (
   progress text,
   parcel text NOT NULL
 ) WITH (${CHURNING});
-CREATE INDEX lanes_by_line ON ${schema}.lanes (gate, tenant_id, bulk, due_at) WHERE ${CLAIMABLE};
+CREATE INDEX lanes_by_line ON ${schema}.lanes (gate, tenant_id, bulk, due_at) INCLUDE (enqueued_at) WHERE ${CLAIMABLE};
 CREATE INDEX lanes_held ON ${schema}.lanes (gate, due_at) WHERE fence IS NOT NULL;
 CREATE SEQUENCE ${schema}.fences CACHE 1000;
 

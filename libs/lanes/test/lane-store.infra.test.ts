@@ -102,6 +102,19 @@ describe('a claim', () => {
     expect((await claim(5)).map(labelOf)).toEqual(['ours']);
   });
 
+  it('takes large parcels a few at a time, and small ones of any line regardless', async () => {
+    const { store } = await createLanes();
+    const padded = (job) => ({ ...job, parcel: job.parcel + ' '.repeat(3_000_000) });
+    await store.enqueue([...lanesOf(5).map(padded), newJob('small', 'small', { tenantId: 'other' })]);
+    const requests = [LINE, { ...LINE, tenantId: 'other' }].map((line) => ({ ...line, wanted: 10 }));
+    const tenantsClaimed = async () => (await store.claim(requests)).jobs.map(({ line }) => line.tenantId);
+    expect([await tenantsClaimed(), await tenantsClaimed(), await tenantsClaimed()]).toEqual([
+      ['acme', 'acme', 'other'],
+      ['acme', 'acme'],
+      ['acme'],
+    ]);
+  });
+
   it('reads about as many pages with 30,000 jobs waiting as with 500', async () => {
     // One connection, so that the plans made for small tables are the ones used on large ones.
     const { database, store, storeOn } = await createLanes({ connectionsMax: 1 });

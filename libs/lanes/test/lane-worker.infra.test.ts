@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { UnavailableError } from '#concurrency';
+import { TooSlowError } from '#database';
 import { until } from '../../../test/support/until.js';
 import { createLanes, finished, HOUR_MS, labelOf, latch, newJob, range } from './support.js';
 
@@ -225,6 +226,18 @@ describe('one worker', () => {
     await worker.stop();
     expect([await written(), await shipped()]).toEqual([['job'], ['job']]);
     expect(run).toHaveBeenCalledTimes(1);
+  });
+
+  it('commits in smaller batches after one that took too long', async () => {
+    const { database, store, storeOn, startWorker, written } = await createLanes();
+    const through = storeOn(database);
+    vi.spyOn(through, 'settle').mockImplementation(async (settlements) => {
+      if (settlements.length > 2) throw new TooSlowError('the statement timed out');
+      return store.settle(settlements);
+    });
+    await store.enqueue(range(40).map((index) => newJob(`lane ${index}`, `job ${index}`)));
+    startWorker(finished, { through, workers: 100 });
+    await expect.poll(written).toHaveLength(40);
   });
 
   it('starts a job for an empty lane with no claim, and one behind it only afterwards', async () => {

@@ -1,0 +1,43 @@
+import { expect, inject, it, onTestFinished } from 'vitest';
+import { UnavailableError } from '#concurrency';
+import { Database, statement, TooSlowError } from '#database';
+import { createDatabase, query } from '../../../test/support/clean-slate.js';
+import { startSilencer } from '../../../test/support/silencer.js';
+import { until } from '../../../test/support/until.js';
+
+const LOCKS =
+  "SELECT granted FROM pg_locks WHERE locktype = 'advisory' AND objid = 7001 ORDER BY granted DESC";
+
+function connect(url) {
+  const database = new Database({ url, connectionsMax: 2 });
+  onTestFinished(() => database.close());
+  return database;
+}
+
+// Other systems have no TCP_USER_TIMEOUT.
+it.runIf(process.platform === 'linux')(
+  'leaves no lock with a client that stops reading a large answer',
+  async () => {
+    const url = await createDatabase(inject('infrastructure').database);
+    const silencer = await startSilencer(url);
+    const large = "SELECT pg_advisory_xact_lock(7001), repeat('x', 10000) FROM generate_series(1, 1000000)";
+    const frozen = connect(silencer.url)
+      .run(statement(large))
+      .catch((error) => error);
+    onTestFinished(() => silencer.stop());
+    await until('the lock is held', async () => (await query(url, LOCKS)).length > 0, { intervalMs: 1 });
+    silencer.silence();
+
+    await expect.poll(() => query(url, LOCKS), { timeout: 30_000 }).toEqual([]);
+    expect(await frozen).toBeInstanceOf(UnavailableError);
+  },
+);
+
+it('tells a statement that was cancelled from other failures', async () => {
+  const database = connect(inject('infrastructure').database);
+  const failureOf = (text) => database.run(statement(text)).catch((error) => error);
+  expect(await failureOf('SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(1)')).toBeInstanceOf(
+    TooSlowError,
+  );
+  expect(await failureOf('SELECT FROM missing')).not.toBeInstanceOf(TooSlowError);
+});
