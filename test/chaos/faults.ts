@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ManagedServer } from '#local-infra';
@@ -46,7 +47,9 @@ export function planFaults(rounds: number, random: () => number): Fault[] {
 
 /** On a small machine, busy services would starve the driver, and make a process that is starting take a minute. */
 export function yieldToOthers({ child }: ServiceProcess) {
-  setPriority(child!.pid!, constants.priority.PRIORITY_BELOW_NORMAL);
+  // On Linux a priority belongs to a thread.
+  const threads = process.platform === 'linux' ? readdirSync(`/proc/${child!.pid}/task`) : [child!.pid];
+  for (const id of threads) setPriority(Number(id), constants.priority.PRIORITY_BELOW_NORMAL);
 }
 
 export function victimOf(process: ServiceProcess): Victim {

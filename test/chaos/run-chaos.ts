@@ -3,7 +3,7 @@ import type { InfrastructureUrls } from '#local-infra';
 import type { Logic } from '../support/handler-server.js';
 import { Installation, SEPARATE_PROCESSES } from '../support/installation.js';
 import { until } from '../support/until.js';
-import { check, type SenderFault } from './checker.js';
+import { check, guaranteesHeld, type SenderFault } from './checker.js';
 import {
   type Fault,
   seededRandom,
@@ -79,11 +79,28 @@ async function inflictAll(relevo: Installation, workload: Workload, options: Cha
   return senderFaults;
 }
 
+/** What the services complained of, and how often: the first place to look after a bad verdict. */
+function complaintsOf({ processes }: Installation) {
+  const counts = new Map<string, number>();
+  for (const { services, logs } of processes) {
+    for (const { message, error = '', reason = '' } of logs) {
+      const complaint = `${services.join(' ')}: ${message} ${error}${reason}`.slice(0, 200);
+      counts.set(complaint, (counts.get(complaint) ?? 0) + 1);
+    }
+  }
+  return [...counts].map(([complaint, count]) => `${count} × ${complaint}`);
+}
+
 /** Runs the workload on separate processes while the faults strike, one after another. */
 export async function runChaos(options: ChaosOptions) {
-  const relevo = await Installation.start(options.urls, [...SEPARATE_PROCESSES, ['ingest-telegram']], {
-    LOG_LEVEL: 'warn',
-  });
+  const relevo = await Installation.start(
+    options.urls,
+    [...SEPARATE_PROCESSES, ['ingest-telegram']],
+    {
+      LOG_LEVEL: 'warn',
+    },
+    { simulator: { recordMax: 1 } },
+  );
   const faultsOver = new AbortController();
   try {
     relevo.processes.forEach(yieldToOthers);
@@ -100,7 +117,9 @@ export async function runChaos(options: ChaosOptions) {
     for (const { stage, reason, count } of (await relevo.api('GET', '/v1/dead-letters/groups')).body.data) {
       options.report(`${count} dead letters at ${stage}: ${reason}`);
     }
-    return check(workload.chats, senderFaults);
+    const findings = check(workload.chats, senderFaults);
+    if (!guaranteesHeld(findings)) options.report(complaintsOf(relevo).join('\n'));
+    return findings;
   } finally {
     faultsOver.abort();
     await relevo.stop();

@@ -34,7 +34,9 @@ export class Workload {
 
   static async prepare(relevo: Installation, logic: Logic) {
     const workload = new Workload();
-    const routes = [{ when: { type: 'message' }, http: (await relevo.handler(logic)).action }];
+    const routes = [
+      { when: { type: 'message' }, http: (await relevo.handler(logic, { keepCalls: false })).action },
+    ];
     for (const channel of ['telegram', 'whatsapp', 'discord'] as const) {
       const bot = await relevo.addBot(channel, {
         routes,
