@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from '../test/support/bots.js';
 import { until } from '../test/support/until.js';
-import { cpuByComponent } from './measure.js';
+import { cpuByComponent, cpuMicrosSince } from './measure.js';
 
 export const CHATS = 5000;
 export const IN_FLIGHT = 200;
@@ -86,12 +86,9 @@ export async function flood({ bots, pids }: Subject, count: number) {
     }),
   );
   await run.finish();
-  const cpuMicros = Object.entries(cpuByComponent(pids)).map(
-    ([name, ms]) => [name, ((ms - cpuBefore[name]) * 1000) / count] as const,
-  );
   return {
     perSecond: (count * 1000) / (run.lastReplyAtMs - run.sentAtMs[0]),
-    cpuMicros: Object.fromEntries(cpuMicros),
+    cpuMicros: cpuMicrosSince(cpuBefore, pids, count),
   };
 }
 

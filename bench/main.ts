@@ -7,6 +7,7 @@ import { latency } from './scenarios/latency.js';
 import { shapes, tenants } from './scenarios/shapes.js';
 import { soak } from './scenarios/soak.js';
 import { throughput } from './scenarios/throughput.js';
+import { setRedisDurable } from './subjects.js';
 
 const SCENARIOS = { throughput, latency, fairness, backlog, tenants, shapes, soak };
 
@@ -25,6 +26,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.e
 
 const { urls, stop } = await startOwnInfrastructure();
 try {
+  await setRedisDurable(urls, false);
   console.log(
     `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
   );

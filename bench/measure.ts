@@ -54,6 +54,16 @@ export function cpuByComponent(subject: number[]) {
   return totals;
 }
 
+/** CPU time a message, in µs, since a reading of `cpuByComponent`. */
+export function cpuMicrosSince(before: Record<string, number>, subject: number[], messages: number) {
+  return Object.fromEntries(
+    Object.entries(cpuByComponent(subject)).map(([name, ms]) => [
+      name,
+      ((ms - before[name]) * 1000) / messages,
+    ]),
+  );
+}
+
 /** `VmRSS` is what a process holds now, `VmHWM` the most that it has held. */
 export function memoryMb(pid: number, field: 'VmRSS' | 'VmHWM') {
   return Math.round(

@@ -16,6 +16,11 @@ export function report(what: string, figure: string) {
   console.log(`  ${what.padEnd(52)} ${figure}`);
 }
 
+export function reportCpu(cpuMicros: Record<string, number>) {
+  const each = Object.entries(cpuMicros).map(([name, micros]) => `${name} ${whole(micros)}`);
+  report('  CPU a message, µs', each.join(', '));
+}
+
 /** Prints the median of some floods, each of them, and where the CPU went. Returns the median. */
 export function reportFloods(
   what: string,
@@ -24,9 +29,11 @@ export function reportFloods(
   const perSecond = median(floods.map((flood) => flood.perSecond));
   const each = floods.length > 1 ? `  (${floods.map((flood) => whole(flood.perSecond)).join('; ')})` : '';
   report(what, `${whole(perSecond)}/s${each}`);
-  const cpu = Object.keys(floods[0].cpuMicros).map(
-    (name) => `${name} ${whole(median(floods.map(({ cpuMicros }) => cpuMicros[name])))}`,
+  const components = Object.keys(floods[0].cpuMicros);
+  reportCpu(
+    Object.fromEntries(
+      components.map((name) => [name, median(floods.map(({ cpuMicros }) => cpuMicros[name]))]),
+    ),
   );
-  report('  CPU a message, µs', cpu.join(', '));
   return perSecond;
 }

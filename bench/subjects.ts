@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { findFreePort, type InfrastructureUrls } from '#local-infra';
 import type { Channel } from '../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS, range } from '../test/support/bots.js';
-import { createDatabase } from '../test/support/clean-slate.js';
+import { createDatabase, withRedis } from '../test/support/clean-slate.js';
 import { Installation, ONE_PROCESS } from '../test/support/installation.js';
 import { until } from '../test/support/until.js';
 import { type DrivenBot, flood, IN_FLIGHT, type Subject } from './driver.js';
@@ -31,6 +31,17 @@ export type Relevo = Subject & {
   installation: Installation;
   addBots(count: number, routes: object[]): Promise<DrivenBot[]>;
 };
+
+/** The baseline's only copy of a message is in Redis. Relevo keeps nothing there that it needs. */
+export function setRedisDurable(urls: InfrastructureUrls, isDurable: boolean) {
+  return withRedis(urls.redis, async (redis) => {
+    await redis.config('SET', 'appendfsync', 'always', 'appendonly', isDurable ? 'yes' : 'no');
+    await until(
+      'the log is written',
+      async () => !/aof_rewrite_(in_progress|scheduled):1/.test(await redis.info()),
+    );
+  });
+}
 
 /** Runs `work` on Relevo with its production defaults, warmed up, and stops it afterwards. */
 export async function withRelevo<Result>(

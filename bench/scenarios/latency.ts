@@ -1,19 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InfrastructureUrls } from '#local-infra';
 import { steady } from '../driver.js';
-import { cpuByComponent, median, percentile } from '../measure.js';
-import { milliseconds, percent, report } from '../report.js';
+import { cpuByComponent, cpuMicrosSince, median, percentile } from '../measure.js';
+import { milliseconds, percent, report, reportCpu } from '../report.js';
 import { withRelevo } from '../subjects.js';
 
+const RATES = [500, 100];
+const WARM_UP_SECONDS = 10;
+const SECONDS = 30;
 const SETTLE_MS = 10_000;
 const IDLE_MS = 20_000;
 
 export function latency(urls: InfrastructureUrls) {
   return withRelevo(urls, {}, async ({ bots, pids }) => {
-    const loaded = await steady(bots, 500, 30);
-    report('At 500/s: webhook answered, p99', milliseconds(percentile(loaded.answerMs, 0.99)));
-    report('At 500/s: webhook to reply, p99', milliseconds(percentile(loaded.replyMs, 0.99)));
-    report('At 500/s: webhook to reply, median', milliseconds(median(loaded.replyMs)));
+    for (const perSecond of RATES) {
+      // A flood leaves the code of small batches unoptimised.
+      await steady(bots, perSecond, WARM_UP_SECONDS);
+      const before = cpuByComponent(pids);
+      const { answerMs, replyMs } = await steady(bots, perSecond, SECONDS);
+      const spread = (each: number[]) =>
+        `median ${milliseconds(median(each))}, p99 ${milliseconds(percentile(each, 0.99))}`;
+      report(`At ${perSecond}/s: webhook answered`, spread(answerMs));
+      report(`At ${perSecond}/s: webhook to reply`, spread(replyMs));
+      reportCpu(cpuMicrosSince(before, pids, perSecond * SECONDS));
+    }
     report(
       'Idle (10/s): webhook to reply, median',
       milliseconds(median((await steady(bots, 10, 10)).replyMs)),

@@ -1,26 +1,22 @@
 import type { InfrastructureUrls } from '#local-infra';
-import { withRedis } from '../../test/support/clean-slate.js';
 import { type Flood, flood } from '../driver.js';
 import { memoryMb } from '../measure.js';
 import { report, reportFloods } from '../report.js';
-import { withBaseline, withRelevo } from '../subjects.js';
+import { setRedisDurable, withBaseline, withRelevo } from '../subjects.js';
 
 export const MESSAGES = 30_000;
 export const ROUNDS = 3;
 
 /** Relevo and the baseline, taking turns on the same servers. */
 export async function throughput(urls: InfrastructureUrls) {
-  const setFsync = (policy: string) =>
-    withRedis(urls.redis, (redis) => redis.config('SET', 'appendfsync', policy));
   await withRelevo(urls, {}, (relevo) =>
     withBaseline(urls, 'server.js', async (baseline) => {
       const floods = { relevo: [] as Flood[], baseline: [] as Flood[] };
       for (let round = 0; round < ROUNDS; round += 1) {
         floods.relevo.push(await flood(relevo, MESSAGES));
-        // The baseline's only copy of a message is in Redis. Relevo keeps nothing there that it needs.
-        await setFsync('always');
+        await setRedisDurable(urls, true);
         floods.baseline.push(await flood(baseline, MESSAGES));
-        await setFsync('everysec');
+        await setRedisDurable(urls, false);
       }
       const ratio = reportFloods('Relevo', floods.relevo) / reportFloods('Baseline', floods.baseline);
       report('Relevo against the baseline', `${ratio.toFixed(2)}×`);
