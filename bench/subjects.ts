@@ -29,7 +29,7 @@ export interface Shape {
 
 export type Relevo = Subject & {
   installation: Installation;
-  addBots(count: number, routes: object[]): Promise<DrivenBot[]>;
+  addBots: (count: number, routes: object[]) => Promise<DrivenBot[]>;
 };
 
 /** The baseline's only copy of a message is in Redis. Relevo keeps nothing there that it needs. */

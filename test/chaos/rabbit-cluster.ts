@@ -57,12 +57,13 @@ export class RabbitCluster {
 
   /** The node that leads the most intake queues. */
   async leader(): Promise<Victim> {
-    const queues: { leader?: string }[] = JSON.parse(
+    const all: { name: string; leader?: string }[] = JSON.parse(
       await this.control('list_queues', 'name', 'leader', '--formatter=json'),
     );
+    const queues = all.filter(({ name }) => /^relevo\.(events|outbound)\./.test(name));
     const led = ({ name }: ClusterNode) => queues.filter(({ leader }) => leader === name).length;
     const [node] = this.nodes.toSorted((a, b) => led(b) - led(a));
-    console.log(`${node.name} leads ${led(node)} queues`);
+    console.log(`${node.name} leads ${led(node)} of the ${queues.length} intake queues`);
     const takeDown = (how: (running: Running) => Promise<void>) => () => {
       node.healthy = false;
       return how(node.running!);

@@ -86,7 +86,7 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.runner = new JobRunner(options.stage, store, outbox, processor, {
       holds: (lease) => this.leases.holds(lease),
       expect: (line, inMs) => this.expect(line, inMs),
-      failed: observer.failed,
+      failed: (error) => this.outage.failed(error),
     });
   }
 
