@@ -61,6 +61,11 @@ describe('the chaos checker', () => {
       [reply(0), again(0), reply(1), reply(2, atFault)],
     ],
     [
+      'a repeat of a send that another had followed before the fault',
+      { unexplainedRepeats: 1 },
+      [reply(0, atFault), reply(1, atFault), again(0), reply(2)],
+    ],
+    [
       'more repeats than sends in flight',
       { repeats: 2, inFlightAtFaults: 1 },
       [reply(0), reply(1, atFault), again(1), again(1, 'third'), reply(2)],

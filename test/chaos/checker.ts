@@ -41,11 +41,21 @@ export interface Findings {
   inFlightAtFaults: number;
 }
 
-/** The simulator cannot see when a sender records an answer, so a send this close before a fault counts as in flight. */
-const IN_FLIGHT_MS = 1000;
+/**
+ * The simulator cannot see when a sender records an answer. But a chat's next send waits for that, so only its last
+ * before a fault can be in flight, and only for as long as a lease.
+ */
+const IN_FLIGHT_MS_MAX = 8000;
 
 /** A send that was claimed but not yet made arrives late, when its frozen sender wakes or its lease ends. */
 const AFTERMATH_MS = 10_000;
+
+/** The sends of one chat that a fault could have left unrecorded. */
+function exposedTo({ fromMs, toMs }: SenderFault, arrived: Arrived[]) {
+  const last = arrived.findLast(({ atMs }) => atMs < fromMs && atMs >= fromMs - IN_FLIGHT_MS_MAX);
+  const later = arrived.filter(({ atMs }) => atMs >= fromMs && atMs <= toMs + AFTERMATH_MS);
+  return last ? [last, ...later] : later;
+}
 
 function stateIsWrong(reply: Arrived, before: Arrived | undefined, { unacknowledged }: Offered) {
   if (reply.count === undefined) return false;
@@ -69,10 +79,9 @@ export function check(chats: ChatRecord[], faults: SenderFault[]): Findings {
     unexplainedRepeats: 0,
     inFlightAtFaults: 0,
   };
-  const isNearFault = ({ atMs }: Arrived) =>
-    faults.some(({ fromMs, toMs }) => atMs >= fromMs - IN_FLIGHT_MS && atMs <= toMs + AFTERMATH_MS);
 
   for (const chat of chats) {
+    const exposed = faults.map((fault) => exposedTo(fault, chat.arrived));
     const accepted = new Set(chat.accepted);
     const firsts = new Map<number, Arrived>();
     const messageIds = new Set<string>();
@@ -93,7 +102,8 @@ export function check(chats: ChatRecord[], faults: SenderFault[]): Findings {
         findings.stateErrors += 1;
       } else if (!messageIds.has(reply.messageId)) {
         findings[chat.hasNonce ? 'nonceRepeats' : 'repeats'] += 1;
-        if (!chat.hasNonce && !isNearFault(first)) findings.unexplainedRepeats += 1;
+        if (!chat.hasNonce && !exposed.some((sends) => sends.includes(first)))
+          findings.unexplainedRepeats += 1;
       }
       messageIds.add(reply.messageId);
     }
@@ -102,9 +112,7 @@ export function check(chats: ChatRecord[], faults: SenderFault[]): Findings {
     findings.unacknowledged += chat.unacknowledged.length;
     findings.lost += chat.accepted.filter((number) => !firsts.has(number)).length;
     // A chat has one send in flight at a time.
-    const inFlightAt = ({ fromMs }: SenderFault) =>
-      chat.arrived.some(({ atMs }) => Math.abs(atMs - fromMs) <= IN_FLIGHT_MS);
-    if (!chat.hasNonce) findings.inFlightAtFaults += faults.filter(inFlightAt).length;
+    if (!chat.hasNonce) findings.inFlightAtFaults += exposed.filter(({ length }) => length > 0).length;
   }
   return findings;
 }

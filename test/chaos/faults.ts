@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { constants, setPriority } from 'node:os';
+import { setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ManagedServer } from '#local-infra';
 import type { ServiceProcess } from '../support/service-process.js';
@@ -19,6 +19,9 @@ const KINDS = ['kill', 'freeze', 'restart'] as const;
 /** Past a lane's lease, and past the broker's heartbeats. */
 const FREEZE_MS = 11_000;
 const DOWN_MS_MAX = 2000;
+
+/** A third of the usual share. With much less, a busy service is as good as frozen. */
+const NICENESS = 5;
 
 export interface Fault {
   kind: (typeof KINDS)[number];
@@ -49,7 +52,7 @@ export function planFaults(rounds: number, random: () => number): Fault[] {
 export function yieldToOthers({ child }: ServiceProcess) {
   // On Linux a priority belongs to a thread.
   const threads = process.platform === 'linux' ? readdirSync(`/proc/${child!.pid}/task`) : [child!.pid];
-  for (const id of threads) setPriority(Number(id), constants.priority.PRIORITY_BELOW_NORMAL);
+  for (const id of threads) setPriority(Number(id), NICENESS);
 }
 
 export function victimOf(process: ServiceProcess): Victim {

@@ -3,6 +3,8 @@ import { connect } from 'amqplib';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import type { InfrastructureUrls } from '#local-infra';
+import { settingsSchema } from '#settings';
+import { range } from './bots.js';
 
 export async function query(databaseUrl: string, text: string, values?: unknown[]) {
   const client = new pg.Client(databaseUrl);
@@ -42,9 +44,12 @@ export async function withRedis<Result>(redisUrl: string, work: (redis: Redis) =
   }
 }
 
+/** A broker keeps to one number, so tests that share it use the default. */
+export const SHARDS = settingsSchema.shape.RELEVO_SHARDS.parse(undefined);
+
 export const QUEUES = [
   'relevo.dead',
-  ...[0, 1, 2, 3].flatMap((shard) => [`relevo.events.${shard}`, `relevo.outbound.${shard}`]),
+  ...range(SHARDS).flatMap((shard) => [`relevo.events.${shard}`, `relevo.outbound.${shard}`]),
 ];
 
 /** The same servers, with nothing left from an earlier test. */

@@ -1,11 +1,10 @@
 import { inject, onTestFinished } from 'vitest';
 import { Broker } from '#broker';
 import { deriveId } from '#contracts';
-import { QUEUES, withChannel } from '../../../test/support/clean-slate.js';
+import { QUEUES, SHARDS, withChannel } from '../../../test/support/clean-slate.js';
 import { until } from '../../../test/support/until.js';
 
-/** What every other test on this broker uses. */
-export const SHARDS = 4;
+export { SHARDS };
 
 export const amqpUrl = inject('infrastructure').amqp;
 
