@@ -1,4 +1,4 @@
-import { median } from './measure.js';
+import { median, percentile } from './measure.js';
 
 export function whole(value: number) {
   return Math.round(value).toLocaleString('en');
@@ -6,6 +6,10 @@ export function whole(value: number) {
 
 export function milliseconds(value: number) {
   return `${value.toFixed(1)} ms`;
+}
+
+export function spread(valuesMs: number[]) {
+  return `median ${milliseconds(median(valuesMs))}, p99 ${milliseconds(percentile(valuesMs, 0.99))}`;
 }
 
 export function percent(fraction: number) {

@@ -13,7 +13,14 @@ import { LightTelegram } from './light-telegram.js';
 const TENANTS = 10;
 const WARM_UP_MESSAGES = 15_000;
 const BASELINE_DIRECTORY = join(import.meta.dirname, 'baseline');
-const SIMULATED_BOT = { limits: false, statuses: false, maxConnections: IN_FLIGHT } as const;
+
+/** A cold, busy server takes longer than Discord's 3 s to accept so many new connections at once. */
+const SIMULATED_BOT = {
+  limits: false,
+  statuses: false,
+  maxConnections: IN_FLIGHT,
+  answerDeadlineMs: 60_000,
+} as const;
 
 /** The driver counts replies as they come, so the simulator need keep none. */
 const SIMULATOR = { recordMax: 1 };

@@ -2,16 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { InfrastructureUrls } from '#local-infra';
 import { range } from '../../test/support/bots.js';
 import { type DrivenBot, IN_FLIGHT, steady } from '../driver.js';
-import { percentile } from '../measure.js';
-import { milliseconds, report, whole } from '../report.js';
+import { report, spread, whole } from '../report.js';
 import { withRelevo } from '../subjects.js';
 
-const WAITING = 20_000;
 const HANDLER_MS = 200;
-const SECONDS = 20;
+const WARM_UP_SECONDS = 5;
 
-/** What the handler gets through while the flood arrives and the quiet tenant is timed. */
-const HANDLED_MEANWHILE = 12_000;
+/** Enough to leave 20,000 waiting after all that the handler gets through meanwhile. */
+const FLOOD = 40_000;
 
 async function pile(bot: DrivenBot, count: number) {
   let sent = 0;
@@ -33,13 +31,13 @@ export function fairness(urls: InfrastructureUrls) {
     const [stuck] = await addBots(1, [{ http: hanging.action }]);
     await pile(stuck, 2000);
 
-    const [during] = await Promise.all([steady(quiet, 50, 5), pile(flooding, WAITING + HANDLED_MEANWHILE)]);
-    const after = await steady(quiet, 50, SECONDS);
-    report(
-      "The flooding tenant's backlog at the end",
-      whole(WAITING + HANDLED_MEANWHILE - flooding.sentCount),
-    );
-    report('Quiet tenant, webhook to reply, p99', milliseconds(percentile(after.replyMs, 0.99)));
-    report('  while the flood was still arriving', milliseconds(percentile(during.replyMs, 0.99)));
+    const reportQuiet = (what: string, { replyMs }: { replyMs: number[] }) => {
+      report(what, `${spread(replyMs)}; ${whole(FLOOD - flooding.sentCount)} waiting at the end`);
+    };
+    const [during] = await Promise.all([steady(quiet, 10, 10), pile(flooding, FLOOD)]);
+    reportQuiet('Webhook to reply, 10/s, while the flood arrives', during);
+    await steady(quiet, 10, WARM_UP_SECONDS);
+    reportQuiet('Webhook to reply, 10/s, while it waits', await steady(quiet, 10, 30));
+    reportQuiet('Webhook to reply, 50/s, while it waits', await steady(quiet, 50, 15));
   });
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InfrastructureUrls } from '#local-infra';
 import { steady } from '../driver.js';
-import { cpuByComponent, cpuMicrosSince, median, percentile } from '../measure.js';
-import { milliseconds, percent, report, reportCpu } from '../report.js';
+import { cpuByComponent, cpuMicrosSince, median } from '../measure.js';
+import { milliseconds, percent, report, reportCpu, spread } from '../report.js';
 import { withRelevo } from '../subjects.js';
 
 const RATES = [500, 100];
@@ -18,8 +18,6 @@ export function latency(urls: InfrastructureUrls) {
       await steady(bots, perSecond, WARM_UP_SECONDS);
       const before = cpuByComponent(pids);
       const { answerMs, replyMs } = await steady(bots, perSecond, SECONDS);
-      const spread = (each: number[]) =>
-        `median ${milliseconds(median(each))}, p99 ${milliseconds(percentile(each, 0.99))}`;
       report(`At ${perSecond}/s: webhook answered`, spread(answerMs));
       report(`At ${perSecond}/s: webhook to reply`, spread(replyMs));
       reportCpu(cpuMicrosSince(before, pids, perSecond * SECONDS));

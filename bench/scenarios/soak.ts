@@ -1,7 +1,7 @@
 import type { InfrastructureUrls } from '#local-infra';
 import { steady } from '../driver.js';
-import { memoryMb, percentile } from '../measure.js';
-import { milliseconds, report } from '../report.js';
+import { memoryMb } from '../measure.js';
+import { report, spread } from '../report.js';
 import { withRelevo } from '../subjects.js';
 
 const MINUTES = 10;
@@ -16,10 +16,9 @@ export function soak(urls: InfrastructureUrls) {
     for (let minute = 1; minute <= MINUTES; minute += 1) {
       const { replyMs } = await steady(bots, 1000, 60);
       const [{ mb }] = await installation.sql(CHURNING_MB);
-      const latencies = `median ${milliseconds(percentile(replyMs, 0.5))}, p99 ${milliseconds(percentile(replyMs, 0.99))}`;
       report(
         `Minute ${minute} at 1,000/s`,
-        `${memoryMb(pids[0], 'VmRSS')} MB resident, ${mb} MB of tables, ${latencies}`,
+        `${memoryMb(pids[0], 'VmRSS')} MB resident, ${mb} MB of tables, ${spread(replyMs)}`,
       );
     }
   });
