@@ -48,6 +48,7 @@ export async function withRedis<Result>(redisUrl: string, work: (redis: Redis) =
 export const SHARDS = settingsSchema.shape.RELEVO_SHARDS.parse(undefined);
 
 export const QUEUES = [
+  'relevo.accounts',
   'relevo.dead',
   ...range(SHARDS).flatMap((shard) => [`relevo.events.${shard}`, `relevo.outbound.${shard}`]),
 ];

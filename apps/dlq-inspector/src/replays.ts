@@ -73,7 +73,7 @@ export class Replays {
       throw Refusal.invalid([{ path: ['payload'], message: "must be a webhook's body" }]);
     const bot = await this.config.find(() => this.config.bot(letter.bot_id ?? ''));
     if (!bot) throw new Refusal('conflict', `the bot ${letter.bot_id} no longer exists`);
-    const reception = adapterFor(bot.channel).receive(bot, payload);
+    const reception = adapterFor(bot.channel).receive(bot, payload, Date.now());
     if (reception.strays[0])
       throw new Refusal('conflict', `it still reaches no tenant: ${reception.strays[0].detail}`);
     return shipmentsOf(bot, reception, () => span);

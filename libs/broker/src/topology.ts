@@ -9,6 +9,7 @@ export type Fanout = (typeof FANOUTS)[number];
 export const QUEUED_EXCHANGES = [
   'relevo.events',
   'relevo.outbound',
+  'relevo.accounts',
   'relevo.dead',
 ] as const satisfies Exchange[];
 export type QueuedExchange = (typeof QUEUED_EXCHANGES)[number];
@@ -40,9 +41,9 @@ export function shardOf(lane: string, shardCount: number): number {
   return Number.parseInt(lane.slice(0, 8), 16) % shardCount;
 }
 
-/** Each queue of an exchange, and the keys that reach it. Dead letters are few and unordered, so one serves. */
+/** Each queue of an exchange, and the keys that reach it. Dead letters and account notices are few, so one serves. */
 export function queuesOf(exchange: QueuedExchange, shardCount: number): Queue[] {
-  if (exchange === 'relevo.dead') return [{ name: exchange, binding: '#' }];
+  if (exchange === 'relevo.dead' || exchange === 'relevo.accounts') return [{ name: exchange, binding: '#' }];
   return Array.from({ length: shardCount }, (_, shard) => ({
     name: `${exchange}.${shard}`,
     binding: routingKeyOf(shard),

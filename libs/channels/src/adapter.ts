@@ -5,6 +5,7 @@ import type {
   Destination,
   EventContent,
   OutboundMessage,
+  OutboundReply,
   Problem,
   SendRequest,
 } from '#contracts';
@@ -42,14 +43,41 @@ export interface Reception {
   apology?: WebhookResponse;
 }
 
+export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** A file in a form. The sender decodes or fetches it. */
+export interface FilePart {
+  field: string;
+  name: string;
+  /** Left out, the type that its server gives. */
+  mimeType?: string;
+  source: { url: string } | { base64: string };
+  /** The most that the platform takes. */
+  bytesMax: number;
+}
+
+export interface Form {
+  fields: Record<string, string>;
+  files: FilePart[];
+}
+
 export interface PlatformRequest {
-  method: 'POST' | 'PATCH';
+  method: HttpMethod;
   /** Follows the API root. It may hold a token, so it is never logged. */
   path: string;
   headers: Record<string, string>;
-  body: object;
+  /** Sent as JSON. */
+  body?: object;
+  /** Sent as multipart, in place of `body`. */
+  form?: Form;
+  /** A request that goes first. `bodyWith` takes the `id` in its answer, and gives this one's body. */
+  upload?: { request: PlatformRequest; bodyWith(id: string): object };
   /** Sending it twice has the effect of sending it once. */
   repeatable: boolean;
+  /** How many messages the chat's limits count it as: 1 unless given, 0 for typing or a reaction, more for an album. */
+  weight?: number;
+  /** Dropped, rather than waited for or tried again. */
+  expendable?: boolean;
 }
 
 export interface PlatformResponse {
@@ -59,7 +87,16 @@ export interface PlatformResponse {
   body: unknown;
 }
 
-/** One request for each part of the message, in order, or why the platform could not take it. */
+/** What a message gives up after a refusal: its formatting, its quote, or the platform's fetching of its files. */
+export type Concession = 'plain' | 'unquoted' | 'uploaded';
+
+export interface RenderContext {
+  nowMs: number;
+  /** They never change the number of parts, some of which may have gone already. */
+  concessions: readonly Concession[];
+}
+
+/** One request for each part of the message, in order, or why the platform could not take it. There may be none. */
 export type Rendering = { ok: true; requests: PlatformRequest[] } | ({ ok: false } & Cause);
 
 /** What a platform's answer means. Adapters classify; the sender decides what follows. */
@@ -100,12 +137,12 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   /** Checks the platform's signature over the raw bytes, in constant time. */
   verify(bot: B, headers: Headers, body: Buffer): boolean;
   /** Translates a webhook's body. It takes any JSON and never throws. */
-  receive(bot: B, payload: unknown): Reception;
+  receive(bot: B, payload: unknown, nowMs: number): Reception;
   /** Where the reply with this index goes, or undefined when the event cannot be answered. */
   replyDestination(event: BotEvent, replyIndex: number): Destination | undefined;
   /** Where a send through the API goes, or what is wrong with its chat or account for this tenant. */
   sendDestination(bot: B, request: SendRequest): Destination | Problem;
-  render(bot: B, message: OutboundMessage, nowMs: number): Rendering;
+  render(bot: B, message: OutboundReply, context: RenderContext): Rendering;
   classify(response: PlatformResponse, context: SendContext): SendOutcome;
   limits(bot: B, to: Destination): SendLimits;
 }

@@ -43,14 +43,16 @@ export function harness(channel, settings = {}) {
     );
   const toMessage = (to, content, more = {}) =>
     outboundMessageSchema.parse({ ...envelope, to, content, created_at: at, ...more });
-  const receive = (payload) => adapter.receive(bot, payload);
+  const receive = (payload) => adapter.receive(bot, payload, NOW_MS);
   const event = (payload) => toEvent(receive(payload).occurrences[0].content);
-  const render = (to, content, more = {}) =>
-    overTheWire(adapter.render(bot, toMessage(to, content, more), NOW_MS));
+  const render = (to, content, more = {}, concessions = []) =>
+    overTheWire(adapter.render(bot, toMessage(to, content, more), { nowMs: NOW_MS, concessions }));
 
   return {
     bot,
+    adapter,
     toEvent,
+    toMessage,
     receive,
     event,
     render,

@@ -19,20 +19,13 @@ export const CHAT_KINDS = ['private', 'group', 'channel'] as const;
 export type ChatKind = (typeof CHAT_KINDS)[number];
 
 // Loose objects and plain strings, so that during a rollout an older service passes on what a newer one added.
-const chatSchema = z.looseObject({
-  id: z.string(),
-  kind: z.string(),
-  guild_id: z.string().optional(),
-  thread_id: z.string().optional(),
-});
+const text = z.string().optional();
+const number = z.number().optional();
+const flag = z.boolean().optional();
 
-const userSchema = z.looseObject({
-  id: z.string(),
-  name: z.string().optional(),
-  language: z.string().optional(),
-  phone: z.string().optional(),
-  is_bot: z.boolean().optional(),
-});
+const chatSchema = z.looseObject({ id: z.string(), kind: z.string(), guild_id: text, thread_id: text });
+
+const userSchema = z.looseObject({ id: z.string(), name: text, language: text, phone: text, is_bot: flag });
 
 const commandSchema = z.looseObject({
   name: z.string(),
@@ -40,20 +33,83 @@ const commandSchema = z.looseObject({
   options: z.record(z.string(), z.unknown()).optional(),
 });
 
+const attachmentSchema = z.looseObject({
+  kind: z.string(),
+  /** The platform's own. */
+  id: z.string(),
+  name: text,
+  mime_type: text,
+  size: number,
+  width: number,
+  height: number,
+  duration_seconds: number,
+  /** Signed for each call of a handler, so that a late or replayed event has a link that works. */
+  url: text,
+  expires_at: text,
+});
+export type Attachment = z.infer<typeof attachmentSchema>;
+
+/** Every id that a chat goes by: its own, and on WhatsApp a phone number too. */
+const chatNamesSchema = z.looseObject({ chat_id: z.string(), phone: text });
+export type ChatNames = z.infer<typeof chatNamesSchema>;
+
+/** What Relevo knows of a message or a call that it sent, on a `status` event. */
+const deliverySchema = z.looseObject({
+  /** Absent for a message that other software sent. */
+  id: text,
+  /** Never goes back, in whatever order the platform reports. */
+  status: z.string(),
+  /** The event that it answered. */
+  event_id: text,
+  reason: text,
+  detail: text,
+  metadata: z.unknown().optional(),
+  /** What the platform answered to a call. */
+  result: z.unknown().optional(),
+});
+export type Delivery = z.infer<typeof deliverySchema>;
+
+const priceShape = { payload: text, currency: text, amount: number };
+
 /** What a channel reads out of a platform's payload. */
 const eventContentSchema = z.object({
   type: z.string(),
   platform_type: z.string(),
-  message_id: z.string().optional(),
-  account_id: z.string().optional(),
+  /** For an edit, a reaction or a press: the message that it concerns. */
+  message_id: text,
+  account_id: text,
+  /** On news of a WhatsApp business account. */
+  business_account_id: text,
   /** Absent for what happens outside any chat, such as an inline query or an account notice. */
   chat: chatSchema.optional(),
   user: userSchema.optional(),
-  text: z.string().optional(),
+  /** The bot's own doing, come back. */
+  echo: flag,
+  /** By the platform's clock. */
+  sent_at: text,
+  text,
   command: commandSchema.optional(),
-  button: z.looseObject({ value: z.string() }).optional(),
-  attachments: z.array(z.unknown()),
-  deadline_at: z.string().optional(),
+  button: z.looseObject({ value: z.string(), values: z.array(z.string()).optional() }).optional(),
+  form: z.looseObject({ id: text, values: z.record(z.string(), z.unknown()) }).optional(),
+  attachments: z.array(attachmentSchema),
+  album_id: text,
+  location: z
+    .looseObject({ latitude: z.number(), longitude: z.number(), name: text, address: text })
+    .optional(),
+  contacts: z.array(z.looseObject({ name: text, phones: z.array(z.string()), user_id: text })).optional(),
+  reply_to: z.looseObject({ message_id: z.string(), user_id: text, text }).optional(),
+  forwarded: flag,
+  reaction: z.looseObject({ added: z.array(z.string()), removed: z.array(z.string()) }).optional(),
+  /** `is_self`: the member is the bot. In a private chat, the user has blocked or unblocked it. */
+  membership: z.looseObject({ change: z.string(), members: z.array(userSchema), is_self: flag }).optional(),
+  migration: z.looseObject({ from: chatNamesSchema, to: chatNamesSchema }).optional(),
+  checkout: z.looseObject({ id: z.string(), ...priceShape }).optional(),
+  payment: z.looseObject({ id: text, refunded: flag, ...priceShape }).optional(),
+  entitlement: z.looseObject({ id: z.string(), change: z.string(), sku_id: text, ends_at: text }).optional(),
+  delivery: deliverySchema.optional(),
+  /** Only the user sees the replies. */
+  ephemeral: flag,
+  deadline_at: text,
   raw: z.unknown(),
 });
 export type EventContent = z.infer<typeof eventContentSchema>;

@@ -1,7 +1,11 @@
+export * from './account-notice.js';
+export * from './answer.js';
 export * from './backlog-notice.js';
+export * from './call.js';
 export * from './conditions.js';
 export * from './config/bot.js';
 export * from './config/configuration.js';
+export * from './config/discord-command.js';
 export * from './config/route.js';
 export * from './config/template.js';
 export * from './config/tenant.js';
@@ -16,3 +20,4 @@ export * from './parcel.js';
 export * from './primitives.js';
 export * from './reply.js';
 export * from './validation.js';
+export * from './whatsapp-template.js';

@@ -13,6 +13,17 @@ export const LIMITS = {
   unreadableLength: MIB,
   answerBytes: MIB,
   repliesPerAnswer: 50,
+  callsPerAnswer: 50,
+  callPathLength: 2048,
+  /** How much of a platform's answer to a call is kept. */
+  callResultBytes: 256 * KIB,
+  /** A `native` payload, or a call's parameters. */
+  nativeBytes: 256 * KIB,
+  attachments: 10,
+  /** The files of one request that Relevo fetches and uploads, together. */
+  uploadBytes: 50 * MIB,
+  listItems: 100,
+  templateValueLength: 2048,
   replyTextLength: 65_536,
   buttonRows: 25,
   buttonsPerRow: 8,

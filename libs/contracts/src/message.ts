@@ -1,28 +1,40 @@
 import { z } from 'zod';
+import { type Call, callSchema, callShape } from './call.js';
 import { LIMITS } from './limits.js';
 import { CHANNELS, jsonObject, nameSchema, platformIdSchema } from './primitives.js';
-import { RESERVED_REPLY_KEYS, replySchema, replyShape } from './reply.js';
+import { checkReply, type Reply, RESERVED_REPLY_KEYS, replySchema, replyShape } from './reply.js';
 import { closedObject } from './validation.js';
+
+const requestShape = {
+  tenant_id: nameSchema,
+  bot_id: nameSchema,
+  account_id: platformIdSchema.optional(),
+  metadata: jsonObject(LIMITS.metadataBytes).optional(),
+};
 
 /** The body of `POST /v1/messages`. */
 export const sendRequestSchema = closedObject(
-  {
-    tenant_id: nameSchema,
-    bot_id: nameSchema,
-    chat_id: platformIdSchema,
-    account_id: platformIdSchema.optional(),
-    thread_id: platformIdSchema.optional(),
-    metadata: jsonObject(LIMITS.metadataBytes).optional(),
-    ...replyShape,
-  },
+  { ...requestShape, chat_id: platformIdSchema, thread_id: platformIdSchema.optional(), ...replyShape },
   RESERVED_REPLY_KEYS,
-);
+).superRefine(checkReply);
 export type SendRequest = z.infer<typeof sendRequestSchema>;
+
+/** The body of `POST /v1/calls`. `chat_id` orders it with that chat's messages. */
+export const callRequestSchema = closedObject({
+  ...requestShape,
+  chat_id: platformIdSchema.optional(),
+  ...callShape,
+});
+export type CallRequest = z.infer<typeof callRequestSchema>;
 
 const destinationSchema = z.looseObject({
   chat_id: platformIdSchema,
   account_id: platformIdSchema.optional(),
   thread_id: platformIdSchema.optional(),
+  /** These three come from the event that is being answered. */
+  chat_kind: z.string().optional(),
+  guild_id: platformIdSchema.optional(),
+  message_id: platformIdSchema.optional(),
   /** A Discord interaction is answered through its own token, not through the channel. */
   interaction: z
     .looseObject({
@@ -30,6 +42,10 @@ const destinationSchema = z.looseObject({
       token: z.string(),
       /** This message takes the place of the deferred "thinking…" message. */
       fills_placeholder: z.boolean(),
+      /** The command was declared so: its placeholder is private, and so is what follows. */
+      ephemeral: z.boolean().optional(),
+      /** The user's, for an apology. */
+      language: z.string().optional(),
       /** Set only when the time in the id cannot be trusted. */
       expires_at: z.iso.datetime().optional(),
     })
@@ -37,25 +53,43 @@ const destinationSchema = z.looseObject({
 });
 export type Destination = z.infer<typeof destinationSchema>;
 
-/** A message on its way out: a reply, or a send through the API. */
+const envelopeSchema = z.object({
+  version: z.literal(1),
+  id: z.guid(),
+  tenant_id: z.string(),
+  bot_id: z.string(),
+  channel: z.enum(CHANNELS),
+  to: destinationSchema,
+  /** Parts of a split text that went out before the message became a dead letter. A replay skips them. */
+  parts_sent: z.int().min(0).optional(),
+  event_id: z.guid().optional(),
+  event_received_at: z.iso.datetime().optional(),
+  conversation_id: z.guid().optional(),
+  /** Relevo's own, such as typing. No one waits for it, so it never becomes a dead letter. */
+  courtesy: z.boolean().optional(),
+  not_before: z.iso.datetime().optional(),
+  expires_at: z.iso.datetime().optional(),
+  /** It stands in for the call with this id, and is cancelled if that one was made. */
+  unless: z.guid().optional(),
+  metadata: jsonObject(LIMITS.metadataBytes).optional(),
+  created_at: z.iso.datetime(),
+});
+export type Envelope = z.infer<typeof envelopeSchema>;
+
+export type OutboundReply = Envelope & { content: Reply; call?: undefined };
+export type OutboundCall = Envelope & { call: Call; content?: undefined };
+
+/** What is on its way out, from a route or through the API. */
+export type OutboundMessage = OutboundReply | OutboundCall;
+
 export const outboundMessageSchema = z.compile(
-  z.looseObject({
-    version: z.literal(1),
-    id: z.guid(),
-    tenant_id: z.string(),
-    bot_id: z.string(),
-    channel: z.enum(CHANNELS),
-    to: destinationSchema,
-    content: replySchema,
-    /** Parts of a split text that went out before the message became a dead letter. A replay skips them. */
-    parts_sent: z.int().min(0).optional(),
-    event_id: z.guid().optional(),
-    event_received_at: z.iso.datetime().optional(),
-    metadata: jsonObject(LIMITS.metadataBytes).optional(),
-    created_at: z.iso.datetime(),
-  }),
-);
-export type OutboundMessage = z.infer<typeof outboundMessageSchema>;
+  z
+    .looseObject({ ...envelopeSchema.shape, content: replySchema.optional(), call: callSchema.optional() })
+    .refine(
+      ({ content, call }) => (content === undefined) !== (call === undefined),
+      'needs either "content" or "call"',
+    ),
+) as z.ZodType<OutboundMessage>;
 
 /** How a send ended, as published on `relevo.results`. */
 export interface SendResult {
@@ -64,7 +98,7 @@ export interface SendResult {
   tenant_id: string;
   bot_id: string;
   chat_id: string;
-  status: 'sent' | 'failed';
+  status: 'sent' | 'failed' | 'cancelled' | 'expired';
   event_id?: string;
   /** One for each part of a split message. */
   platform_message_ids: string[];

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { AccountNotice } from './account-notice.js';
 import type { DeadLetter } from './dead-letter.js';
 import type { BotEvent } from './event.js';
-import { chatLaneOf } from './ids.js';
+import { chatLaneOf, deriveId } from './ids.js';
 import type { OutboundMessage, SendResult } from './message.js';
 
 /** The unit that travels through outboxes, the broker and lanes. */
@@ -26,7 +27,8 @@ export const parcelSchema = z.compile(
 );
 export type Parcel<Body = unknown> = Omit<z.infer<typeof parcelSchema>, 'body'> & { body: Body };
 
-export type Exchange = 'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.dead';
+export type Exchange =
+  'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.accounts' | 'relevo.dead';
 
 /** A parcel and the exchange that it is bound for. */
 export interface Shipment<Body = unknown> {
@@ -61,6 +63,10 @@ export function shipMessage(message: OutboundMessage, passage?: Passage): Shipme
 
 export function shipResult(result: SendResult, lane: string, passage?: Passage): Shipment<SendResult> {
   return ship('relevo.results', lane, result, passage);
+}
+
+export function shipAccountNotice(notice: AccountNotice): Shipment<AccountNotice> {
+  return ship('relevo.accounts', deriveId('account', notice.bot_id, notice.business_account_id), notice);
 }
 
 export function shipDeadLetter(letter: DeadLetter, lane: string, passage?: Passage): Shipment<DeadLetter> {

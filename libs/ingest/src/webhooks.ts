@@ -65,7 +65,7 @@ export class Webhooks {
     if (!adapter.verify(bot, request.headers, body))
       throw new Refusal('unauthorized', 'the signature is not valid');
 
-    const reception = adapter.receive(bot, valueOrRefuse(parseJson(body.toString())));
+    const reception = adapter.receive(bot, valueOrRefuse(parseJson(body.toString())), Date.now());
     try {
       await within(Math.round(deadlineMs - performance.now()), 'storage', this.receiver.keep(bot, reception));
       return reception.acknowledgement;

@@ -12,7 +12,7 @@ function faultOf(json: string): string | undefined {
 export function receivePolled(bot: TelegramBot, update: unknown): Pick<Reception, 'occurrences' | 'strays'> {
   const json = JSON.stringify(update);
   const detail = faultOf(json);
-  if (detail === undefined) return adapterFor('telegram').receive(bot, update);
+  if (detail === undefined) return adapterFor('telegram').receive(bot, update, Date.now());
   const payload = json.slice(0, LIMITS.unreadableLength);
   return { occurrences: [], strays: [{ dedupeKey: deriveId(json), reason: 'unreadable', detail, payload }] };
 }

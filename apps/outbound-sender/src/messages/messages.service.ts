@@ -84,7 +84,7 @@ export class MessagesService {
       metadata,
       created_at,
     };
-    const rendering = adapter.render(bot, message, Date.now());
+    const rendering = adapter.render(bot, message, { nowMs: Date.now(), concessions: [] });
     if (!rendering.ok) throw new Refusal('invalid', rendering.detail);
     return message;
   }

@@ -68,7 +68,8 @@ export class SendProcessor implements Processor<OutboundMessage, never, SendNote
     }
 
     const adapter = adapterFor(bot.channel);
-    const rendering = adapter.render(bot, message, Date.now());
+    if (message.call) return attempt.refuse({ reason: 'invalid_payload', detail: 'a call is not a message' });
+    const rendering = adapter.render(bot, message, { nowMs: Date.now(), concessions: [] });
     if (!rendering.ok) return attempt.refuse(rendering);
     const request = rendering.requests[attempt.part];
     if (!request)

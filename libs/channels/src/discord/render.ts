@@ -1,6 +1,6 @@
 import type { RESTPostAPIChannelMessageJSONBody } from 'discord-api-types/v10';
-import type { Destination, DiscordBot, OutboundMessage } from '#contracts';
-import type { PlatformRequest, Rendering } from '../adapter.js';
+import type { Destination, DiscordBot, OutboundReply } from '#contracts';
+import type { PlatformRequest, RenderContext, Rendering } from '../adapter.js';
 import { hashOf } from '../shared/fields.js';
 import { cleanReply, type Refusal, refuse } from '../shared/reply.js';
 import { splitText } from '../shared/text.js';
@@ -39,12 +39,7 @@ function refuseDestination({ chat_id, interaction }: Destination, nowMs: number)
       );
 }
 
-function toChannel(
-  bot: DiscordBot,
-  message: OutboundMessage,
-  partIndex: number,
-  body: Body,
-): PlatformRequest {
+function toChannel(bot: DiscordBot, message: OutboundReply, partIndex: number, body: Body): PlatformRequest {
   const nonce = hashOf(message.id, partIndex).slice(0, NONCE_LENGTH_MAX);
   return {
     method: 'POST',
@@ -69,7 +64,7 @@ function toInteraction(
     : { method: 'POST', path, headers, body, repeatable: false };
 }
 
-export function render(bot: DiscordBot, message: OutboundMessage, nowMs: number): Rendering {
+export function render(bot: DiscordBot, message: OutboundReply, { nowMs }: RenderContext): Rendering {
   const reply = cleanReply(message.content);
   if (!reply.ok) return reply;
   const refusal = refuseDestination(message.to, nowMs) ?? refuseButtons(reply.rows.flat());

@@ -22,7 +22,7 @@ function cleanButton({ label, value, url }: Button): Button {
 
 /** The first step of every rendering: what no platform would take is removed or refused. */
 export function cleanReply(reply: Reply): CleanReply | Refusal {
-  const text = cleanText(reply.text);
+  const text = cleanText(reply.text ?? '');
   if (isBlank(text)) return refuse('empty_text', 'the text has nothing to show');
   const rows = reply.buttons?.map((row) => row.map(cleanButton)) ?? [];
   if (rows.some((row) => row.some(({ label, value }) => label === '' || value === ''))) {

@@ -1,5 +1,5 @@
 import type { InlineKeyboardButton } from '@grammyjs/types';
-import { type Button, type OutboundMessage, quote, type TelegramBot } from '#contracts';
+import { type Button, type OutboundReply, quote, type TelegramBot } from '#contracts';
 import type { Rendering } from '../adapter.js';
 import { readId } from '../shared/fields.js';
 import { cleanReply, type Refusal, refuse, refuseTooMany } from '../shared/reply.js';
@@ -35,7 +35,7 @@ function toWireId(id: string | undefined): number | string | undefined {
   return Number.isSafeInteger(number) && String(number) === id ? number : id;
 }
 
-export function render(bot: TelegramBot, { to, content }: OutboundMessage): Rendering {
+export function render(bot: TelegramBot, { to, content }: OutboundReply): Rendering {
   const reply = cleanReply(content);
   if (!reply.ok) return reply;
   const refusal = refuseButtons(reply.rows.flat());

@@ -1,4 +1,4 @@
-import type { OutboundMessage, WhatsAppBot } from '#contracts';
+import type { OutboundReply, WhatsAppBot } from '#contracts';
 import type { PlatformRequest, Rendering } from '../adapter.js';
 import { cleanReply, refuse } from '../shared/reply.js';
 import { splitText } from '../shared/text.js';
@@ -24,7 +24,7 @@ function contentOf(text: string, interactive: Interactive | undefined): object {
   };
 }
 
-export function render(bot: WhatsAppBot, message: OutboundMessage): Rendering {
+export function render(bot: WhatsAppBot, message: OutboundReply): Rendering {
   // Checked again here because a number can be removed, or change hands, while a message waits.
   const number = findNumber(bot, message.to.account_id);
   if (number?.tenant !== message.tenant_id) {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { isRecord } from '../json.js';
 import { CHANNELS, type Channel, digitsSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
-import { closedObject, notSupportedYet, oneOf, suggest } from '../validation.js';
-import { listOf, mapOf, section, unique, unlessMissing, withoutEmptyKeys } from './fields.js';
+import { closedObject, oneOf, oneOrMany, suggest } from '../validation.js';
+import { discordCommandsSchema } from './discord-command.js';
+import { listOf, mapOf, section, unique, unlessMissing, wholeNumber, withoutEmptyKeys } from './fields.js';
 import { retrySchema } from './route.js';
 
 const RATE_RANGE = 'must be a number from 0.001 to 1000000000';
@@ -56,6 +57,30 @@ const telegramBotSchema = closedObject({
 });
 export type TelegramBot = z.infer<typeof telegramBotSchema>;
 
+export const DISCORD_INTENTS = [
+  'guilds',
+  'guild_members',
+  'guild_moderation',
+  'guild_expressions',
+  'guild_integrations',
+  'guild_webhooks',
+  'guild_invites',
+  'guild_voice_states',
+  'guild_presences',
+  'guild_messages',
+  'guild_message_reactions',
+  'guild_message_typing',
+  'direct_messages',
+  'direct_message_reactions',
+  'direct_message_typing',
+  'message_content',
+  'guild_scheduled_events',
+  'auto_moderation_configuration',
+  'auto_moderation_execution',
+  'guild_message_polls',
+  'direct_message_polls',
+] as const;
+
 const discordBotSchema = closedObject({
   channel: z.literal('discord'),
   ...sharedShape,
@@ -65,12 +90,12 @@ const discordBotSchema = closedObject({
     .trim()
     .regex(/^[\da-f]{64}$/i, "must be the application's public key: 64 hex digits"),
   token: credentialSchema,
-  gateway: z
-    .literal(false, {
-      error: (issue) =>
-        issue.input === true ? notSupportedYet('the Discord Gateway') : 'must be true or false',
-    })
-    .default(false),
+  gateway: z.boolean('must be true or false').default(false),
+  intents: oneOrMany(oneOf(DISCORD_INTENTS)).optional(),
+  /** Left out, as many as Discord recommends. */
+  shards: wholeNumber(1, 1024).optional(),
+  /** Left out, Relevo leaves the application's commands alone. */
+  commands: discordCommandsSchema.optional(),
   guilds: z
     .record(z.string().regex(/^\d{1,20}$/, 'must be a guild id: digits only'), nameSchema, {
       error: unlessMissing('must map guild ids to tenants; without the key, the owner gets every guild'),
@@ -98,6 +123,8 @@ const whatsAppBotSchema = closedObject({
     .string()
     .regex(/^v\d+\.\d+$/, 'must be a Graph API version, such as v26.0')
     .default('v26.0'),
+  /** `ignore` leaves the 24-hour window to Meta, for numbers whose messages also reach other software. */
+  window: oneOf(['track', 'ignore']).optional(),
   numbers: unique(listOf(numberSchema, 10_000), 'phone_number_id').default([]),
 });
 export type WhatsAppBot = z.infer<typeof whatsAppBotSchema>;

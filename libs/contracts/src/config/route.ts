@@ -75,7 +75,7 @@ const replyActionSchema = section(
     message: nameSchema.optional(),
     buttons: buttonsSchema.optional(),
   },
-  { ...RESERVED_REPLY_KEYS, format: 'formatted replies' },
+  RESERVED_REPLY_KEYS,
 ).refine(({ message, text }) => (message === undefined) !== (text === undefined), {
   error: 'needs either "message" or "text"',
   when: ({ issues }) => issues.length === 0,

@@ -1,0 +1,93 @@
+import { sign } from 'node:crypto';
+import { describe, expect, it } from 'vitest';
+import { interaction, snowflakeAged } from '../fixtures.js';
+import { discordKeys, harness, rowsOf } from '../support.js';
+
+const discord = harness('discord');
+const channel = { chat_id: '1301' };
+const ephemeral = { status: 200, body: { type: 4, data: { flags: 64 } } };
+const through = (ageMs, fills_placeholder = true) => ({
+  ...channel,
+  interaction: { id: snowflakeAged(ageMs), token: 'interaction-token', fills_placeholder },
+});
+
+describe('classify', () => {
+  it.each([
+    ['0', 1250],
+    ['3', undefined],
+  ])('with %s requests left, rests for %s ms', (remaining, restMs) => {
+    const headers = { 'x-ratelimit-remaining': remaining, 'x-ratelimit-reset-after': '1.25' };
+    expect(discord.classify(200, { id: '9' }, { headers })).toEqual({
+      kind: 'sent',
+      platformMessageId: '9',
+      restMs,
+    });
+  });
+
+  it.each([
+    [429, { retry_after: 0.5, global: true }, {}, 'bot', 500],
+    [
+      429,
+      { retry_after: 1320 },
+      { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset-after': '1' },
+      'route',
+      1_320_000,
+    ],
+    [429, undefined, { 'retry-after': '3600' }, 'bot', 3_600_000],
+    [429, undefined, {}, 'bot', 60_000],
+    [400, { code: 20016 }, {}, 'route', 1000],
+  ])('waits after %i %j %j', (status, body, headers, scope, delayMs) => {
+    expect(discord.classify(status, body, { headers })).toEqual({ kind: 'throttled', scope, delayMs });
+  });
+
+  it.each([
+    [401, 0, channel, 'unauthorized', 'invalid_token'],
+    [401, 0, through(0), 'rejected', 'interaction_expired'],
+    [401, 50027, through(0), 'rejected', 'interaction_expired'],
+    [404, 10015, through(120_000), 'rejected', 'interaction_unknown'],
+    [404, 10003, channel, 'rejected', 'chat_not_found'],
+    [403, 50013, channel, 'rejected', 'missing_permission'],
+    [400, 50035, channel, 'rejected', 'invalid_message'],
+    [400, 99999, channel, 'rejected', 'platform_refused'],
+    [403, 40333, channel, 'failed', 'blocked_by_cloudflare'],
+    [500, 0, channel, 'unconfirmed', 'platform_error'],
+  ])('%i with code %i (%#)', (status, code, to, kind, reason) => {
+    expect(discord.classify(status, { code, message: 'No' }, { to })).toEqual({
+      kind,
+      reason,
+      detail: `HTTP ${status}: code ${code}: No`,
+    });
+  });
+
+  it('waits about ten seconds for a deferral to register, then gives up', () => {
+    let waitedMs = 0;
+    let outcome;
+    for (let throttles = 0; throttles < 20; throttles++) {
+      outcome = discord.classify(404, { code: 10015 }, { to: through(waitedMs), throttles });
+      if (outcome.scope !== 'route') break;
+      waitedMs += outcome.delayMs;
+    }
+    expect([outcome.kind, Math.round(waitedMs / 1000)]).toEqual(['rejected', 10]);
+  });
+
+  it('does not hold up a channel for an interaction whose deferral is long overdue', () => {
+    const kindAfter = (throttles) =>
+      discord.classify(404, { code: 10015 }, { to: through(20_000), throttles }).kind;
+    expect([kindAfter(0), kindAfter(1)]).toEqual(['throttled', 'rejected']);
+  });
+
+  it("names the faulty fields but not the interaction's token", () => {
+    const body = { code: 50035, message: 'at interaction-token', errors: { content: 'long' } };
+    expect(discord.classify(400, body, { to: through(0) }).detail).toBe(
+      'HTTP 400: code 50035: at [redacted]: {"content":"long"}',
+    );
+  });
+});
+
+it('limits channel messages, exempts interactions, and keeps their token out of keys', () => {
+  expect(discord.limits(channel)).toMatchObject({ bot: { perSecond: 50 }, chat: undefined });
+  expect(discord.limits(through(0)).bot.perSecond).toBeUndefined();
+  expect(JSON.stringify(discord.limits(through(0)))).not.toContain('interaction-token');
+  const slowed = harness('discord', { limits: { per_second: 7, per_chat_per_second: 2 } });
+  expect(slowed.limits(channel)).toMatchObject({ bot: { perSecond: 7 }, chat: { perSecond: 2 } });
+});

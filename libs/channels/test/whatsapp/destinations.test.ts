@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
+import { harness } from '../support.js';
+
+const whatsApp = harness('whatsapp');
+const to = { chat_id: '15550001', account_id: '101' };
+const single = (fields, contacts = []) => batch([change({ contacts, messages: [chatMessage(fields)] })]);
+const notice = { field: 'account_update', value: { event: 'PARTNER_REMOVED' } };
+
+it.each([
+  ['a status', batch([change({ statuses: [deliveryStatus()] })])],
+  ['a broken status', batch([change({ statuses: [deliveryStatus({ status: null })] })])],
+  ['an account event', batch([notice])],
+  ['a group message', single({ group_id: 'g1' })],
+])('does not answer %s', (_, payload) => {
+  expect(whatsApp.replyTo(payload)).toBeUndefined();
+});
+
+it.each([
+  [{ chat_id: '+1-555-0001' }, to],
+  [{ chat_id: 'US.ENT.1a' }, { chat_id: 'US.ENT.1a' }],
+  [{ chat_id: 'ana' }, { path: ['chat_id'] }],
+  [{ chat_id: '1', account_id: '102' }, { path: ['account_id'] }],
+  [{ chat_id: '1', tenant_id: 'globex' }, { path: ['account_id'] }],
+  [{ chat_id: '1', tenant_id: 'globex', account_id: '103' }, { account_id: '103' }],
+  [{ chat_id: '1', tenant_id: 'hooli' }, { path: ['bot_id'] }],
+])('checks a send to %j', (request, expected) => {
+  expect(whatsApp.sendTo(request)).toMatchObject(expected);
+});
