@@ -5,9 +5,12 @@ import { telegramAdapter } from './telegram/index.js';
 import { whatsAppAdapter } from './whatsapp/index.js';
 
 export type * from './adapter.js';
+export { discordRequest, interactionRequest } from './discord/request.js';
+export { escapeMarkdown } from './markdown/escape.js';
 export { readTelegramAnswer } from './telegram/answer.js';
 export { telegramRequest } from './telegram/request.js';
 export { TELEGRAM_ALLOWED_UPDATES } from './telegram/update-kinds.js';
+export { graphRequest } from './whatsapp/request.js';
 export { answerHandshake } from './whatsapp/verify.js';
 
 const ADAPTERS: Record<Channel, ChannelAdapter> = {

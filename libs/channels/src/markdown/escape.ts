@@ -1,0 +1,9 @@
+/** Punctuation, and white space where Markdown would drop it or take it for an indent. */
+const SIGNIFICANT = /[!-/:-@[-`{-~]|^[ \t]|[ \t]$/gm;
+
+/** Text that stays as it is when put into Markdown, anywhere but inside code. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(SIGNIFICANT, (character) =>
+    /\s/.test(character) ? `&#${character.charCodeAt(0)};` : `\\${character}`,
+  );
+}
