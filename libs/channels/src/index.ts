@@ -23,3 +23,4 @@ const ADAPTERS: Record<Channel, ChannelAdapter> = {
 export function adapterFor(channel: Channel): ChannelAdapter {
   return ADAPTERS[channel];
 }
+export * from './whatsapp/management/index.js';

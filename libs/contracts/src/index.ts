@@ -1,3 +1,4 @@
+export * from './account-facts.js';
 export * from './account-notice.js';
 export * from './answer.js';
 export * from './backlog-notice.js';
