@@ -14,6 +14,7 @@ export type Headers = Record<string, string | string[] | undefined>;
 
 export interface WebhookResponse {
   status: number;
+  headers?: Record<string, string>;
   body?: object;
 }
 

@@ -23,14 +23,24 @@ const text = z.string().optional();
 const number = z.number().optional();
 const flag = z.boolean().optional();
 
-const chatSchema = z.looseObject({ id: z.string(), kind: z.string(), guild_id: text, thread_id: text });
+const chatSchema = z.looseObject({
+  id: z.string(),
+  kind: z.string(),
+  guild_id: text,
+  thread_id: text,
+  /** A Discord thread is a chat of its own. This is the channel that it is in. */
+  parent_id: text,
+});
 
 const userSchema = z.looseObject({ id: z.string(), name: text, language: text, phone: text, is_bot: flag });
+export type EventUser = z.infer<typeof userSchema>;
 
 const commandSchema = z.looseObject({
   name: z.string(),
   args: z.string(),
   options: z.record(z.string(), z.unknown()).optional(),
+  /** The option that the user is typing, when Discord asks for suggestions. */
+  focused: text,
 });
 
 const attachmentSchema = z.looseObject({
@@ -75,7 +85,7 @@ const priceShape = { payload: text, currency: text, amount: number };
 const eventContentSchema = z.object({
   type: z.string(),
   platform_type: z.string(),
-  /** For an edit, a reaction or a press: the message that it concerns. */
+  /** For an edit, a reaction or a press: the message that it concerns. A WhatsApp press is a message itself. */
   message_id: text,
   account_id: text,
   /** On news of a WhatsApp business account. */
@@ -105,7 +115,9 @@ const eventContentSchema = z.object({
   migration: z.looseObject({ from: chatNamesSchema, to: chatNamesSchema }).optional(),
   checkout: z.looseObject({ id: z.string(), ...priceShape }).optional(),
   payment: z.looseObject({ id: text, refunded: flag, ...priceShape }).optional(),
-  entitlement: z.looseObject({ id: z.string(), change: z.string(), sku_id: text, ends_at: text }).optional(),
+  entitlement: z
+    .looseObject({ id: z.string(), change: z.string(), sku_id: text, guild_id: text, ends_at: text })
+    .optional(),
   delivery: deliverySchema.optional(),
   /** Only the user sees the replies. */
   ephemeral: flag,

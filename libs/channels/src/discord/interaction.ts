@@ -2,7 +2,7 @@ import { isRecord } from '#contracts';
 import type { Fields } from '../shared/fields.js';
 
 export const INTERACTION = { ping: 1, command: 2, component: 3, autocomplete: 4, modalSubmit: 5 } as const;
-export const CALLBACK = { pong: 1, message: 4, placeholder: 5, silent: 6, choices: 8 } as const;
+export const CALLBACK = { pong: 1, message: 4, placeholder: 5, silent: 6, choices: 8, modal: 9 } as const;
 
 const SNOWFLAKE = /^\d{1,20}$/;
 const SNOWFLAKE_EPOCH_MS = 1_420_070_400_000;

@@ -24,6 +24,22 @@ export function readString(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+export function readNumber(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+}
+
+/** Events leave a flag out rather than say `false`. */
+export function readFlag(value: unknown): true | undefined {
+  return value === true ? true : undefined;
+}
+
+/** Reads each item of a list, and leaves out those that cannot be read. */
+export function readEach<T>(list: unknown, read: (item: unknown) => T | undefined): T[] {
+  return readList(list)
+    .map((item) => read(item))
+    .filter((item) => item !== undefined);
+}
+
 /** Accepts what `platformIdSchema` accepts, without the cost of a schema on every field. */
 export function readId(value: unknown): string | undefined {
   if (typeof value === 'number') return Number.isSafeInteger(value) ? String(value) : undefined;

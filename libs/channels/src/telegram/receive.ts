@@ -1,7 +1,12 @@
 import { type ChatKind, type EventContent, type EventType, isRecord, type TelegramBot } from '#contracts';
 import type { Reception } from '../adapter.js';
 import { parseCommand } from '../shared/command.js';
-import { type Fields, hashOf, readFields, readId, readName, readString } from '../shared/fields.js';
+import { type Fields, hashOf, readFields, readFlag, readId, readString } from '../shared/fields.js';
+import { readUnixTime } from '../shared/times.js';
+import { attachmentsOf } from './attachments.js';
+import { actorOf, membershipOf, migrationOf } from './members.js';
+import { contactsOf, locationOf, quotedBy, reactionOf, textOf } from './message-parts.js';
+import { checkoutOf, paymentOf } from './payments.js';
 import { SERVICE_MESSAGE_TYPES, UPDATE_TYPES } from './update-kinds.js';
 
 /** A guest chat can share its id with one of the bot's own chats; this account keeps the two apart. */
@@ -39,28 +44,6 @@ function chatOf(message: Fields): EventContent['chat'] {
   return { id, kind: chatKindOf(id, chat.type), thread_id };
 }
 
-function userOf(item: Fields): EventContent['user'] {
-  // Beside `sender_chat`, `from` is a placeholder bot that every anonymous sender shares.
-  const actor = readFields(
-    item.sender_chat ??
-      item.from ??
-      item.user ??
-      item.actor_chat ??
-      item.voter_chat ??
-      readFields(readFields(item.boost ?? item).source).user,
-  );
-  const id = readId(actor.id);
-  if (id === undefined) return undefined;
-  const first = readName(actor.first_name);
-  const last = readName(actor.last_name);
-  return {
-    id,
-    name: first && last ? `${first} ${last}` : (first ?? readName(actor.title) ?? readName(actor.username)),
-    language: readId(actor.language_code),
-    is_bot: actor.is_bot === true ? true : undefined,
-  };
-}
-
 function accountOf(kind: string, message: Fields): string | undefined {
   if (kind === 'guest_message' || message.guest_query_id !== undefined) return GUEST_ACCOUNT_ID;
   return readId(kind === 'business_connection' ? message.id : message.business_connection_id);
@@ -72,38 +55,68 @@ export function placeOf(kind: string, update: Fields): Fields {
   return kind === 'callback_query' ? readFields(item.message) : item;
 }
 
-function contentOf(payload: unknown): EventContent {
+/** An edit carries the first date too, and a boost names its dates in its own way. */
+function sentAtOf(item: Fields): string | undefined {
+  return readUnixTime(item.edit_date ?? item.date ?? item.remove_date ?? readFields(item.boost).add_date);
+}
+
+/** A business chat has the customer's id, so anyone else who writes there is the business. */
+function isEcho(item: Fields): boolean {
+  if (item.business_connection_id === undefined || item.from === undefined) return false;
+  return item.sender_business_bot !== undefined || readFields(item.from).id !== readFields(item.chat).id;
+}
+
+function contentOf(payload: unknown, telegramBotId: string, nowMs: number): EventContent {
   const update = readFields(payload);
   const kind = kindOf(update);
   const item = readFields(update[kind]);
   const place = placeOf(kind, update);
   const type = typeOf(kind, update[kind]);
-  const text = readString(item.text) ?? readString(item.caption);
-  return {
+  const text = textOf(item);
+  const content: EventContent = {
     type,
     platform_type: kind,
     message_id: readId(place.message_id),
     account_id: accountOf(kind, place),
     chat: chatOf(place),
-    user: userOf(item),
+    user: actorOf(item),
+    echo: readFlag(isEcho(item)),
+    sent_at: sentAtOf(item),
     text,
     // Correcting a typo in an old command must not run it again.
     command: type === 'message' ? parseCommand(text) : undefined,
-    button:
-      type === 'button'
-        ? { value: readString(item.data) ?? readString(item.game_short_name) ?? '' }
-        : undefined,
-    attachments: [],
+    attachments: attachmentsOf(item),
+    album_id: readId(item.media_group_id),
+    location: locationOf(item),
+    contacts: contactsOf(item),
+    reply_to: quotedBy(item),
+    forwarded: readFlag(item.forward_origin !== undefined),
     raw: payload,
   };
+  switch (type) {
+    case 'button':
+      return { ...content, button: { value: readString(item.data ?? item.game_short_name) ?? '' } };
+    case 'reaction':
+      return { ...content, reaction: reactionOf(item) };
+    case 'membership':
+      return { ...content, membership: membershipOf(kind, item, telegramBotId) };
+    case 'checkout':
+      return { ...content, ...checkoutOf(item, content.user, nowMs) };
+    case 'payment':
+      return { ...content, payment: paymentOf(item) };
+    case 'other':
+      return { ...content, migration: migrationOf(item) };
+    default:
+      return content;
+  }
 }
 
-export function receive(bot: TelegramBot, payload: unknown): Reception {
+export function receive(bot: TelegramBot, payload: unknown, nowMs: number): Reception {
   // Update ids count per Telegram bot, and a Relevo bot can be given another one's token.
   const telegramBotId = bot.token.slice(0, bot.token.indexOf(':'));
   const dedupeKey = `${telegramBotId}:${readId(readFields(payload).update_id) ?? hashOf(payload)}`;
   return {
-    occurrences: [{ dedupeKey, tenantId: bot.tenant, content: contentOf(payload) }],
+    occurrences: [{ dedupeKey, tenantId: bot.tenant, content: contentOf(payload, telegramBotId, nowMs) }],
     strays: [],
     acknowledgement: { status: 200 },
   };

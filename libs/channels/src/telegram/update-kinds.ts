@@ -1,4 +1,4 @@
-import type { Update } from '@grammyjs/types';
+import type { Message, Update } from '@grammyjs/types';
 import type { EventType } from '#contracts';
 
 export type UpdateKind = Exclude<keyof Update, 'update_id'>;
@@ -39,7 +39,7 @@ export const UPDATE_TYPES: ReadonlyMap<string, EventType> = new Map(Object.entri
 /** Every kind by name: Telegram's default leaves out reactions and `chat_member`. */
 export const TELEGRAM_ALLOWED_UPDATES: readonly string[] = [...UPDATE_TYPES.keys()];
 
-const NOTICES = [
+const NOTICES: readonly (keyof Message)[] = [
   'migrate_to_chat_id',
   'migrate_from_chat_id',
   'pinned_message',
@@ -63,6 +63,30 @@ const NOTICES = [
   'video_chat_started',
   'video_chat_ended',
   'video_chat_participants_invited',
+  'chat_owner_left',
+  'chat_owner_changed',
+  'community_chat_added',
+  'community_chat_removed',
+  'community_chat_joined',
+  'managed_bot_created',
+  'checklist_tasks_done',
+  'checklist_tasks_added',
+  'poll_option_added',
+  'poll_option_deleted',
+  'suggested_post_approved',
+  'suggested_post_approval_failed',
+  'suggested_post_declined',
+  'suggested_post_paid',
+  'suggested_post_refunded',
+  'giveaway_created',
+  'giveaway_completed',
+  'gift',
+  'unique_gift',
+  'gift_upgrade_sent',
+  'paid_message_price_changed',
+  'direct_message_price_changed',
+  'connected_website',
+  'proximity_alert_triggered',
 ];
 
 /** Telegram delivers these as messages, though no one wrote them. Each is known by a field of the message. */

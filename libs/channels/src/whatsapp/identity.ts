@@ -1,4 +1,4 @@
-import type { EventContent } from '#contracts';
+import type { ChatNames, EventContent } from '#contracts';
 import { type Fields, readFields, readId, readList, readName } from '../shared/fields.js';
 
 const PHONE = /^\+?\d[\d-]{0,31}$/;
@@ -40,7 +40,7 @@ interface Identifiers {
   groupId?: unknown;
 }
 
-function identify(identifiers: Identifiers, contacts: Contacts): Party {
+export function identify(identifiers: Identifiers, contacts: Contacts): Party {
   const userId = readId(identifiers.userId);
   const givenPhone = readId(identifiers.phone);
   const groupId = readId(identifiers.groupId);
@@ -56,7 +56,9 @@ function identify(identifiers: Identifiers, contacts: Contacts): Party {
 }
 
 export function senderOf(message: Fields, contacts: Contacts): Party {
-  return identify({ userId: message.from_user_id, phone: message.from, groupId: message.group_id }, contacts);
+  // News of a changed number belongs to the conversation that the user had until then.
+  const userId = readFields(message.system).previous_user_id ?? message.from_user_id;
+  return identify({ userId, phone: message.from, groupId: message.group_id }, contacts);
 }
 
 export function recipientOf(status: Fields, contacts: Contacts): Party {
@@ -69,4 +71,26 @@ export function recipientOf(status: Fields, contacts: Contacts): Party {
         }
       : { userId: status.recipient_user_id, phone: status.recipient_id };
   return identify(identifiers, contacts);
+}
+
+/** The customer whom the business wrote to or called. */
+export function addresseeOf(item: Fields, contacts: Contacts): Party {
+  return identify({ userId: item.to_user_id, phone: item.to, groupId: item.group_id }, contacts);
+}
+
+const IDENTITY_CHANGES: ReadonlySet<unknown> = new Set(['user_changed_number', 'user_changed_user_id']);
+
+function namesOf(userId: string | undefined, phone: string | undefined): ChatNames | undefined {
+  const chat_id = userId ?? phone;
+  return chat_id === undefined ? undefined : { chat_id, phone };
+}
+
+export function migrationOf(message: Fields): EventContent['migration'] {
+  const system = readFields(message.system);
+  if (!IDENTITY_CHANGES.has(system.type)) return undefined;
+  const userId = readId(system.user_id);
+  const previousId = readId(system.previous_user_id ?? message.from_user_id);
+  const from = namesOf(previousId === userId ? undefined : previousId, toPhone(readId(message.from)));
+  const to = namesOf(userId, toPhone(readId(system.wa_id)));
+  return from && to && { from, to };
 }

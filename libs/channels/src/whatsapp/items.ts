@@ -1,7 +1,8 @@
 import type { EventContent } from '#contracts';
-import { parseCommand } from '../shared/command.js';
-import { type Fields, hashOf, readFields, readId, readString } from '../shared/fields.js';
-import { type Contacts, recipientOf, senderOf } from './identity.js';
+import { type Fields, hashOf, readFields, readId } from '../shared/fields.js';
+import { readUnixTime } from '../shared/times.js';
+import { addresseeOf, type Contacts, identify, type Party, recipientOf, senderOf } from './identity.js';
+import { meaningOf } from './meaning.js';
 
 /** One item of a change, read without regard to its number or tenant. */
 export interface Item {
@@ -11,61 +12,38 @@ export interface Item {
   contact: Fields | undefined;
 }
 
-type Meaning = Pick<EventContent, 'type' | 'text' | 'command' | 'button'>;
+export type ItemReader = (raw: unknown, contacts: Contacts) => Item;
 
-const OTHER: Meaning = { type: 'other' };
-
-/** What a person can send besides text. */
-const CONTENT_TYPES = new Set([
-  'image',
-  'video',
-  'document',
-  'audio',
-  'sticker',
-  'location',
-  'contacts',
-  'order',
-]);
-
-function textOf(message: Fields): string | undefined {
-  const content = readFields(message[readString(message.type) ?? 'text']);
-  return readString(content.body) ?? readString(content.caption) ?? readString(content.text);
-}
-
-function toButton(value: string | undefined): Meaning {
-  return value === undefined ? OTHER : { type: 'button', button: { value } };
-}
-
-function meaningOf(type: string, message: Fields): Meaning {
-  const content = readFields(message[type]);
-  switch (type) {
-    case 'interactive':
-      return toButton(readString(readFields(content.button_reply ?? content.list_reply).id));
-    case 'button':
-      return toButton(readString(content.payload) ?? readString(content.text));
-    case 'reaction':
-      return { type: 'reaction' };
-    case 'edit':
-      return { type: 'edit', text: textOf(readFields(content.message)) };
-    default: {
-      const text = textOf(message);
-      const isMessage = type === 'text' ? text !== undefined : CONTENT_TYPES.has(type);
-      return isMessage ? { type: 'message', text, command: parseCommand(text) } : OTHER;
-    }
-  }
+function toMessageItem(raw: unknown, { chat, user, contact }: Party, more?: Partial<EventContent>): Item {
+  const message = readFields(raw);
+  const id = readId(message.id);
+  const platform_type = readId(message.type) ?? 'unknown';
+  return {
+    key: `message:${id ?? hashOf(raw)}`,
+    content: {
+      type: 'other',
+      platform_type,
+      message_id: id,
+      chat,
+      user,
+      sent_at: readUnixTime(message.timestamp),
+      attachments: [],
+      raw,
+      ...(user && meaningOf(platform_type, message)),
+      ...more,
+    },
+    contact,
+  };
 }
 
 export function readMessage(raw: unknown, contacts: Contacts): Item {
-  const message = readFields(raw);
-  const message_id = readId(message.id);
-  const platform_type = readId(message.type) ?? 'unknown';
-  const { chat, user, contact } = senderOf(message, contacts);
-  const meaning = user === undefined ? OTHER : meaningOf(platform_type, message);
-  return {
-    key: `message:${message_id ?? hashOf(raw)}`,
-    content: { ...meaning, platform_type, message_id, chat, user, attachments: [], raw },
-    contact,
-  };
+  return toMessageItem(raw, senderOf(readFields(raw), contacts));
+}
+
+/** What the business wrote in its own app, on a number that it shares with the API. */
+export function readEcho(raw: unknown, contacts: Contacts): Item {
+  const customer = addresseeOf(readFields(raw), contacts);
+  return toMessageItem(raw, customer, { platform_type: 'smb_message_echoes', echo: true });
 }
 
 export function readStatus(raw: unknown, contacts: Contacts): Item {
@@ -89,6 +67,7 @@ export function readStatus(raw: unknown, contacts: Contacts): Item {
       // A broken status gets no chat, or a route for `other` would answer it, and each answer brings more.
       chat: isWhole ? chat : undefined,
       user,
+      sent_at: readUnixTime(status.timestamp),
       attachments: [],
       raw,
     },
@@ -102,4 +81,28 @@ export function readError(raw: unknown): Item {
     content: { type: 'other', platform_type: 'error', attachments: [], raw },
     contact: undefined,
   };
+}
+
+function toNews(platform_type: string, raw: unknown, { chat, user, contact }: Party): Item {
+  const sent_at = readUnixTime(readFields(raw).timestamp);
+  return {
+    key: `${platform_type}:${hashOf(raw)}`,
+    content: { type: 'other', platform_type, chat, user, sent_at, attachments: [], raw },
+    contact,
+  };
+}
+
+export function readCall(raw: unknown, contacts: Contacts): Item {
+  const call = readFields(raw);
+  const customerOf = call.direction === 'BUSINESS_INITIATED' ? addresseeOf : senderOf;
+  return toNews('calls', raw, customerOf(call, contacts));
+}
+
+export function readCallStatus(raw: unknown, contacts: Contacts): Item {
+  return toNews('calls', raw, recipientOf(readFields(raw), contacts));
+}
+
+export function readPreference(raw: unknown, contacts: Contacts): Item {
+  const { user_id, wa_id } = readFields(raw);
+  return toNews('user_preferences', raw, identify({ userId: user_id, phone: wa_id }, contacts));
 }

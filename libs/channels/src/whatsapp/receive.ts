@@ -1,15 +1,27 @@
-import { isRecord, type WhatsAppBot } from '#contracts';
+import { type EventContent, isRecord, type WhatsAppBot } from '#contracts';
 import type { Reception } from '../adapter.js';
 import { type Fields, hashOf, readFields, readId, readList } from '../shared/fields.js';
+import { readUnixTime } from '../shared/times.js';
 import { indexContacts } from './identity.js';
-import { readError, readMessage, readStatus } from './items.js';
+import {
+  type ItemReader,
+  readCall,
+  readCallStatus,
+  readEcho,
+  readError,
+  readMessage,
+  readPreference,
+  readStatus,
+} from './items.js';
 import { findNumber, tenantOfAccount } from './numbers.js';
 
-const ITEM_READERS = [
-  ['messages', readMessage],
-  ['statuses', readStatus],
-  ['errors', readError],
-] as const;
+/** The fields whose value holds lists of items, and how each list is read. A call has statuses too. */
+const LISTS_OF_FIELD = new Map<unknown, [list: string, read: ItemReader][]>([
+  ['messages', Object.entries({ messages: readMessage, statuses: readStatus, errors: readError })],
+  ['calls', Object.entries({ calls: readCall, statuses: readCallStatus, errors: readError })],
+  ['smb_message_echoes', Object.entries({ message_echoes: readEcho })],
+  ['user_preferences', Object.entries({ user_preferences: readPreference })],
+]);
 
 function toEnvelope(entry: unknown): object {
   return { object: 'whatsapp_business_account', entry: [entry] };
@@ -31,19 +43,19 @@ function addUnowned(into: Reception, dedupeKey: string, numberId: string | undef
   into.strays.push({ dedupeKey, ...cause, payload });
 }
 
-function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, value: Fields): void {
+function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, field: unknown, value: Fields): void {
   const { messaging_product, metadata } = value;
   const numberId = readId(readFields(metadata).phone_number_id);
   const tenantId = findNumber(bot, numberId)?.tenant;
   const contacts = indexContacts(value.contacts);
 
-  for (const [list, read] of ITEM_READERS) {
+  for (const [list, read] of LISTS_OF_FIELD.get(field) ?? []) {
     for (const raw of readList(value[list])) {
       const { key, content, contact } = read(raw, contacts);
       const dedupeKey = `${numberId ?? ''}:${key}`;
       if (tenantId === undefined) {
         const alone = { messaging_product, metadata, contacts: contact && [contact], [list]: [raw] };
-        addUnowned(into, dedupeKey, numberId, isolate(entry, { field: 'messages', value: alone }));
+        addUnowned(into, dedupeKey, numberId, isolate(entry, { field, value: alone }));
       } else {
         content.account_id = numberId;
         into.occurrences.push({ dedupeKey, tenantId, content });
@@ -52,7 +64,7 @@ function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, value: Field
   }
 }
 
-/** A change that is one event as a whole: news of an account, a template, a call and so on. */
+/** A change that is one event as a whole: news of an account, a template and so on. */
 function addNotice(into: Reception, bot: WhatsAppBot, entry: Fields, change: Fields): void {
   const { metadata } = readFields(change.value);
   const numberId = readId(readFields(metadata).phone_number_id);
@@ -65,13 +77,16 @@ function addNotice(into: Reception, bot: WhatsAppBot, entry: Fields, change: Fie
     addUnowned(into, dedupeKey, numberId, isolate(entry, change));
     return;
   }
-  const platform_type = readId(change.field) ?? 'unknown';
-  const raw = change.value ?? change;
-  into.occurrences.push({
-    dedupeKey,
-    tenantId,
-    content: { type: 'other', platform_type, account_id: numberId, attachments: [], raw },
-  });
+  const content: EventContent = {
+    type: 'other',
+    platform_type: readId(change.field) ?? 'unknown',
+    account_id: numberId,
+    business_account_id: isOfNumber ? undefined : readId(entry.id),
+    sent_at: readUnixTime(entry.time),
+    attachments: [],
+    raw: change.value ?? change,
+  };
+  into.occurrences.push({ dedupeKey, tenantId, content });
 }
 
 function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unknown): void {
@@ -80,11 +95,9 @@ function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unk
     return;
   }
   const value = readFields(change.value);
-  // Other fields have lists of the same names: a call has statuses too.
-  const hasItems =
-    (change.field ?? 'messages') === 'messages' &&
-    ITEM_READERS.some(([list]) => readList(value[list]).length > 0);
-  if (hasItems) addItems(into, bot, entry, value);
+  const field = change.field ?? 'messages';
+  const hasItems = LISTS_OF_FIELD.get(field)?.some(([list]) => readList(value[list]).length > 0);
+  if (hasItems) addItems(into, bot, entry, field, value);
   else addNotice(into, bot, entry, change);
 }
 

@@ -61,6 +61,7 @@ describe('receive', () => {
             args: 'cart add green tea 0 false',
             options: { item: 'green tea', count: 0, gift: false },
           },
+          sent_at: '2026-12-25T10:00:00.000Z',
           deadline_at: '2026-12-25T10:15:00.000Z',
           attachments: [],
           raw,
