@@ -4,6 +4,7 @@ import { BotDirectory } from './core/bot-directory.js';
 import { Runtime } from './core/runtime.js';
 import type { SimulatedBot } from './core/simulated-bot.js';
 import type { Channel } from './core/types.js';
+import { CDN_ROOT } from './discord/cdn.js';
 import { DiscordPlatform } from './discord/discord-platform.js';
 import { ApiServer, type Mount } from './http/api-server.js';
 import { TelegramPlatform } from './telegram/telegram-platform.js';
@@ -37,12 +38,11 @@ export class Simulator {
   readonly #directory = new BotDirectory();
   readonly #runtime: Runtime;
   readonly #server: ApiServer;
-  #url = '';
   #stopping: Promise<unknown> | undefined;
 
   static async start(options: SimulatorOptions = {}): Promise<Simulator> {
     const simulator = new Simulator(options);
-    simulator.#url = await simulator.#server.listen(options.port ?? 0);
+    simulator.#runtime.origin = await simulator.#server.listen(options.port ?? 0);
     return simulator;
   }
 
@@ -66,6 +66,7 @@ export class Simulator {
     const mounts: Mount[] = [
       { root: ROOTS.telegram, api: telegram, latencyMs },
       { root: ROOTS.discord, api: discord, latencyMs },
+      { root: CDN_ROOT, api: discord.cdn, latencyMs },
       { root: ROOTS.whatsapp, api: whatsapp, latencyMs },
     ];
     if (controlToken) {
@@ -76,18 +77,19 @@ export class Simulator {
       });
     }
     this.#server = new ApiServer(mounts, now);
+    this.#server.onUpgrade((...upgrade) => discord.gateway.upgrade(...upgrade));
   }
 
   get url(): string {
-    return this.#url;
+    return this.#runtime.origin;
   }
 
   /** The values for TELEGRAM_API_ROOT, DISCORD_API_ROOT and WHATSAPP_API_ROOT. */
   get roots(): Record<Channel, string> {
     return {
-      telegram: this.#url + ROOTS.telegram,
-      discord: this.#url + ROOTS.discord,
-      whatsapp: this.#url + ROOTS.whatsapp,
+      telegram: this.url + ROOTS.telegram,
+      discord: this.url + ROOTS.discord,
+      whatsapp: this.url + ROOTS.whatsapp,
     };
   }
 

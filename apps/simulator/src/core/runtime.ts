@@ -2,22 +2,31 @@ import { WebhookClient } from '../http/webhook-client.js';
 
 /** What all the bots of one simulator share: time, chance, connections and the order to stop. */
 export class Runtime {
+  /** The server's URL, once it listens. */
+  origin = '';
   readonly webhooks = new WebhookClient();
   readonly now: () => number;
   readonly recordMax: number;
   readonly #wakers = new Set<() => void>();
   readonly #stopListeners: (() => void)[] = [];
+  readonly #clockOffsetMs: number;
   #randomState: number;
   #stopped = false;
 
   constructor(options: { now: () => number; recordMax: number; seed: number }) {
     this.now = options.now;
+    this.#clockOffsetMs = Date.now() - options.now();
     this.recordMax = options.recordMax;
     this.#randomState = options.seed >>> 0;
   }
 
   get stopped(): boolean {
     return this.#stopped;
+  }
+
+  /** The date, moving with `now`. */
+  unixMs(): number {
+    return this.#clockOffsetMs + this.now();
   }
 
   /** In [0, 1). A linear congruential step is enough for jitter, and a seed replays it. */

@@ -2,6 +2,9 @@ import type { ApiAnswer } from '../http/exchange.js';
 import { BoundedLog } from './bounded-log.js';
 import type { Refusal, SentMessage } from './types.js';
 
+/** The answers that Discord holds against the caller's address. */
+const INVALID_STATUSES = [401, 403, 429];
+
 export type SentListener = (message: SentMessage) => void;
 
 /** What a platform accepted from one bot, and what it refused. The counts outlive the entries. */
@@ -9,6 +12,7 @@ export class SendRecord {
   sentCount = 0;
   refusedCount = 0;
   throttledCount = 0;
+  invalidCount = 0;
   readonly sent: BoundedLog<SentMessage>;
   readonly refused: BoundedLog<Refusal>;
   readonly #sentByChat = new Map<string, SentMessage[]>();
@@ -29,13 +33,14 @@ export class SendRecord {
     for (const listener of this.#listeners) queueMicrotask(() => listener(message));
   }
 
-  /** Records the answer if it is a refusal, and hands it back. */
+  /** Records the answer if it is a refusal, and hands it back so that it is not recorded twice. */
   note(answer: ApiAnswer, arrivedAtMs: number, chat?: string): ApiAnswer {
     if (!answer.refusal) return answer;
     this.refusedCount++;
     if (answer.refusal.throttled) this.throttledCount++;
+    if (INVALID_STATUSES.includes(answer.status)) this.invalidCount++;
     this.refused.push({ status: answer.status, ...answer.refusal, chat, arrivedAtMs });
-    return answer;
+    return { ...answer, refusal: undefined };
   }
 
   sentTo(chat: string): readonly SentMessage[] {

@@ -22,6 +22,15 @@ export interface Actor {
   number?: Id;
 }
 
+export type AttachmentKind = 'image' | 'video' | 'animation' | 'audio' | 'voice' | 'document' | 'sticker';
+
+export interface InboundAttachment {
+  kind: AttachmentKind;
+  bytes: Uint8Array | string;
+  name?: string;
+  mimeType?: string;
+}
+
 export interface SayInput extends Actor {
   text: string;
 }

@@ -3,10 +3,19 @@ import { z } from 'zod';
 import type { FaultWording } from '../core/send-gate.js';
 import { isJsonObject, type ApiAnswer, type JsonObject } from '../http/exchange.js';
 
+export const NO_CONTENT: ApiAnswer = { status: 204, body: '' };
+
+export function ok(body: unknown): ApiAnswer {
+  return { status: 200, body };
+}
+
 export function failure(status: number, code = 0, message = `${status}: ${STATUS_CODES[status]}`): ApiAnswer {
   return { status, body: { message, code }, refusal: { code, description: message, throttled: false } };
 }
 
+export const MISSING_ACCESS = failure(403, 50001, 'Missing Access');
+export const UNKNOWN_MESSAGE = failure(404, 10008, 'Unknown Message');
+export const UNKNOWN_INTERACTION = failure(404, 10062, 'Unknown interaction');
 export const UNKNOWN_WEBHOOK = failure(404, 10015, 'Unknown Webhook');
 export const INVALID_WEBHOOK_TOKEN = failure(401, 50027, 'Invalid Webhook Token');
 export const EMPTY_MESSAGE = failure(400, 50006, 'Cannot send an empty message');

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { ChatMessages } from '../core/chat-messages.js';
 import type { LimitOptions } from '../core/limit-options.js';
 import { RecentMap } from '../core/recent-map.js';
 import type { Runtime } from '../core/runtime.js';
@@ -7,10 +8,18 @@ import type { SentMessage } from '../core/types.js';
 import type { JsonObject } from '../http/exchange.js';
 import type { WebhookUrl } from '../http/webhook-client.js';
 import { faultWording } from './answers.js';
+import { Cdn } from './cdn.js';
+import { PRIVILEGED_INTENTS } from './gateway/protocol.js';
+import { Sessions, type GatewaySettings } from './gateway/sessions.js';
+import type { DiscordMessage } from './gateway/user-message.js';
 import { DiscordLimiter, type DiscordLimits } from './limits.js';
 import type { Draft } from './message-body.js';
+import { Places } from './places.js';
 import { SigningKey } from './signing-key.js';
 import { nextSnowflake } from './snowflake.js';
+
+/** View the channel, send messages and read the history. */
+const DEFAULT_PERMISSIONS = String(2 ** 10 + 2 ** 11 + 2 ** 16);
 
 export interface DiscordBotOptions {
   name?: string;
@@ -18,7 +27,11 @@ export interface DiscordBotOptions {
   token?: string;
   /** The 32-byte Ed25519 seed in hex, for a public key that survives a restart. */
   privateKey?: string;
+  /** Without one, interactions go through the Gateway. */
   webhookUrl?: WebhookUrl;
+  gateway?: Partial<GatewaySettings>;
+  /** The bit set that the bot is said to have in every guild. */
+  permissions?: string;
   limits?: LimitOptions<DiscordLimits>;
   /** Interactions in flight: 256 unless given. */
   maxConnections?: number;
@@ -30,7 +43,14 @@ export interface DiscordBotOptions {
 
 export interface OpenInteraction {
   readonly chat: string;
+  readonly id: unknown;
+  readonly type: unknown;
+  /** The message whose component was used. */
+  readonly message: unknown;
   readonly expiresAtMs: number;
+  /** Set while the first answer is awaited. */
+  onCallback?: () => void;
+  callback?: JsonObject;
   /** The message that `@original` names. There is none until the interaction is acknowledged. */
   original?: { id: string; loading: boolean };
 }
@@ -39,6 +59,15 @@ export interface OpenInteraction {
 export class DiscordBotState {
   webhookUrl: WebhookUrl | undefined;
   deduplicatedCount = 0;
+  commandPutCount = 0;
+  readonly runtime: Runtime;
+  readonly user: JsonObject & { id: string };
+  readonly permissions: string;
+  readonly sessions: Sessions;
+  readonly cdn: Cdn;
+  readonly places = new Places();
+  readonly commands = new RecentMap<JsonObject[]>();
+  readonly messages = new ChatMessages<DiscordMessage>((message) => [message.channel_id, message.id]);
   readonly applicationId: string;
   readonly token: string;
   readonly key: SigningKey;
@@ -56,27 +85,48 @@ export class DiscordBotState {
     this.webhookUrl = options.webhookUrl;
     this.gate = new SendGate(runtime, faultWording);
     this.limiter = new DiscordLimiter(options.limits);
+    this.runtime = runtime;
+    this.user = {
+      id: this.applicationId,
+      username: 'simulated_bot',
+      discriminator: '0',
+      avatar: null,
+      bot: true,
+    };
+    this.permissions = options.permissions ?? DEFAULT_PERMISSIONS;
+    this.sessions = new Sessions(this.applicationId, runtime.now, options.gateway);
+    this.cdn = new Cdn(runtime);
+  }
+
+  get gatewayUrl(): string {
+    return `${this.runtime.origin.replace('http', 'ws')}/discord/gateway/${this.applicationId}`;
+  }
+
+  get applicationFlags(): number {
+    return this.sessions.settings.privilegedIntents.reduce(
+      (flags, name) => flags | PRIVILEGED_INTENTS[name].flag,
+      0,
+    );
   }
 
   /** Puts the draft on record, and returns it as Discord's message object. */
   publish(draft: Draft, place: Pick<SentMessage, 'chat' | 'via' | 'messageId' | 'arrivedAtMs'>): JsonObject {
     const { text, buttons, body } = draft;
     this.gate.record.accept({ channel: 'discord', ...place, text, buttons, body });
-    return this.messageObject(place.messageId, place.chat, body);
+    const message = this.messages.put(this.messageObject(place.messageId, place.chat, body));
+    this.sessions.dispatch('MESSAGE_CREATE', {
+      ...message,
+      guild_id: this.places.channel(place.chat)?.guild,
+    });
+    return message;
   }
 
-  messageObject(id: string, chat: string, body: JsonObject): JsonObject {
+  messageObject(id: string, chat: string, body: JsonObject): DiscordMessage {
     return {
       id,
       type: 0,
       channel_id: chat,
-      author: {
-        id: this.applicationId,
-        username: 'simulated_bot',
-        discriminator: '0',
-        avatar: null,
-        bot: true,
-      },
+      author: this.user,
       content: body.content ?? '',
       components: body.components ?? [],
       embeds: body.embeds ?? [],

@@ -1,15 +1,19 @@
 import { SimulatedBot } from '../core/simulated-bot.js';
-import type { Actor, Delivery, Payload, PressInput, SayInput, WebhookAnswer } from '../core/types.js';
+import type { Actor, Delivery, Id, Payload, PressInput, SayInput, WebhookAnswer } from '../core/types.js';
+import type { JsonObject } from '../http/exchange.js';
 import type { WebhookUrl } from '../http/webhook-client.js';
+import { discordChatOf, toSnowflake } from './actors.js';
 import type { DiscordBotState } from './bot-state.js';
+import { DiscordGateway } from './gateway/gateway.js';
+import { Close } from './gateway/protocol.js';
 import type { InteractionDelivery } from './interaction-delivery.js';
 import {
   commandInteraction,
   componentInteraction,
-  discordChatOf,
   pingInteraction,
   type DiscordInteraction,
 } from './interactions.js';
+import { GLOBAL_SCOPE } from './management-routes.js';
 
 export class DiscordBot extends SimulatedBot<DiscordInteraction> {
   readonly channel = 'discord';
@@ -17,6 +21,7 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
   readonly token: string;
   readonly publicKey: string;
   readonly privateKey: string;
+  readonly gateway: DiscordGateway;
   readonly #state: DiscordBotState;
   readonly #delivery: InteractionDelivery;
 
@@ -28,6 +33,7 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
     this.token = state.token;
     this.publicKey = state.key.publicKeyHex;
     this.privateKey = state.key.seedHex;
+    this.gateway = new DiscordGateway(state);
   }
 
   get webhookUrl(): WebhookUrl | undefined {
@@ -45,6 +51,36 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
   /** Sends that `enforce_nonce` answered with an earlier message. They are not on record. */
   get deduplicatedCount(): number {
     return this.#state.deduplicatedCount;
+  }
+
+  /** Answers of 401, 403 and 429. */
+  get invalidCount(): number {
+    return this.#state.gate.record.invalidCount;
+  }
+
+  /** Accepted replacements of a command list, in any scope. */
+  get commandPutCount(): number {
+    return this.#state.commandPutCount;
+  }
+
+  /** The registered commands: the guild's, or else the global ones. */
+  commands(guild?: Id): JsonObject[] {
+    return this.#state.commands.get(guild?.toString() ?? GLOBAL_SCOPE) ?? [];
+  }
+
+  addGuild(guild: Id): void {
+    this.#state.places.addGuild(toSnowflake(guild, 'guild'));
+  }
+
+  /** Without a guild, the channel is a direct one. */
+  addChannel(id: Id, guild?: Id): void {
+    const place = guild === undefined ? {} : { guild: toSnowflake(guild, 'guild') };
+    this.#state.places.addChannel(toSnowflake(id, 'channel'), place);
+  }
+
+  override revokeToken(): void {
+    super.revokeToken();
+    this.#state.sessions.endAll(Close.authenticationFailed);
   }
 
   ping(): Delivery<DiscordInteraction> {

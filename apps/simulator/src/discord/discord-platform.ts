@@ -1,18 +1,31 @@
 import type { BotDirectory } from '../core/bot-directory.js';
 import type { Runtime } from '../core/runtime.js';
-import type { Api, ApiOutcome, ApiRequest } from '../http/exchange.js';
-import { failure, UNKNOWN_WEBHOOK } from './answers.js';
+import type { Api, ApiAnswer, ApiOutcome, ApiRequest } from '../http/exchange.js';
+import { Routes } from '../http/routes.js';
+import { BLOCKED_USER_AGENT, failure, UNKNOWN_INTERACTION, UNKNOWN_WEBHOOK } from './answers.js';
 import { DiscordBotState, type DiscordBotOptions } from './bot-state.js';
+import type { Handler } from './call.js';
+import { GONE } from './cdn.js';
 import { DiscordBot } from './discord-bot.js';
+import { GatewayServer } from './gateway/gateway-server.js';
 import { InteractionDelivery } from './interaction-delivery.js';
-import { answerInteraction, createMessage } from './message-routes.js';
+import { MANAGEMENT_ROUTES } from './management-routes.js';
+import { answerInteraction, createMessage, takeCallback } from './message-routes.js';
 
-const CREATE_MESSAGE = /^POST \/v10\/channels\/([^/]+)\/messages$/;
-const EDIT_ORIGINAL = /^PATCH \/v10\/webhooks\/([^/]+)\/([^/]+)\/messages\/(?:@|%40)original$/;
-const FOLLOW_UP = /^POST \/v10\/webhooks\/([^/]+)\/([^/]+)$/;
+const ROUTES = new Routes<Handler>({
+  'POST /channels/:chat/messages': createMessage,
+  'POST /interactions/:id/:token/callback': takeCallback,
+  'PATCH /webhooks/:application/:token/messages/@original': ({ bot, params, request }) =>
+    answerInteraction(bot, params.token ?? '', 'original', request),
+  'POST /webhooks/:application/:token': ({ bot, params, request }) =>
+    answerInteraction(bot, params.token ?? '', 'follow_up', request),
+  ...MANAGEMENT_ROUTES,
+});
 
 export class DiscordPlatform implements Api {
   readonly tooLarge = failure(413, 40005, 'Request entity too large');
+  readonly gateway = new GatewayServer((applicationId) => this.#botsByApplicationId.get(applicationId));
+  readonly cdn: Api = { tooLarge: this.tooLarge, handle: (request) => this.#serveAttachment(request) };
   readonly #runtime: Runtime;
   readonly #directory: BotDirectory;
   readonly #botsByAuthorization = new Map<string, DiscordBotState>();
@@ -21,6 +34,7 @@ export class DiscordPlatform implements Api {
   constructor(runtime: Runtime, directory: BotDirectory) {
     this.#runtime = runtime;
     this.#directory = directory;
+    runtime.onStop(() => this.gateway.close());
   }
 
   addBot(options: DiscordBotOptions = {}): DiscordBot {
@@ -38,18 +52,43 @@ export class DiscordPlatform implements Api {
   }
 
   handle(request: ApiRequest): ApiOutcome {
-    const route = `${request.method} ${request.path}`;
-    const caller = this.#botsByAuthorization.get(request.headers.authorization ?? '');
-
-    const channel = CREATE_MESSAGE.exec(route)?.[1];
-    if (channel) return caller ? createMessage(caller, channel, request) : failure(401);
-
-    const [, applicationId, token] = EDIT_ORIGINAL.exec(route) ?? FOLLOW_UP.exec(route) ?? [];
-    if (applicationId && token) {
-      const bot = this.#botsByApplicationId.get(applicationId);
-      if (!bot) return UNKNOWN_WEBHOOK;
-      return answerInteraction(bot, token, request.method === 'PATCH' ? 'original' : 'follow_up', request);
+    const { method, path, headers, arrivedAtMs } = request;
+    const route = path.startsWith('/v10/') ? ROUTES.find(method, path.slice('/v10'.length)) : undefined;
+    const params = route?.params ?? {};
+    const { token, application } = params;
+    const bot = this.#callerOf(request, params);
+    if (!bot) {
+      if (token !== undefined) return application === undefined ? UNKNOWN_INTERACTION : UNKNOWN_WEBHOOK;
+      return failure(route ? 401 : 404);
     }
-    return caller?.gate.record.note(failure(404), request.arrivedAtMs) ?? failure(404);
+
+    let outcome: ApiOutcome;
+    if (!route) outcome = failure(404);
+    else if (bot.gate.tokenRevoked && token === undefined) outcome = failure(401);
+    else if (!/^DiscordBot \(.+,.+\)/.test(headers['user-agent'] ?? '')) outcome = BLOCKED_USER_AGENT;
+    else outcome = route.handler({ bot, request, params });
+    if (typeof outcome === 'string') return outcome;
+    return bot.gate.record.note(
+      outcome,
+      arrivedAtMs,
+      params.chat ?? bot.interactionsByToken.get(token ?? '')?.chat,
+    );
+  }
+
+  /** An interaction's token in the path is a credential of its own, which outlives a revoked bot token. */
+  #callerOf(
+    { headers }: ApiRequest,
+    { token, application }: Record<string, string>,
+  ): DiscordBotState | undefined {
+    if (token === undefined) return this.#botsByAuthorization.get(headers.authorization ?? '');
+    if (application !== undefined) return this.#botsByApplicationId.get(application);
+    return [...this.#botsByApplicationId.values()].find((bot) => bot.interactionsByToken.get(token));
+  }
+
+  #serveAttachment({ path, query }: ApiRequest): ApiAnswer {
+    const id = /^\/attachments\/\d+\/(\d+)\//.exec(path)?.[1] ?? '';
+    return (
+      [...this.#botsByApplicationId.values()].flatMap((bot) => bot.cdn.serve(id, query) ?? [])[0] ?? GONE
+    );
   }
 }

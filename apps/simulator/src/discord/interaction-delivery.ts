@@ -13,36 +13,16 @@ import type { Payload, WebhookAnswer } from '../core/types.js';
 import { isJsonObject, parseJson, type JsonObject } from '../http/exchange.js';
 import type { Attempt } from '../http/webhook-client.js';
 import type { DiscordBotOptions, DiscordBotState, OpenInteraction } from './bot-state.js';
+import { acknowledge } from './callbacks.js';
+import { NO_SESSION } from './gateway/gateway.js';
 import { InteractionType } from './interactions.js';
-import { isRefusal, toDraft } from './message-body.js';
 import { SigningKey } from './signing-key.js';
-import { nextSnowflake } from './snowflake.js';
 
 const ANSWER_DEADLINE_MS = 3000;
 const TOKEN_LIFETIME_MS = 15 * 60_000;
 const DEFAULT_MAX_CONNECTIONS = 256;
 
-const Callback = {
-  pong: 1,
-  message: 4,
-  loading: 5,
-  silent: 6,
-  update: 7,
-  choices: 8,
-  modal: 9,
-  activity: 12,
-};
-const { pong, message, loading, silent, update, choices, modal, activity } = Callback;
-
-const ALLOWED_CALLBACKS = new Map<unknown, unknown[]>([
-  [InteractionType.ping, [pong]],
-  [InteractionType.command, [message, loading, modal, activity]],
-  [InteractionType.component, [message, loading, silent, update, modal, activity]],
-  [InteractionType.autocomplete, [choices]],
-  [InteractionType.modalSubmit, [message, loading, silent, update]],
-]);
-
-/** Posts each interaction once. Its token comes alive only with a valid answer inside the deadline. */
+/** Delivers each interaction once. Its token comes alive only with a valid answer inside the deadline. */
 export class InteractionDelivery {
   pendingCount = 0;
   readonly #runtime: Runtime;
@@ -64,16 +44,14 @@ export class InteractionDelivery {
     const parsed = typeof payload === 'string' ? parseJson(payload) : payload;
     const interaction = isJsonObject(parsed) ? parsed : {};
     const open = this.#open(interaction);
-    const json = serialise(payload);
+    this.#bot.places.learnFromEvent('INTERACTION_CREATE', interaction);
 
     this.pendingCount++;
-    const attempt = await this.#connections.run(() => this.#post(json, this.#bot.key));
+    const answer = await (this.#bot.webhookUrl === undefined && open.type !== InteractionType.ping
+      ? this.#throughGateway(interaction, open)
+      : this.#connections.run(() => this.#throughWebhook(serialise(payload), open)));
     this.pendingCount--;
-    if (attempt.status !== 200) {
-      return this.#runtime.stopped ? givenUp(STOPPED, 1, attempt) : toWebhookAnswer(attempt, false);
-    }
-    const error = this.#acknowledge(interaction, open, isJsonObject(attempt.body) ? attempt.body : {});
-    return toWebhookAnswer({ ...attempt, error }, error === undefined);
+    return !answer.ok && this.#runtime.stopped ? { ...answer, error: STOPPED } : answer;
   }
 
   async deliverForged(payload: Payload): Promise<WebhookAnswer> {
@@ -81,11 +59,53 @@ export class InteractionDelivery {
     return toWebhookAnswer(attempt, attempt.status >= 200 && attempt.status < 300);
   }
 
-  #open({ token, channel_id, channel }: JsonObject): OpenInteraction {
+  async #throughGateway(interaction: JsonObject, open: OpenInteraction): Promise<WebhookAnswer> {
+    if (this.#bot.sessions.dispatch('INTERACTION_CREATE', interaction) === 0) {
+      return givenUp(`No webhook URL is set. ${NO_SESSION}`);
+    }
+    return this.#calledBack(open, this.#awaitCallback(open), 204);
+  }
+
+  async #throughWebhook(json: string, open: OpenInteraction): Promise<WebhookAnswer> {
+    const callback = this.#awaitCallback(open);
+    const attempt = await this.#post(json, this.#bot.key);
+    if (attempt.status === 202) return this.#calledBack(open, callback, attempt.status);
+    open.onCallback?.();
+    if (attempt.status !== 200) return toWebhookAnswer(attempt, false);
+    const refused = acknowledge(this.#bot, open, isJsonObject(attempt.body) ? attempt.body : {});
+    return toWebhookAnswer({ ...attempt, error: refused?.refusal?.description }, !refused);
+  }
+
+  /** Keeps the callback route open for this interaction until it is used or the deadline passes. */
+  #awaitCallback(open: OpenInteraction): Promise<void> {
+    if (open.callback) return Promise.resolve();
+    return new Promise((resolve) => {
+      const earlier = open.onCallback;
+      const finish = (): void => {
+        clearTimeout(timer);
+        open.onCallback = undefined;
+        earlier?.();
+        resolve();
+      };
+      const timer = setTimeout(finish, this.#answerDeadlineMs).unref();
+      open.onCallback = finish;
+    });
+  }
+
+  async #calledBack(open: OpenInteraction, callback: Promise<void>, status: number): Promise<WebhookAnswer> {
+    await callback;
+    if (open.callback) return { ok: true, status, body: open.callback, attempts: 1 };
+    return givenUp(`No callback within ${this.#answerDeadlineMs} ms`, 1);
+  }
+
+  #open({ id, type, message, token, channel_id, channel }: JsonObject): OpenInteraction {
     const known = typeof token === 'string' && this.#bot.interactionsByToken.get(token);
     if (known) return known;
     const chat = channel_id ?? (isJsonObject(channel) && channel.id);
     const open = {
+      id,
+      type,
+      message,
       chat: typeof chat === 'string' ? chat : '',
       expiresAtMs: this.#runtime.now() + this.#tokenLifetimeMs,
     };
@@ -103,30 +123,5 @@ export class InteractionDelivery {
     };
     const url = this.#bot.webhookUrl;
     return this.#runtime.webhooks.attempt({ url, headers, body: json, timeoutMs: this.#answerDeadlineMs });
-  }
-
-  /** Returns what is wrong with the callback, if anything. */
-  #acknowledge(
-    interaction: JsonObject,
-    open: OpenInteraction,
-    { type, data }: JsonObject,
-  ): string | undefined {
-    const allowed = ALLOWED_CALLBACKS.get(interaction.type) ?? Object.values(Callback);
-    if (!allowed.includes(type)) return `The answer must be JSON with a type among ${allowed.join(', ')}`;
-
-    let messageId: unknown = nextSnowflake();
-    if (type === silent || type === update)
-      messageId = isJsonObject(interaction.message) && interaction.message.id;
-    if (typeof messageId !== 'string') return 'Callbacks 6 and 7 need an interaction with a message';
-
-    const draft =
-      (type === message || type === update) && toDraft(data, type === message ? 'create' : 'edit');
-    if (draft && isRefusal(draft)) return draft.refusal?.description;
-    // An interaction has one first answer; the answer to a repeat changes nothing.
-    if (open.original) return undefined;
-    open.original = { id: messageId, loading: type === loading };
-    const arrivedAtMs = this.#runtime.now();
-    if (draft) this.#bot.publish(draft, { chat: open.chat, via: 'original', messageId, arrivedAtMs });
-    return undefined;
   }
 }

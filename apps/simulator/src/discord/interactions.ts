@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { chatOf, InvalidInputError, nameOf } from '../core/deliveries.js';
-import type { Actor, Id, PressInput, SayInput } from '../core/types.js';
+import type { Actor, PressInput, SayInput } from '../core/types.js';
 import type { JsonObject } from '../http/exchange.js';
+import { discordChatOf, discordGuildOf, MEMBER, userObject } from './actors.js';
 import type { DiscordBotState } from './bot-state.js';
 import { ComponentType, selectOffering } from './components.js';
 import { nextSnowflake } from './snowflake.js';
@@ -14,19 +14,10 @@ export const InteractionType = {
   modalSubmit: 5,
 } as const;
 
-const DEFAULT_GUILD = '1200000000000000001';
-const DEFAULT_GUILD_CHANNEL = '1300000000000000001';
 const COMMAND_ID = '1400000000000000001';
 const STRING_OPTION = 3;
-/** View the channel, send messages and read the history. */
-const PERMISSIONS = String(2 ** 10 + 2 ** 11 + 2 ** 16);
 
 export type DiscordInteraction = JsonObject & { id: string; token: string; type: number };
-
-export function discordChatOf(actor: Actor): string {
-  const group = actor.group || actor.guild !== undefined;
-  return toSnowflake(chatOf({ ...actor, group }, DEFAULT_GUILD_CHANNEL), 'channel');
-}
 
 export function pingInteraction(bot: DiscordBotState): DiscordInteraction {
   return envelope(bot, InteractionType.ping);
@@ -42,7 +33,7 @@ export function commandInteraction(bot: DiscordBotState, input: SayInput): Disco
     name: command?.[1]?.toLowerCase() ?? 'say',
     ...(text !== '' && { options: [{ type: STRING_OPTION, name: 'text', value: text }] }),
   };
-  return { ...envelope(bot, InteractionType.command), ...setting(input), data };
+  return { ...envelope(bot, InteractionType.command), ...setting(bot, input), data };
 }
 
 export function componentInteraction(bot: DiscordBotState, input: PressInput): DiscordInteraction {
@@ -57,7 +48,7 @@ export function componentInteraction(bot: DiscordBotState, input: PressInput): D
   const select = selectOffering(body.components, value);
   return {
     ...envelope(bot, InteractionType.component),
-    ...setting(input),
+    ...setting(bot, input),
     message: bot.messageObject(String(input.messageId ?? offer?.messageId ?? nextSnowflake()), chat, body),
     data: select
       ? { component_type: ComponentType.select, custom_id: select, values: [value] }
@@ -72,17 +63,17 @@ function envelope(bot: DiscordBotState, type: number): DiscordInteraction {
 }
 
 /** Who acted and where: a guild names a member, a direct message a user. */
-function setting(actor: Actor): JsonObject {
+function setting(bot: DiscordBotState, actor: Actor): JsonObject {
   const chat = discordChatOf(actor);
-  const id = toSnowflake(actor.user, 'user');
-  const user = { id, username: `user${id}`, global_name: nameOf(actor), discriminator: '0', avatar: null };
+  const guild = discordGuildOf(actor);
+  const user = userObject(actor);
   const common = {
     channel_id: chat,
     locale: actor.language ?? 'en-US',
-    app_permissions: PERMISSIONS,
+    app_permissions: bot.permissions,
     attachment_size_limit: 10 * 1024 * 1024,
   };
-  if (actor.guild === undefined && !actor.group) {
+  if (guild === undefined) {
     return {
       ...common,
       context: 1,
@@ -91,20 +82,13 @@ function setting(actor: Actor): JsonObject {
       authorizing_integration_owners: { 0: '0' },
     };
   }
-  const guild = toSnowflake(actor.guild ?? DEFAULT_GUILD, 'guild');
   return {
     ...common,
     context: 0,
     guild_id: guild,
     guild_locale: 'en-US',
     channel: { id: chat, type: 0, guild_id: guild, name: 'general' },
-    member: { user, nick: null, roles: [], permissions: PERMISSIONS, joined_at: '2024-01-01T00:00:00.000Z' },
+    member: { ...MEMBER, user, permissions: bot.permissions },
     authorizing_integration_owners: { 0: guild },
   };
-}
-
-function toSnowflake(id: Id, what: string): string {
-  if (/^\d{1,20}$/.test(String(id)) && (typeof id === 'string' || Number.isSafeInteger(id)))
-    return String(id);
-  throw new InvalidInputError(`A Discord ${what} id is a string of up to 20 digits, unlike "${id}"`);
 }

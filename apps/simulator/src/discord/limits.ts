@@ -3,7 +3,12 @@ import { SlidingWindows } from '../core/sliding-windows.js';
 import type { ApiAnswer } from '../http/exchange.js';
 import { rateLimited } from './answers.js';
 
-const DEFAULT_LIMITS = { perSecond: 50, perChannelPer5Seconds: 5, perInteractionPer2Seconds: 5 };
+const DEFAULT_LIMITS = {
+  perSecond: 50,
+  perChannelPer5Seconds: 5,
+  perInteractionPer2Seconds: 5,
+  identifiesPer5Seconds: 1,
+};
 const WHOLE_BOT = '';
 
 export type DiscordLimits = typeof DEFAULT_LIMITS;
@@ -16,12 +21,14 @@ interface Bucket {
 /** Each method runs `accept` if the limits allow, and announces the bucket in the answer either way. */
 export class DiscordLimiter {
   readonly #global: SlidingWindows;
+  readonly #identifies: SlidingWindows;
   readonly #channels: Bucket;
   readonly #interactions: Bucket;
 
   constructor(options: LimitOptions<DiscordLimits> | undefined) {
     const limits = resolveLimits(DEFAULT_LIMITS, options);
     this.#global = new SlidingWindows(limits.perSecond, 1000);
+    this.#identifies = new SlidingWindows(limits.identifiesPer5Seconds, 5000);
     this.#channels = { id: 'c4a1e07b52d9', windows: new SlidingWindows(limits.perChannelPer5Seconds, 5000) };
     this.#interactions = {
       id: '7f30b6d18ae2',
@@ -36,6 +43,12 @@ export class DiscordLimiter {
       this.#global.count(WHOLE_BOT, nowMs);
       return accept();
     });
+  }
+
+  takeIdentify(key: number, nowMs: number): boolean {
+    const isFree = this.#identifies.waitMs(String(key), nowMs) === 0;
+    if (isFree) this.#identifies.count(String(key), nowMs);
+    return isFree;
   }
 
   /** Interaction routes are exempt from the global limit. */

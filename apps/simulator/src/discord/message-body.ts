@@ -7,7 +7,7 @@ import {
   type ApiRequest,
   type JsonObject,
 } from '../http/exchange.js';
-import { BLOCKED_USER_AGENT, EMPTY_MESSAGE, INVALID_JSON, invalidForm } from './answers.js';
+import { EMPTY_MESSAGE, INVALID_JSON, invalidForm } from './answers.js';
 import { componentRows, textUpTo, toButtons } from './components.js';
 
 const CONTENT_MAX = 2000;
@@ -44,11 +44,15 @@ export interface Draft {
 /** An edit may leave out what stays as it is, so only a new message can be empty. */
 export type Purpose = 'create' | 'edit';
 
-export function readDraft({ headers, body }: ApiRequest, purpose: Purpose): Draft | ApiAnswer {
-  if (!/^DiscordBot \(.+,.+\)/.test(headers['user-agent'] ?? '')) return BLOCKED_USER_AGENT;
+export function readBody({ headers, body }: ApiRequest): { json: unknown } | ApiAnswer {
   if (!isJsonContent(headers)) return invalidForm([{ path: [], message: 'Expected a JSON Content-Type.' }]);
   const json = parseJson(body.toString());
-  return json === undefined ? INVALID_JSON : toDraft(json, purpose);
+  return json === undefined ? INVALID_JSON : { json };
+}
+
+export function readDraft(request: ApiRequest, purpose: Purpose): Draft | ApiAnswer {
+  const body = readBody(request);
+  return 'status' in body ? body : toDraft(body.json, purpose);
 }
 
 export function toDraft(json: unknown, purpose: Purpose): Draft | ApiAnswer {

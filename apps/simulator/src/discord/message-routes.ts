@@ -1,15 +1,23 @@
-import type { ApiAnswer, ApiOutcome, ApiRequest } from '../http/exchange.js';
-import { failure, INVALID_WEBHOOK_TOKEN, UNKNOWN_WEBHOOK } from './answers.js';
+import { isJsonObject, type ApiAnswer, type ApiOutcome, type ApiRequest } from '../http/exchange.js';
+import {
+  failure,
+  INVALID_WEBHOOK_TOKEN,
+  NO_CONTENT,
+  UNKNOWN_INTERACTION,
+  UNKNOWN_WEBHOOK,
+} from './answers.js';
 import type { DiscordBotState } from './bot-state.js';
-import { isRefusal, readDraft, type Draft } from './message-body.js';
+import type { Call } from './call.js';
+import { acknowledge } from './callbacks.js';
+import { isRefusal, readBody, readDraft, type Draft } from './message-body.js';
 import { nextSnowflake } from './snowflake.js';
 
 /** Discord says "a few minutes"; this is the short end of that. */
 const NONCE_LIFETIME_MS = 2 * 60_000;
 
-export function createMessage(bot: DiscordBotState, chat: string, request: ApiRequest): ApiOutcome {
+export function createMessage({ bot, request, params: { chat = '' } }: Call): ApiOutcome {
   const { arrivedAtMs } = request;
-  const draft = bot.gate.tokenRevoked ? failure(401) : readDraft(request, 'create');
+  const draft = readDraft(request, 'create');
   if (isRefusal(draft)) return bot.gate.record.note(draft, arrivedAtMs, chat);
 
   return bot.gate.pass({ chat, text: draft.text, arrivedAtMs }, () =>
@@ -42,6 +50,16 @@ export function answerInteraction(
       return { status: 200, body: bot.publish(draft, { chat, via, messageId, arrivedAtMs }) };
     }),
   );
+}
+
+export function takeCallback({ bot, request, params: { id, token = '' } }: Call): ApiAnswer {
+  const open = bot.interactionsByToken.get(token);
+  if (!open || open.id !== id) return UNKNOWN_INTERACTION;
+  if (open.callback) return failure(400, 40060, 'Interaction has already been acknowledged.');
+  if (!open.onCallback) return UNKNOWN_INTERACTION;
+  const body = readBody(request);
+  if ('status' in body) return body;
+  return acknowledge(bot, open, isJsonObject(body.json) ? body.json : {}) ?? NO_CONTENT;
 }
 
 /** A nonce belongs to the author, not to the channel. */

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import type { Api, ApiOutcome } from './exchange.js';
 
 export const REQUEST_BYTES_MAX = 1024 * 1024;
@@ -26,6 +27,10 @@ export class ApiServer {
     this.#server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (incoming, response) => {
       this.#receive(incoming, response);
     });
+  }
+
+  onUpgrade(listener: (incoming: IncomingMessage, stream: Duplex, head: Buffer) => void): void {
+    this.#server.on('upgrade', listener);
   }
 
   /** Resolves to the server's URL. */
@@ -92,7 +97,8 @@ function respond(response: ServerResponse, outcome: ApiOutcome): void {
   if (outcome === 'hang' || response.destroyed) return;
   if (outcome === 'drop') return void response.socket?.resetAndDestroy();
   const { status, body, headers } = outcome;
-  const text = typeof body === 'string' ? body : JSON.stringify(body ?? null);
+  if (status === 204) return void response.writeHead(status, headers).end();
+  const text = typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body ?? null);
   response.writeHead(status, {
     'content-type': typeof body === 'string' ? 'text/plain; charset=utf-8' : 'application/json',
     'content-length': Buffer.byteLength(text),

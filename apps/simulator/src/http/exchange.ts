@@ -16,7 +16,7 @@ export interface ApiRequest {
 
 export interface ApiAnswer {
   status: number;
-  /** A string goes out as it is, anything else as JSON. */
+  /** A string or a buffer goes out as it is, anything else as JSON. */
   body: unknown;
   headers?: Record<string, string>;
   /** Why the request was refused, for the record. */
@@ -47,4 +47,8 @@ export function parseJson(text: string): unknown {
 
 export function isJsonContent(headers: IncomingHttpHeaders): boolean {
   return /^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '');
+}
+
+export function download({ bytes, mimeType }: { bytes: Buffer; mimeType: string }): ApiAnswer {
+  return { status: 200, body: bytes, headers: { 'content-type': mimeType } };
 }
