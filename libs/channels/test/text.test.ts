@@ -5,6 +5,7 @@ import { cleanText, shorten, splitText } from '../src/shared/text.js';
 
 const FAMILY = '👨‍👩‍👧‍👦';
 const graphemesOf = (text) => [...new Intl.Segmenter().segment(text)];
+const split = (text, max, lastMax = max) => splitText(text, max, lastMax).map((it) => text.slice(...it));
 
 describe('splitText', () => {
   it.each([
@@ -17,11 +18,11 @@ describe('splitText', () => {
     ['cuts a grapheme that cannot fit', FAMILY, ['👨‍👩‍👧‍', '👦']],
     ['drops blank parts', `a${' '.repeat(29)}b`, [`a${' '.repeat(9)}`, 'b']],
   ])('%s', (_, text, parts) => {
-    expect(splitText(text, 10)).toEqual(parts);
+    expect(split(text, 10)).toEqual(parts);
   });
 
   it('shortens only the last part to the lower limit', () => {
-    expect(splitText('x'.repeat(19), 10, 4).map((part) => part.length)).toEqual([10, 8, 1]);
+    expect(split('x'.repeat(19), 10, 4).map((part) => part.length)).toEqual([10, 8, 1]);
   });
 
   const unit = fc.constantFrom(
@@ -42,7 +43,7 @@ describe('splitText', () => {
 
   it('gives parts that fit, add up to the text, and end between graphemes', () => {
     const property = fc.property(cases, ([text, lastMax, extra]) => {
-      const parts = splitText(text, lastMax + extra, lastMax);
+      const parts = split(text, lastMax + extra, lastMax);
       expect(parts.at(-1)?.length ?? 0).toBeLessThanOrEqual(lastMax);
       const graphemes = graphemesOf(text);
       let offset = 0;

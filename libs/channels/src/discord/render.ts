@@ -1,32 +1,28 @@
-import type { RESTPostAPIChannelMessageJSONBody } from 'discord-api-types/v10';
-import type { Destination, DiscordBot, OutboundReply } from '#contracts';
-import type { PlatformRequest, RenderContext, Rendering } from '../adapter.js';
-import { hashOf } from '../shared/fields.js';
-import { cleanReply, type Refusal, refuse } from '../shared/reply.js';
-import { splitText } from '../shared/text.js';
-import { refuseButtons, toComponents } from './components.js';
+import { type Destination, type DiscordBot, type OutboundReply, quote, type Reply } from '#contracts';
+import type { RenderContext, Rendering } from '../adapter.js';
+import { readFields } from '../shared/fields.js';
+import { type Refusal, refuse } from '../shared/refusal.js';
+import { type CleanReply, cleanReply } from '../shared/reply.js';
+import { renderActions } from './actions.js';
+import { refuseFiles } from './files.js';
+import { refuseChoices } from './components.js';
+import { asksPrivacy, toChannel, toInteraction } from './delivery.js';
+import { toDrafts } from './draft.js';
 import { expiresAtMs, isSnowflake } from './interaction.js';
 
-const CONTENT_LENGTH_MAX = 2000;
-const NONCE_LENGTH_MAX = 25;
+const MESSAGE_ID = /^[1-9]\d{0,19}$/;
 /** Printable ASCII, and not a `.` or `..` that would move the request to another path. */
 const INTERACTION_TOKEN = /^(?!\.+$)[!-~]+$/;
 
-// Discord's edge may block a client that does not name itself in this form.
-const HEADERS = {
-  'content-type': 'application/json',
-  'user-agent': 'DiscordBot (https://relevo.invalid, 0.1)',
-};
-
-type Body = RESTPostAPIChannelMessageJSONBody;
-type Interaction = NonNullable<Destination['interaction']>;
-
-function refuseDestination({ chat_id, interaction }: Destination, nowMs: number): Refusal | undefined {
-  if (interaction === undefined) {
-    return isSnowflake(chat_id)
-      ? undefined
-      : refuse('invalid_destination', 'the chat is not a Discord channel id');
-  }
+function refuseDestination(
+  { chat_id, interaction }: Destination,
+  { targets }: CleanReply,
+  nowMs: number,
+): Refusal | undefined {
+  const mayUseChannel = !interaction || (targets.edit ?? targets.delete ?? targets.react) !== undefined;
+  if (mayUseChannel && !isSnowflake(chat_id))
+    return refuse('invalid_destination', 'the chat is not a Discord channel id');
+  if (interaction === undefined) return undefined;
   const expiryMs = interaction.expires_at ? Date.parse(interaction.expires_at) : expiresAtMs(interaction.id);
   if (expiryMs === undefined || !INTERACTION_TOKEN.test(interaction.token)) {
     return refuse('invalid_destination', "the interaction's id or token is malformed");
@@ -39,46 +35,42 @@ function refuseDestination({ chat_id, interaction }: Destination, nowMs: number)
       );
 }
 
-function toChannel(bot: DiscordBot, message: OutboundReply, partIndex: number, body: Body): PlatformRequest {
-  const nonce = hashOf(message.id, partIndex).slice(0, NONCE_LENGTH_MAX);
-  return {
-    method: 'POST',
-    path: `/v10/channels/${message.to.chat_id}/messages`,
-    headers: { ...HEADERS, authorization: `Bot ${bot.token}` },
-    body: { ...body, nonce, enforce_nonce: true },
-    repeatable: true,
-  };
+function refuseMentions({ mentions }: Reply): Refusal | undefined {
+  if (typeof mentions !== 'object') return undefined;
+  const id = [...(mentions.users ?? []), ...(mentions.roles ?? [])].find((it) => !isSnowflake(it));
+  return id === undefined ? undefined : refuse('invalid_mention', `${quote(id)} is not a Discord id`);
 }
 
-/** The token in the path is the credential, so the bot's own is not sent. */
-function toInteraction(
+/** Tenants may share the bot, and a forward would show one of them another's message. */
+function refuseForeignReference({ chat_id }: Destination, { native }: CleanReply): Refusal | undefined {
+  return (readFields(native?.message_reference).channel_id ?? chat_id) === chat_id
+    ? undefined
+    : refuse('invalid_native', '"native.discord.message_reference" may name only a message in this channel');
+}
+
+export function render(
   bot: DiscordBot,
-  interaction: Interaction,
-  partIndex: number,
-  body: Body,
-): PlatformRequest {
-  const path = `/v10/webhooks/${bot.application_id}/${encodeURIComponent(interaction.token)}`;
-  const headers = { ...HEADERS };
-  return interaction.fills_placeholder && partIndex === 0
-    ? { method: 'PATCH', path: `${path}/messages/@original`, headers, body, repeatable: true }
-    : { method: 'POST', path, headers, body, repeatable: false };
-}
-
-export function render(bot: DiscordBot, message: OutboundReply, { nowMs }: RenderContext): Rendering {
-  const reply = cleanReply(message.content);
+  message: OutboundReply,
+  { nowMs, concessions }: RenderContext,
+): Rendering {
+  const { to, content } = message;
+  const reply = cleanReply(message, MESSAGE_ID);
   if (!reply.ok) return reply;
-  const refusal = refuseDestination(message.to, nowMs) ?? refuseButtons(reply.rows.flat());
+  const refusal =
+    refuseDestination(to, reply, nowMs) ??
+    refuseChoices(reply) ??
+    refuseFiles(reply.files, to.interaction !== undefined) ??
+    refuseMentions(content) ??
+    refuseForeignReference(to, reply);
   if (refusal) return refusal;
+  const actions = renderActions(bot, message, reply);
+  if (!actions.ok) return actions;
 
-  const { interaction } = message.to;
-  const components = reply.rows.length > 0 ? toComponents(reply.rows) : undefined;
-  const requests = splitText(reply.text, CONTENT_LENGTH_MAX).map((content, index, parts) => {
-    const body: Body = {
-      content,
-      allowed_mentions: { parse: [] },
-      components: index === parts.length - 1 ? components : undefined,
-    };
-    return interaction ? toInteraction(bot, interaction, index, body) : toChannel(bot, message, index, body);
-  });
-  return { ok: true, requests };
+  const drafts = toDrafts(message, reply);
+  if (!to.interaction && drafts.length > 0 && asksPrivacy(message, reply))
+    return refuse('cannot_be_private', 'Discord shows a message privately only in answer to an interaction');
+  const messages = to.interaction
+    ? toInteraction(bot, message, to.interaction, reply, drafts)
+    : toChannel(bot, message, reply, drafts, concessions);
+  return { ok: true, requests: [...actions.requests, ...messages] };
 }

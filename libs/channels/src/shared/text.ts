@@ -31,35 +31,51 @@ function firstPieceLength(text: string, lengthMax: number): number {
   return fittingLength(text, lengthMax);
 }
 
-function cutIntoPieces(text: string, lengthMax: number): string[] {
-  const pieces: string[] = [];
-  let rest = text;
-  while (rest.length > lengthMax) {
-    const length = firstPieceLength(rest.slice(0, lengthMax + 2), lengthMax);
-    pieces.push(rest.slice(0, length));
-    rest = rest.slice(length);
+/** From `start` up to `end`. */
+export type Range = [start: number, end: number];
+
+/** What a range costs of a platform's limit: its length, or more once markup is added. */
+type Measure = (range: Range) => number;
+
+function pieceEnd(text: string, [start, end]: Range, sizeMax: number, sizeOf: Measure): number {
+  for (let lengthMax = sizeMax; ;) {
+    const length =
+      end - start <= lengthMax
+        ? end - start
+        : firstPieceLength(text.slice(start, start + lengthMax + 2), lengthMax);
+    const size = sizeOf([start, start + length]);
+    if (size <= sizeMax || length <= 2) return start + length;
+    // By half at most, since the markup may all be at the far end.
+    lengthMax = Math.max(2, Math.floor(length * Math.max(sizeMax / size, 0.5)));
   }
-  pieces.push(rest);
+}
+
+function cutIntoPieces(text: string, [first, end]: Range, sizeMax: number, sizeOf: Measure): Range[] {
+  const pieces: Range[] = [];
+  for (let start = first; start < end;) {
+    const piece: Range = [start, pieceEnd(text, [start, end], sizeMax, sizeOf)];
+    if (!isBlank(text.slice(...piece))) pieces.push(piece);
+    start = piece[1];
+  }
   return pieces;
 }
 
-function hasContent(text: string): boolean {
-  return !isBlank(text);
-}
-
 /**
- * Splits well-formed text into parts that add up to it, less any that would be blank, which no platform
- * takes. Lengths are UTF-16 units, which is never less than a platform counts. `lastLengthMax` is for a
+ * Splits well-formed text into ranges that add up to it, less any that would be blank, which no platform
+ * takes. Lengths are UTF-16 units, which is never less than a platform counts. `lastSizeMax` is for a
  * platform that allows less text in the message that carries the buttons.
  */
-export function splitText(text: string, lengthMax: number, lastLengthMax: number = lengthMax): string[] {
-  const parts = cutIntoPieces(text, lengthMax).filter(hasContent);
+export function splitText(
+  text: string,
+  sizeMax: number,
+  lastSizeMax: number = sizeMax,
+  sizeOf: Measure = ([start, end]) => end - start,
+): Range[] {
+  const parts = cutIntoPieces(text, [0, text.length], sizeMax, sizeOf);
   const last = parts.at(-1);
-  if (last === undefined || last.length <= lastLengthMax) return parts;
-  const pieces = cutIntoPieces(last, lastLengthMax);
-  const tailIndex = pieces.findLastIndex(hasContent);
-  const ending = [pieces.slice(0, tailIndex).join(''), pieces[tailIndex] ?? ''];
-  return [...parts.slice(0, -1), ...ending.filter(hasContent)];
+  if (last === undefined || lastSizeMax === sizeMax || sizeOf(last) <= lastSizeMax) return parts;
+  const tail = cutIntoPieces(text, last, lastSizeMax, sizeOf).at(-1) ?? last;
+  return [...parts.slice(0, -1), ...cutIntoPieces(text, [last[0], tail[0]], sizeMax, sizeOf), tail];
 }
 
 /** Ends over-long text with an ellipsis. */

@@ -1,57 +1,107 @@
-import type { InlineKeyboardButton } from '@grammyjs/types';
-import { type Button, type OutboundReply, quote, type TelegramBot } from '#contracts';
-import type { Rendering } from '../adapter.js';
-import { readId } from '../shared/fields.js';
-import { cleanReply, type Refusal, refuse, refuseTooMany } from '../shared/reply.js';
-import { splitText } from '../shared/text.js';
-import { telegramRequest } from './request.js';
+import { isRecord, type OutboundReply, type TelegramBot } from '#contracts';
+import type { Concession, RenderContext, Rendering } from '../adapter.js';
+import { refuseTooLarge } from '../shared/files.js';
+import { type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
+import { renderActions } from './actions.js';
+import { bytesMaxOf, groupFiles, takesCaption, toFileDraft } from './files.js';
+import { addressOf, type Draft, toRequest, toWireId } from './draft.js';
+import { type Formatted, toFormattedParts } from './entities.js';
+import { refuseButtons, rowsOf, toKeyboard } from './keyboard.js';
+import { refuseMethod, withNative } from './native.js';
 
 const TEXT_LENGTH_MAX = 4096;
-const CALLBACK_DATA_BYTES_MAX = 64;
-/** Telegram drops the rest without a word. */
-const BUTTONS_MAX = 100;
-/** A forum's General topic is addressed by leaving the topic out; naming it fails. */
-const GENERAL_TOPIC_ID = '1';
+const CAPTION_LENGTH_MAX = 1024;
+const MESSAGE_ID = /^[1-9]\d{0,9}$/;
 
-function refuseButtons(buttons: Button[]): Refusal | undefined {
-  for (const { label, value = '' } of buttons) {
-    const bytes = Buffer.byteLength(value);
-    if (bytes > CALLBACK_DATA_BYTES_MAX) {
-      return refuse(
-        'button_value_too_long',
-        `the value of button ${quote(label)} has ${bytes} bytes; Telegram takes at most ${CALLBACK_DATA_BYTES_MAX}`,
-      );
-    }
-  }
-  return refuseTooMany(buttons.length, BUTTONS_MAX, 'Telegram');
+const KEYS_GIVEN_UP: Record<Concession, string[]> = {
+  plain: ['parse_mode', 'entities', 'caption_entities'],
+  unquoted: ['reply_parameters', 'reply_to_message_id'],
+  uploaded: [],
+};
+
+function toTextDraft(part: Formatted): Draft {
+  return { method: 'sendMessage', params: { ...part } };
 }
 
-function toKey({ label, value = '', url }: Button): InlineKeyboardButton {
-  return url === undefined ? { text: label, callback_data: value } : { text: label, url };
+/** Files come first, so that the text and its buttons end the reply. */
+function draftNew(
+  message: OutboundReply,
+  { rich, files }: CleanReply,
+  hasKeyboard: boolean,
+  concessions: readonly Concession[],
+): Draft[] {
+  const parts = toFormattedParts(rich, message, TEXT_LENGTH_MAX);
+  const groups = groupFiles(files, hasKeyboard && parts.length === 0);
+  const last = groups.at(-1);
+  const fitsCaption = parts.length === 1 && rich.text.length <= CAPTION_LENGTH_MAX;
+  const caption = last && fitsCaption && takesCaption(last, hasKeyboard) ? parts.pop() : undefined;
+  return [
+    ...groups.map((group) => toFileDraft(group, group === last ? caption : undefined, concessions)),
+    ...parts.map(toTextDraft),
+  ];
 }
 
-function toWireId(id: string | undefined): number | string | undefined {
-  const number = Number(id);
-  return Number.isSafeInteger(number) && String(number) === id ? number : id;
+/** Text that the edited message cannot hold follows in new ones. */
+function draftEdit(message: OutboundReply, { rich, native = {} }: CleanReply): Draft[] {
+  const isCaption = native.method === 'editMessageCaption';
+  const [first, ...rest] = toFormattedParts(rich, message, isCaption ? CAPTION_LENGTH_MAX : TEXT_LENGTH_MAX);
+  const generated: Draft[] = [];
+  if (first && isCaption) {
+    const params = { caption: first.text, caption_entities: first.entities };
+    generated.push({ method: 'editMessageCaption', params });
+  } else if (first) generated.push({ ...toTextDraft(first), method: 'editMessageText' });
+  return [...withNative(generated, native, 'editMessageText'), ...rest.map(toTextDraft)];
 }
 
-export function render(bot: TelegramBot, { to, content }: OutboundReply): Rendering {
-  const reply = cleanReply(content);
+function without(keys: string[], params: Payload): Payload {
+  const kept = Object.fromEntries(Object.entries(params).filter(([key]) => !keys.includes(key)));
+  const inItem = (item: unknown): unknown => (isRecord(item) ? without(keys, item) : item);
+  return { ...kept, media: Array.isArray(kept.media) ? kept.media.map(inItem) : inItem(kept.media) };
+}
+
+export function render(bot: TelegramBot, message: OutboundReply, { concessions }: RenderContext): Rendering {
+  const reply = cleanReply(message, MESSAGE_ID);
   if (!reply.ok) return reply;
-  const refusal = refuseButtons(reply.rows.flat());
+  const { native, targets } = reply;
+  const rows = rowsOf(reply);
+  const refusal =
+    refuseButtons(rows.flat()) ??
+    refuseTooLarge(reply.files, bytesMaxOf, 'Telegram') ??
+    (native && refuseMethod(native, targets.edit !== undefined));
   if (refusal) return refusal;
+  const actions = renderActions(bot, message, reply);
+  if (!actions.ok) return actions;
 
-  const keyboard =
-    reply.rows.length > 0 ? { inline_keyboard: reply.rows.map((row) => row.map(toKey)) } : undefined;
-  const requests = splitText(reply.text, TEXT_LENGTH_MAX).map((text, index, parts) =>
-    telegramRequest(bot, 'sendMessage', {
-      chat_id: toWireId(to.chat_id),
-      business_connection_id: to.account_id,
-      message_thread_id: to.thread_id === GENERAL_TOPIC_ID ? undefined : toWireId(to.thread_id),
-      direct_messages_topic_id: toWireId(readId(to.direct_messages_topic_id)),
-      text,
-      reply_markup: index === parts.length - 1 ? keyboard : undefined,
-    }),
-  );
-  return { ok: true, requests };
+  const keyboard = toKeyboard(rows);
+  let drafts = targets.edit
+    ? draftEdit(message, reply)
+    : draftNew(message, reply, Boolean(keyboard ?? native?.reply_markup), concessions);
+  if (native && !targets.edit) drafts = withNative(drafts, native, 'sendMessage');
+
+  const address = addressOf(message.to);
+  const { chat_id, business_connection_id } = address;
+  const edited = {
+    chat_id,
+    business_connection_id,
+    message_id: toWireId(targets.edit),
+    inline_message_id: undefined,
+  };
+  const quote = targets.reply_to && {
+    message_id: toWireId(targets.reply_to),
+    allow_sending_without_reply: true,
+  };
+  const givenUp = concessions.flatMap((concession) => KEYS_GIVEN_UP[concession]);
+  const messages = drafts.map((draft, index) => {
+    const isEdit = draft.method.startsWith('edit');
+    const params = {
+      reply_parameters: index === 0 && !isEdit ? quote : undefined,
+      reply_markup: index === drafts.length - 1 ? keyboard : undefined,
+      ...draft.params,
+    };
+    return toRequest(bot, isEdit ? edited : address, {
+      ...draft,
+      params: givenUp.length > 0 ? without(givenUp, params) : params,
+    });
+  });
+  return { ok: true, requests: [...actions.requests, ...messages] };
 }

@@ -1,0 +1,64 @@
+import type { MessageEntity } from '@grammyjs/types';
+import type { OutboundReply, Reply } from '#contracts';
+import { mentionedUser } from '../markdown/links.js';
+import { type RichText, type Span, splitRich } from '../markdown/rich-text.js';
+
+/** Telegram drops the formatting after about this many. */
+const ENTITIES_MAX = 100;
+const USERNAME = /(?<![\p{L}\p{N}_/])@\w{2,32}(?![\p{L}\p{N}_])/gu;
+
+const ENTITY_TYPES = {
+  bold: 'bold',
+  italic: 'italic',
+  strike: 'strikethrough',
+  code: 'code',
+  quote: 'blockquote',
+} as const;
+
+export interface Formatted {
+  text: string;
+  entities: MessageEntity[] | undefined;
+}
+
+function toEntity(span: Span): MessageEntity {
+  const range = { offset: span.start, length: span.end - span.start };
+  if (span.kind === 'link') return { type: 'text_link', ...range, url: span.url };
+  if (span.kind === 'pre') return { type: 'pre', ...range, language: span.language };
+  return { type: ENTITY_TYPES[span.kind], ...range };
+}
+
+function mayMention(user: string, mentions: Reply['mentions']): boolean {
+  return typeof mentions === 'object' ? Boolean(mentions.users?.includes(user)) : mentions === true;
+}
+
+/** Telegram finds `@name` by itself and notifies that member, but does not look inside code or links. */
+function muteUsernames({ text, spans }: RichText): RichText {
+  const opaque = spans.filter(({ kind }) => kind === 'code' || kind === 'pre' || kind === 'link');
+  const muted = [...text.matchAll(USERNAME)]
+    .map(({ index, 0: name }): Span => ({ kind: 'code', start: index, end: index + name.length }))
+    .filter(({ start, end }) => !opaque.some((span) => span.start < end && span.end > start));
+  return { text, spans: [...spans, ...muted].sort((a, b) => a.start - b.start) };
+}
+
+function limitMentions({ text, spans }: RichText, { to, content }: OutboundReply): RichText {
+  const { mentions, format } = content;
+  const allowed = spans.filter((span) => {
+    const user = span.kind === 'link' ? mentionedUser(span.url) : undefined;
+    return user === undefined || mayMention(user, mentions);
+  });
+  // Plain text goes as written unless its author says otherwise, and a private chat has no one else to notify.
+  const mutes = mentions === undefined ? format === 'markdown' : mentions !== true;
+  return mutes && /^[-@]/.test(to.chat_id)
+    ? muteUsernames({ text, spans: allowed })
+    : { text, spans: allowed };
+}
+
+/** The text in parts that each keep within a length and within the number of entities. */
+export function toFormattedParts(rich: RichText, message: OutboundReply, lengthMax: number): Formatted[] {
+  const sizeOf = ({ text, spans }: RichText): number =>
+    Math.max(text.length, (spans.length * lengthMax) / ENTITIES_MAX);
+  return splitRich(limitMentions(rich, message), sizeOf, lengthMax).map(({ text, spans }) => ({
+    text,
+    entities: spans.length > 0 ? spans.map(toEntity) : undefined,
+  }));
+}

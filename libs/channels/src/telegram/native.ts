@@ -1,0 +1,62 @@
+import { quote } from '#contracts';
+import { type Refusal, refuse } from '../shared/refusal.js';
+import type { Payload } from '../shared/reply.js';
+import type { Draft } from './draft.js';
+
+const SEND_METHODS = [
+  'sendMessage',
+  'sendRichMessage',
+  'sendPhoto',
+  'sendLivePhoto',
+  'sendVideo',
+  'sendVideoNote',
+  'sendAnimation',
+  'sendAudio',
+  'sendVoice',
+  'sendDocument',
+  'sendSticker',
+  'sendMediaGroup',
+  'sendPaidMedia',
+  'sendLocation',
+  'sendVenue',
+  'sendContact',
+  'sendPoll',
+  'sendChecklist',
+  'sendDice',
+  'sendGame',
+  'sendInvoice',
+  'copyMessage',
+  'forwardMessage',
+];
+const EDIT_METHODS = ['editMessageText', 'editMessageCaption', 'editMessageMedia', 'editMessageReplyMarkup'];
+
+/** What is meant for the whole reply, however many messages it takes. */
+const SHARED_KEYS = [
+  'link_preview_options',
+  'disable_notification',
+  'protect_content',
+  'allow_paid_broadcast',
+];
+
+export function refuseMethod({ method }: Payload, isEdit: boolean): Refusal | undefined {
+  if (method === undefined) return undefined;
+  if (typeof method === 'string' && (isEdit ? EDIT_METHODS : SEND_METHODS).includes(method)) return undefined;
+  const named = typeof method === 'string' ? quote(method) : 'not a name';
+  return refuse(
+    'invalid_native',
+    `"native.telegram.method" is ${named}; it must ${isEdit ? 'edit a message' : 'send a message to the chat'}. Use a call for anything else`,
+  );
+}
+
+/** Merges over the last message, or follows it when it names another method. */
+export function withNative(drafts: Draft[], { method, ...params }: Payload, defaultMethod: string): Draft[] {
+  const shared = Object.fromEntries(Object.entries(params).filter(([key]) => SHARED_KEYS.includes(key)));
+  const all = drafts.map((draft) => ({ ...draft, params: { ...draft.params, ...shared } }));
+  const last = all.at(-1);
+  if (last === undefined || (method !== undefined && method !== last.method))
+    return [...all, { method: typeof method === 'string' ? method : defaultMethod, params }];
+  // Entities count positions in the text that they were made for.
+  if ('text' in params) delete last.params.entities;
+  if ('caption' in params) delete last.params.caption_entities;
+  return all.with(-1, { ...last, params: { ...last.params, ...params } });
+}
