@@ -14,6 +14,8 @@ export const SERVICES = [
   'dlq-inspector',
 ] as const;
 export const SERVERS = ['rabbitmq', 'postgres', 'redis'] as const;
+/** The replica that polls Telegram and the one that holds the Gateway, both at once. */
+const LEADERS = 'leaders' as const;
 const KINDS = ['kill', 'freeze', 'restart'] as const;
 
 /** Past a lane's lease, and past the broker's heartbeats. */
@@ -25,7 +27,7 @@ const NICENESS = 5;
 
 export interface Fault {
   kind: (typeof KINDS)[number];
-  target: (typeof SERVICES)[number] | (typeof SERVERS)[number];
+  target: (typeof SERVICES)[number] | (typeof SERVERS)[number] | typeof LEADERS;
 }
 
 export type Victim = Pick<ManagedServer, 'start' | 'stop' | 'kill' | 'freeze' | 'thaw'>;
@@ -39,7 +41,7 @@ export function seededRandom(seed: number) {
 
 /** Every kind of fault on every target once in each round, in an order that the seed decides. */
 export function planFaults(rounds: number, random: () => number): Fault[] {
-  const all = [...SERVICES, ...SERVERS].flatMap((target) => KINDS.map((kind) => ({ kind, target })));
+  const all = [...SERVICES, ...SERVERS, LEADERS].flatMap((target) => KINDS.map((kind) => ({ kind, target })));
   const shuffled = () =>
     all
       .map((fault) => ({ fault, place: random() }))

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InfrastructureUrls } from '#local-infra';
+import type { SimulatedBot } from '../../apps/simulator/src/index.js';
 import type { Logic } from '../support/handler-server.js';
 import { Installation, SEPARATE_PROCESSES } from '../support/installation.js';
 import { until } from '../support/until.js';
@@ -55,18 +56,44 @@ async function settle(workload: Workload) {
   }
 }
 
+/** The replica whose count of a bot's events is growing. */
+async function leaderOf(relevo: Installation, { channel, name }: SimulatedBot) {
+  const replicas = relevo.hosting(`ingest-${channel}`);
+  const count = () =>
+    Promise.all(replicas.map((each) => each.metric('relevo_events_received_total', `tenant_id="${name}"`)));
+  const before = await count();
+  return until(
+    `a replica leads ${name}`,
+    async () => replicas[(await count()).findIndex((now, index) => now > before[index])],
+    { intervalMs: 100 },
+  );
+}
+
+async function victimsOf(
+  target: Fault['target'],
+  relevo: Installation,
+  workload: Workload,
+  options: ChaosOptions,
+  random: () => number,
+) {
+  if (target === 'leaders')
+    return (await Promise.all(workload.ledBots.map((bot) => leaderOf(relevo, bot)))).map(victimOf);
+  const replicas = relevo.hosting(target);
+  return [
+    replicas.length > 0
+      ? victimOf(replicas[Math.floor(random() * replicas.length)])
+      : await options.serverOf(target as never),
+  ];
+}
+
 async function inflictAll(relevo: Installation, workload: Workload, options: ChaosOptions) {
   const random = seededRandom(options.seed + 1);
   const senderFaults: SenderFault[] = [];
   for (const [index, { kind, target }] of options.faults.entries()) {
     await sleep(CALM_MS);
-    const replicas = relevo.hosting(target);
-    const victim =
-      replicas.length > 0
-        ? victimOf(replicas[Math.floor(random() * replicas.length)])
-        : await options.serverOf(target as never);
+    const victims = await victimsOf(target, relevo, workload, options, random);
     const fromMs = performance.now();
-    await strike(victim, kind, random);
+    await Promise.all(victims.map((victim) => strike(victim, kind, random)));
     // A sender that is asked to stop must repeat nothing.
     if (target === 'postgres' || (target === 'outbound-sender' && kind !== 'restart'))
       senderFaults.push({ fromMs, toMs: performance.now() });
@@ -95,7 +122,7 @@ function complaintsOf({ processes }: Installation) {
 export async function runChaos(options: ChaosOptions) {
   const relevo = await Installation.start(
     options.urls,
-    [...SEPARATE_PROCESSES, ['ingest-telegram']],
+    [...SEPARATE_PROCESSES, ['ingest-telegram'], ['ingest-discord']],
     {
       LOG_LEVEL: 'warn',
     },

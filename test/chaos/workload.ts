@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SimulatedBot } from '../../apps/simulator/src/index.js';
+import type { DiscordBot, SimulatedBot } from '../../apps/simulator/src/index.js';
 import { range } from '../support/bots.js';
 import type { Logic } from '../support/handler-server.js';
 import type { Installation } from '../support/installation.js';
+import { until } from '../support/until.js';
 import type { ChatRecord } from './checker.js';
 
 /** How the chats, and so the messages, are spread. `announcements` are sends through the API to Discord channels. */
-const CHATS = { telegram: 180, whatsapp: 140, discord: 80, announcements: 20 };
-const HANDLED_CHATS = CHATS.telegram + CHATS.whatsapp + CHATS.discord;
+const CHATS = { telegram: 150, polled: 30, whatsapp: 140, discord: 60, gateway: 20, announcements: 20 };
+const HANDLED_CHATS = CHATS.telegram + CHATS.polled + CHATS.whatsapp + CHATS.discord + CHATS.gateway;
 const API_TRIES_MAX = 600;
 
 interface Chat extends ChatRecord {
@@ -18,7 +19,8 @@ interface Chat extends ChatRecord {
 }
 
 /** Writes into each reply what the state said, so that the simulator's record shows a lost or doubled update. */
-export const countingHandler: Logic = ({ text, state }) => {
+export const countingHandler: Logic = ({ text, state, echo }) => {
+  if (echo) return undefined;
   const number = Number(text!.split(' ').at(-1));
   const { count = 0, previous = -1 } = state as { count?: number; previous?: number };
   return {
@@ -30,6 +32,8 @@ export const countingHandler: Logic = ({ text, state }) => {
 /** Numbered messages in many chats on all three platforms, and the record of what came back. */
 export class Workload {
   readonly chats: Chat[] = [];
+  /** Those that one replica at a time receives for. */
+  readonly ledBots: SimulatedBot[] = [];
   arrivals = 0;
 
   static async prepare(relevo: Installation, logic: Logic) {
@@ -49,6 +53,7 @@ export class Workload {
         async (user, number) => await isAcknowledged(bot, user, number),
       );
     }
+    await workload.addLedBots(relevo, routes);
     const announcer = await relevo.addBot('discord');
     workload.addChats(announcer, CHATS.announcements, true, (chat, number) =>
       announce(relevo, announcer, chat, number),
@@ -79,6 +84,27 @@ export class Workload {
       }
     }
     await Promise.all(this.chats.map(({ lastOffer }) => lastOffer));
+  }
+
+  /** The platform keeps these messages in the order written, so each counts as accepted at once. */
+  private async addLedBots(relevo: Installation, routes: object[]) {
+    const polled = await relevo.addBot('telegram', {
+      routes,
+      simulator: { webhook: undefined },
+      bot: { mode: 'polling' },
+    });
+    this.addChats(polled, CHATS.polled, false, async (user, number) => {
+      polled.say({ user, text: `/count ${number}` });
+      return true;
+    });
+
+    const connected = await relevo.addBot<DiscordBot>('discord', { routes, bot: { gateway: true } });
+    await until('the Gateway is connected', () => connected.gateway.connectedShards.length > 0);
+    this.addChats(connected, CHATS.gateway, true, async (user, number) => {
+      connected.gateway.write({ user, text: `/count ${number}` });
+      return true;
+    });
+    this.ledBots.push(polled, connected);
   }
 
   private addChats(

@@ -1,11 +1,24 @@
 import { Module } from '@nestjs/common';
 import { ingestMigrations, ingestProviders } from '#ingest';
-import type { ServiceDefinition } from '#service';
+import { retentionProvider, type ServiceDefinition } from '#service';
 import { DiscordController } from './discord.controller.js';
+import { Deliveries } from './gateway/deliveries.js';
+import { Gateways } from './gateway/gateways.js';
+import { IdentifyBudget } from './gateway/identify-budget.js';
+import { gatewayMigration, SCHEMA } from './gateway/migration.js';
+import { ShardLeases } from './gateway/shard-leases.js';
 
-const SCHEMA = 'ingest_discord';
+const retention = retentionProvider(
+  'RELEVO_KEEP_FINISHED',
+  { table: `${SCHEMA}.gateway_shards`, column: 'held_until' },
+  { table: `${SCHEMA}.gateway_replicas`, column: 'seen_at' },
+  { table: `${SCHEMA}.gateway_identifies`, column: 'next_at' },
+);
 
-@Module({ controllers: [DiscordController], providers: ingestProviders(SCHEMA) })
+@Module({
+  controllers: [DiscordController],
+  providers: [...ingestProviders(SCHEMA), ShardLeases, IdentifyBudget, Deliveries, Gateways, retention],
+})
 class IngestDiscordModule {}
 
 export const service: ServiceDefinition = {
@@ -13,5 +26,5 @@ export const service: ServiceDefinition = {
   module: IngestDiscordModule,
   serves: 'webhooks',
   schema: SCHEMA,
-  migrations: ingestMigrations(SCHEMA),
+  migrations: [...ingestMigrations(SCHEMA), gatewayMigration],
 };

@@ -5,6 +5,7 @@ import { telegramAdapter } from './telegram/index.js';
 import { whatsAppAdapter } from './whatsapp/index.js';
 
 export type * from './adapter.js';
+export * from './discord/gateway/index.js';
 export { discordRequest, interactionRequest } from './discord/request.js';
 export { escapeMarkdown } from './markdown/escape.js';
 export { readTelegramAnswer } from './telegram/answer.js';

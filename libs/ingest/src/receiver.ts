@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { handOver } from '#broker';
 import type { Reception } from '#channels';
-import { type Bot, CHANNELS } from '#contracts';
+import { type Bot, CHANNELS, type EventType } from '#contracts';
 import { Refusal } from '#service';
 import { Counter, createLog, type Span, SpanKind, startSpan } from '#telemetry';
 import { Depot } from './depot.js';
@@ -14,9 +14,21 @@ const received = new Counter('relevo_events_received_total', 'Events stored, or 
   'outcome',
 ]);
 
+/** Money has moved or is about to, and a checkout has only seconds. */
+const NEVER_REFUSED: ReadonlySet<string> = new Set<EventType>(['checkout', 'payment', 'entitlement']);
+
 const logs = Object.fromEntries(CHANNELS.map((channel) => [channel, createLog(`ingest-${channel}`)]));
 
-/** Stores what a platform delivered, by webhook or by polling, and begins each message's trace. */
+type Received = Pick<Reception, 'occurrences' | 'strays'>;
+
+export function mergeReceptions(receptions: Received[]): Received {
+  return {
+    occurrences: receptions.flatMap(({ occurrences }) => occurrences),
+    strays: receptions.flatMap(({ strays }) => strays),
+  };
+}
+
+/** Stores what a platform delivered, however it came, and begins each message's trace. */
 @Injectable()
 export class Receiver {
   constructor(
@@ -25,14 +37,17 @@ export class Receiver {
   ) {}
 
   /** A tenant whose backlog is full is refused, so the platform holds its events. Others in the batch are kept. */
-  async keep(bot: Bot, { occurrences, strays }: Pick<Reception, 'occurrences' | 'strays'>): Promise<void> {
-    const admitted = occurrences.filter(({ tenantId }) => !this.fullBacklogs.has(tenantId));
+  async keep(bot: Bot, { occurrences, strays }: Received): Promise<void> {
+    const admitted = occurrences.filter(
+      ({ tenantId, content }) => NEVER_REFUSED.has(content.type) || !this.fullBacklogs.has(tenantId),
+    );
     await this.store(bot, { occurrences: admitted, strays });
     if (admitted.length < occurrences.length)
       throw new Refusal('too_many', "the tenant's backlog is full; try again later");
   }
 
-  private async store(bot: Bot, reception: Pick<Reception, 'occurrences' | 'strays'>): Promise<void> {
+  /** Whatever the backlog. */
+  async store(bot: Bot, reception: Received): Promise<void> {
     const { id: bot_id, channel } = bot;
     const receiving = { name: `receive ${channel}`, kind: SpanKind.SERVER, attributes: { bot_id, channel } };
     const spans: Span[] = [];

@@ -20,6 +20,7 @@ export class OptionalRedis {
   readonly client: Redis;
   private readonly outage = new OutageLog(createLog('redis'), 'reaching Redis');
   private skipUntilMs = 0;
+  private connectedAtMs = 0;
 
   constructor(url: string) {
     this.client = new Redis(url, {
@@ -32,7 +33,15 @@ export class OptionalRedis {
       retryStrategy: () => RECONNECT_DELAY_MS,
     });
     this.client.on('error', (error) => this.outage.failed(error));
-    this.client.on('ready', () => this.outage.succeeded());
+    this.client.on('ready', () => {
+      this.connectedAtMs = performance.now();
+      this.outage.succeeded();
+    });
+  }
+
+  /** On a young connection, a missing key may be one that Redis has lost. */
+  get connectedForMs(): number {
+    return performance.now() - this.connectedAtMs;
   }
 
   get available(): boolean {

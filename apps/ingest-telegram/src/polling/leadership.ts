@@ -3,7 +3,9 @@ import { Pump } from '#concurrency';
 import type { OptionalRedis } from '#redis';
 
 const LEASE_MS = 9000;
-const RENEW_INTERVAL_MS = 3000;
+const CAMPAIGN_INTERVAL_MS = 1000;
+/** A Redis that has come back may have lost the lease. Its holder gets this long to take it again. */
+const GRACE_MS = 5000;
 const AWAIT_REDIS_MS = 100;
 
 /**
@@ -24,6 +26,7 @@ export class Leadership {
     failed: () => undefined,
     succeeded: () => undefined,
   });
+  private campaignedAtMs = performance.now();
   private role: 'leader' | 'follower' | undefined;
 
   constructor(
@@ -34,8 +37,9 @@ export class Leadership {
     this.pump.start();
   }
 
+  /** A leader that wakes from a freeze must ask again first, or it would cut off its successor's poll. */
   get leading(): boolean {
-    return this.role === 'leader';
+    return this.role === 'leader' && performance.now() - this.campaignedAtMs < LEASE_MS;
   }
 
   async resign(): Promise<void> {
@@ -48,12 +52,15 @@ export class Leadership {
   }
 
   private async campaign(): Promise<number> {
+    if (this.role === 'follower' && this.redis.connectedForMs < GRACE_MS) return CAMPAIGN_INTERVAL_MS;
+    const askedAtMs = performance.now();
     const held = await this.lease(LEASE_MS);
-    const previous = this.role;
+    const wasLeading = this.leading;
+    this.campaignedAtMs = askedAtMs;
     if (held !== undefined) this.role = held === 1 ? 'leader' : 'follower';
     // Started without Redis: someone has to lead.
     else if (performance.now() - this.startedAtMs > LEASE_MS) this.role ??= 'leader';
-    if (this.role !== previous) this.onChange();
-    return this.role ? RENEW_INTERVAL_MS : AWAIT_REDIS_MS;
+    if (this.leading !== wasLeading) this.onChange();
+    return this.role ? CAMPAIGN_INTERVAL_MS : AWAIT_REDIS_MS;
   }
 }

@@ -1,18 +1,20 @@
-import { readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
+import { adapterFor, readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
 import { Pump } from '#concurrency';
 import { isRecord, type TelegramBot } from '#contracts';
 import type { PlatformClient } from '#egress';
-import type { Receiver } from '#ingest';
+import { mergeReceptions, type Receiver, strayIfOverLimits } from '#ingest';
 import type { OptionalRedis } from '#redis';
+import { Refusal } from '#service';
 import { createLog, OutageLog } from '#telemetry';
 import { Leadership } from './leadership.js';
-import { receivePolled } from './receive-polled.js';
 
 const LONG_POLL_SECONDS = 25;
 const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
 /** Far above the limit for one update, which is applied to each by itself. */
 const UPDATES_DEPTH_MAX = 1000;
 const RETRY_DELAY_MS = 3000;
+/** Short, since each poll also looks for checkouts, which pass a full backlog and have 10 s. */
+const FULL_BACKLOG_REST_MS = 1000;
 const FOLLOWER_REST_MS = 60_000;
 
 /** Keeps a server that answers an empty poll at once from being asked in a tight loop. */
@@ -79,11 +81,27 @@ export class Poller {
     }
 
     const updates: unknown[] = Array.isArray(answer.result) ? answer.result : [];
-    await Promise.all(updates.map((update) => this.receiver.keep(this.bot, receivePolled(this.bot, update))));
+    if (!(await this.keep(updates))) return FULL_BACKLOG_REST_MS;
     // The last id, not the highest ever seen: after a quiet week Telegram starts again from a random one.
     const last = updates.at(-1);
     this.offset = isRecord(last) && typeof last.update_id === 'number' ? last.update_id + 1 : undefined;
     return this.offset === undefined ? EMPTY_POLL_MIN_MS - (performance.now() - startedAtMs) : 0;
+  }
+
+  /** Returns false if a full backlog refused some. */
+  private async keep(updates: unknown[]): Promise<boolean> {
+    const { bot } = this;
+    const receptions = updates.map(
+      (update) =>
+        strayIfOverLimits(JSON.stringify(update)) ?? adapterFor('telegram').receive(bot, update, Date.now()),
+    );
+    try {
+      await this.receiver.keep(bot, mergeReceptions(receptions));
+      return true;
+    } catch (error) {
+      if (error instanceof Refusal && error.kind === 'too_many') return false;
+      throw error;
+    }
   }
 
   private async removeWebhook(signal: AbortSignal): Promise<number> {

@@ -11,7 +11,7 @@ import { tenantOfInteraction } from './tenant.js';
 import { isWebhookEvent, receiveWebhookEvent } from './webhook-event.js';
 
 const EPHEMERAL_FLAG = 64;
-const FIRST_ANSWER_WITHIN_MS = 3000;
+export const FIRST_ANSWER_WITHIN_MS = 3000;
 
 function callback(type: number, data?: object): WebhookResponse {
   return { status: 200, body: { type, data } };
