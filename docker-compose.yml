@@ -7,6 +7,8 @@ x-settings: &settings
   REDIS_URL: redis://:${VALKEY_PASSWORD:-}@valkey:6379
   RELEVO_MASTER_KEY: ${RELEVO_MASTER_KEY:-}
   RELEVO_PUBLIC_URL: ${RELEVO_PUBLIC_URL:-}
+  # With no public URL, media links are for a handler in another container.
+  RELEVO_MEDIA_URL: ${RELEVO_MEDIA_URL:-${RELEVO_PUBLIC_URL:-http://proxy:8080}}
   RELEVO_EGRESS_ALLOW: ${RELEVO_EGRESS_ALLOW:-}
   # Compose picks its network from the private ranges, and no service has a port outside it.
   RELEVO_TRUSTED_PROXIES: 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ${FRONT_PROXIES:-}

@@ -28,3 +28,4 @@ configMapGenerator:
       - HOST=0.0.0.0
       - METRICS_PORT=9464
       - PORT=3000
+      - RELEVO_MEDIA_URL=http://relevo-outbound-sender.relevo.svc:3000

@@ -7,7 +7,7 @@ import { findFreePort } from '#local-infra';
 import { useScratchFolder } from '../support/scratch-folder.js';
 import { startTool } from '../support/tools.js';
 import { until } from '../support/until.js';
-import { SAMPLE_REQUESTS, SERVICES } from './routes.js';
+import { isPublic, SAMPLE_REQUESTS, SERVICES } from './routes.js';
 
 const folder = useScratchFolder();
 const ports = { all: await findFreePort(), webhooks: await findFreePort() };
@@ -35,7 +35,7 @@ beforeAll(async () => {
     .replace(':8000 {', `:${ports.all} {\nbind 127.0.0.1`)
     .replace(':8080 {', `:${ports.webhooks} {\nbind 127.0.0.1`);
   for (const service of SERVICES)
-    rules = rules.replace(` ${service} 3000`, ` 127.0.0.1 ${await standInFor(service)}`);
+    rules = rules.replaceAll(` ${service} 3000`, ` 127.0.0.1 ${await standInFor(service)}`);
   caddy = await startTool('caddy', ['run', '--config', folder.write('Caddyfile', rules)], {
     env: { HOME: folder.path },
   });
@@ -57,13 +57,13 @@ afterAll(async () => {
 });
 
 it.each(SAMPLE_REQUESTS)(
-  'sends $method $path to $service, publicly only if it is a webhook',
+  'sends $method $path to $service, publicly only if it is a webhook or a media link',
   async (route) => {
     const { method, path } = route;
     expect(await (await request(ports.all, path, { method })).json()).toMatchObject(route);
     const publicly = await request(ports.webhooks, path, { method });
     expect(publicly.ok ? (await publicly.json()).service : publicly.status).toBe(
-      path.startsWith('/webhooks/') ? route.service : 404,
+      isPublic(path) ? route.service : 404,
     );
   },
 );

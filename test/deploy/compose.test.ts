@@ -68,6 +68,7 @@ describe('once make-env.sh has run', () => {
     expect(
       Object.keys(environment).filter((key) => !(key in settingsSchema.shape || key.startsWith('OTEL_'))),
     ).toEqual([]);
+    expect(settings.RELEVO_MEDIA_URL).toBe('http://proxy:8080');
     expect(settings.RELEVO_ADMIN_TOKEN !== undefined).toBe(serves === 'api');
     expect(Number(minutes) * 60 + Number(seconds)).toBeGreaterThanOrEqual(settings.RELEVO_DRAIN_SECONDS + 10);
     expect(container_name ?? ports).toBeUndefined();

@@ -4,7 +4,7 @@ import { readSettings, settingsSchema } from '#settings';
 import { urlOf } from '../../apps/cli/src/api/endpoint.js';
 import { CHART, PRODUCTION, render, ROOT } from '../../scripts/manifests/chart.js';
 import { EVERY_OPTION } from './kubernetes/every-option.js';
-import { SAMPLE_REQUESTS } from './routes.js';
+import { isPublic, SAMPLE_REQUESTS } from './routes.js';
 
 const ofKind = (objects, wanted: string) => objects.filter(({ kind }) => kind === wanted);
 const named = (objects, kind: string, name: string) =>
@@ -27,9 +27,34 @@ it('routes every route to its service, and the API only when asked', async () =>
   expect(ofKind(trial, 'Ingress')).toEqual([]);
   for (const { service, path } of SAMPLE_REQUESTS) {
     expect([path, ...backendsOf(everything, path)]).toEqual([path, `relevo-${service}`]);
-    expect(backendsOf(production, path)).toEqual(path.startsWith('/webhooks/') ? [`relevo-${service}`] : []);
+    expect(backendsOf(production, path)).toEqual(isPublic(path) ? [`relevo-${service}`] : []);
   }
   for (const path of ['/', '/metrics', '/readyz']) expect(backendsOf(everything, path)).toEqual([]);
+});
+
+const webhooks = { enabled: true, host: 'bots.example.com', tlsSecret: 'tls' };
+const api = { enabled: true, host: 'api.example.com' };
+const settings = { RELEVO_PUBLIC_URL: 'https://public.example.com' };
+const inCluster = 'http://relevo-outbound-sender.relevo.svc:3000';
+
+it.each([
+  [{}, inCluster, []],
+  [{ settings }, inCluster, []],
+  [{ ingress: { webhooks, api } }, 'https://bots.example.com', ['relevo-webhooks']],
+  [{ ingress: { webhooks }, settings }, 'https://public.example.com', ['relevo-webhooks']],
+  [
+    { ingress: { webhooks: { ...webhooks, media: false }, api }, settings },
+    'http://api.example.com',
+    ['relevo-api'],
+  ],
+  [{ settings: { RELEVO_MEDIA_URL: 'https://files.example.com' } }, 'https://files.example.com', []],
+])('with %j, leads media links to %s', async (values, url, ingresses) => {
+  const objects = await render(values);
+  const { RELEVO_MEDIA_URL, RELEVO_PUBLIC_URL } = named(objects, 'ConfigMap', 'settings').data;
+  const carriers = ofKind(objects, 'Ingress').filter((ingress) => backendsOf([ingress], '/media').length > 0);
+  expect(RELEVO_MEDIA_URL ?? RELEVO_PUBLIC_URL).toBe(url);
+  expect(carriers.map(({ metadata }) => metadata.name)).toEqual(ingresses);
+  expect(named(objects, 'NetworkPolicy', 'media') !== undefined).toBe(ingresses.includes('relevo-webhooks'));
 });
 
 it('gives each service its own values over the defaults', async () => {
@@ -73,7 +98,7 @@ it("lets the command line in a pod reach each service's API", async () => {
 it('admits no one by an empty list of peers, and lets handlers at allowed addresses be reached', async () => {
   const networkPolicy = { ingressControllerFrom: [], apiFrom: [], metricsFrom: [], privateEgressTo: [] };
   const objects = await render({ ...EVERY_OPTION, networkPolicy });
-  for (const name of ['webhooks', 'api'])
+  for (const name of ['webhooks', 'api', 'media'])
     expect(named(objects, 'NetworkPolicy', name).spec.ingress).toBeNull();
   const { to } = named(objects, 'NetworkPolicy', 'egress').spec.egress[0];
   expect(to.map(({ ipBlock }) => ipBlock.cidr)).toEqual([

@@ -30,6 +30,9 @@ export const PREFIXES: Record<string, string[]> = {
   'dlq-inspector': ['/v1/dead-letters'],
 };
 
+/** What is meant for the internet: webhooks and media links. */
+export const isPublic = (path: string) => /^\/(webhooks|media)\b/.test(path);
+
 /** A module is a decorated class, or an object that adds to one. */
 function controllersOf(module) {
   const listed = (key: string) => [

@@ -5,6 +5,8 @@ import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinitio
 import { configCopyMigration } from '#tenancy';
 import { Pacer } from './limits/pacer.js';
 import { ReplicaCount } from './limits/replica-count.js';
+import { MediaController } from './media/media.controller.js';
+import { PlatformFiles } from './media/platform-files.js';
 import { MessagesController } from './messages/messages.controller.js';
 import { MessagesService } from './messages/messages.service.js';
 import { replicasMigration } from './migration.js';
@@ -13,7 +15,7 @@ import { SCHEMA } from './schema.js';
 import { SendProcessor } from './sending/send.processor.js';
 
 @Module({
-  controllers: [OutboundController, MessagesController],
+  controllers: [OutboundController, MessagesController, MediaController],
   providers: [
     outboxProvider(SCHEMA),
     lanesProvider(SendProcessor, {
@@ -26,6 +28,7 @@ import { SendProcessor } from './sending/send.processor.js';
     Pacer,
     ReplicaCount,
     MessagesService,
+    PlatformFiles,
   ],
 })
 class OutboundSenderModule {

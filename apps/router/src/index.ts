@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { expiringLaneTables, lanesMigration } from '#lanes';
+import { MediaLinks } from '#media';
 import { outboxMigration } from '#outbox';
 import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
@@ -31,6 +32,7 @@ import { SCHEMA } from './schema.js';
     Actions,
     AutoReplyAction,
     HttpHandlerAction,
+    MediaLinks,
     ConversationsRepository,
   ],
 })

@@ -97,6 +97,7 @@ ingress:
     host: ''
     tlsSecret: ''
     annotations: {}
+    media: true # also /media, the links to attachments; false moves it to the API's Ingress
   # Exposes the API, on the same host or on one that fewer can reach.
   api:
     enabled: false

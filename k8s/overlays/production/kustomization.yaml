@@ -8,9 +8,15 @@ resources:
   - ingest-discord.yaml
   - ingest-telegram.yaml
   - ingest-whatsapp.yaml
+  - media.yaml
   - outbound-sender.yaml
   - router.yaml
   - webhooks.yaml
+configMapGenerator:
+  - name: relevo-settings
+    behavior: merge
+    literals:
+      - RELEVO_MEDIA_URL=https://bots.example.com
 patches:
   - path: patches/deployment-dlq-inspector.yaml
     target:

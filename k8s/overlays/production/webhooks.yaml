@@ -36,4 +36,11 @@ spec:
                 name: relevo-ingest-whatsapp
                 port:
                   name: http
+          - path: /media
+            pathType: Prefix
+            backend:
+              service:
+                name: relevo-outbound-sender
+                port:
+                  name: http
       host: bots.example.com

@@ -6,6 +6,7 @@ import { whatsAppAdapter } from './whatsapp/index.js';
 
 export type * from './adapter.js';
 export * from './discord/gateway/index.js';
+export * from './media.js';
 export { discordRequest, interactionRequest } from './discord/request.js';
 export { escapeMarkdown } from './markdown/escape.js';
 export { readTelegramAnswer } from './telegram/answer.js';

@@ -1,11 +1,25 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { platformIdSchema } from '#contracts';
-import { adapterFor } from '../src/index.js';
-import { batch, change, chatMessage, deliveryStatus, forum, interaction, update } from './fixtures.js';
+import { adapterFor, mediaAdapterFor } from '../src/index.js';
+import {
+  ana,
+  batch,
+  change,
+  chatMessage,
+  deliveryStatus,
+  DISCORD_COMMANDS,
+  discordFile,
+  entitlement,
+  forum,
+  interaction,
+  update,
+  webhookEvent,
+} from './fixtures.js';
 import { harness } from './support.js';
 
-const RUNS = { seed: 1, numRuns: 600 };
+const RUNS = { seed: 1, numRuns: 2000 };
 const AWKWARD = [
   undefined,
   null,
@@ -33,6 +47,23 @@ const SAMPLES = {
       update({ text: '/start now', chat: forum, is_topic_message: true, message_thread_id: 5 }),
       update({ text: 'hi', business_connection_id: 'b1', sender_chat: forum }, 'business_message'),
       update({ data: 'yes', message: { message_id: 8, chat: forum } }, 'callback_query'),
+      update({
+        date: 1,
+        photo: [{ file_id: 'f', width: 1, height: 1 }],
+        reply_to_message: { message_id: 1, from: ana },
+      }),
+      update({
+        venue: { title: 'a', location: { latitude: 1, longitude: 2 } },
+        contact: { phone_number: '1' },
+      }),
+      update(
+        { old_chat_member: { status: 'left' }, new_chat_member: { status: 'member', user: ana } },
+        'chat_member',
+      ),
+      update({ old_reaction: [], new_reaction: [{ emoji: '👍' }] }, 'message_reaction'),
+      update({ id: 'q', currency: 'XTR', total_amount: 1 }, 'pre_checkout_query'),
+      update({ refunded_payment: { total_amount: 1 } }),
+      update({ migrate_to_chat_id: -100 }),
     ],
     answers: [
       { ok: true, result: { message_id: 1 } },
@@ -43,6 +74,26 @@ const SAMPLES = {
     payloads: [
       interaction({ data: { name: 'a', options: [{ name: 'b', options: [{ name: 'c', value: 1 }] }] } }),
       interaction({ type: 3, message: { id: '8' }, data: { custom_id: 'a', values: ['b'] } }),
+      interaction({ data: { name: 'feedback', options: [{ name: 'topic', value: 'a' }] } }),
+      interaction({
+        data: {
+          name: 'a',
+          target_id: '8',
+          resolved: { messages: { 8: { id: '8', channel_id: '9', attachments: [discordFile()] } } },
+        },
+      }),
+      interaction({
+        type: 4,
+        data: {
+          name: 'shop',
+          options: [{ name: 'add', options: [{ name: 'item', value: 't', focused: true }] }],
+        },
+      }),
+      interaction({
+        type: 5,
+        data: { custom_id: '/["feedback",{}]', components: [{ component: { custom_id: 'a', value: 'b' } }] },
+      }),
+      webhookEvent('ENTITLEMENT_UPDATE', entitlement({ ends_at: '2027-01-01T00:00:00+00:00' })),
     ],
     answers: [{ id: '1' }, { code: 50035, message: 'No', retry_after: 1, global: false, errors: {} }],
   },
@@ -60,6 +111,13 @@ const SAMPLES = {
           messages: [chatMessage({ type: 'interactive', interactive: { list_reply: { id: 'a' } } })],
         }),
       ]),
+      ...[
+        { type: 'image', image: { id: '1', mime_type: 'image/png' }, context: { id: 'a' } },
+        { type: 'contacts', contacts: [{ name: { formatted_name: 'a' }, phones: [{ phone: '1' }] }] },
+        { type: 'interactive', interactive: { nfm_reply: { response_json: '{"flow_token":"a"}' } } },
+        { type: 'system', system: { type: 'user_changed_number', wa_id: '2', user_id: 'US.2' } },
+      ].map((fields) => batch([change({ messages: [chatMessage(fields)] })])),
+      batch([{ ...change({ calls: [{ id: 'c', from: '1', timestamp: '1' }] }), field: 'calls' }]),
       batch([{ field: 'account_update', value: { event: 'X' } }]),
     ],
     answers: [
@@ -90,9 +148,9 @@ function damaged(samples) {
 }
 
 describe.each(Object.entries(SAMPLES))('%s', (channel, { payloads, answers }) => {
-  const subject = harness(channel);
+  const subject = harness(channel, channel === 'discord' ? { commands: DISCORD_COMMANDS } : {});
 
-  it('turns any JSON into valid events, whose replies can be rendered or refused', () => {
+  it('turns any JSON into valid events, whose replies can be rendered or refused and whose files can be asked for', () => {
     const property = fc.property(damaged(payloads), (payload) => {
       const reception = subject.receive(payload);
       expect(subject.receive(structuredClone(payload))).toEqual(reception);
@@ -103,6 +161,10 @@ describe.each(Object.entries(SAMPLES))('%s', (channel, { payloads, answers }) =>
         const { chat, user } = event;
         const ids = [event.message_id, event.account_id, chat?.id, chat?.thread_id, chat?.guild_id, user?.id];
         for (const id of ids) platformIdSchema.optional().parse(id);
+        for (const time of [event.sent_at, event.deadline_at]) z.iso.datetime().optional().parse(time);
+        const media = mediaAdapterFor(channel);
+        for (const attachment of event.attachments)
+          media.plan(subject.bot, media.sourceOf(event, attachment), 0);
         const to = adapterFor(channel).replyDestination(event, 0);
         if (to) subject.render(to, { text: 'hi' });
       }

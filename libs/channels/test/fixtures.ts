@@ -45,3 +45,65 @@ export function change(lists, numberId = '101') {
 export function batch(changes, accountId = '901', time = 1) {
   return { object: 'whatsapp_business_account', entry: [{ id: accountId, time, changes }] };
 }
+
+export function webhookEvent(type, data) {
+  return {
+    version: 1,
+    application_id: '1100',
+    type: 1,
+    event: { type, timestamp: '2026-12-25T09:59:58.123456', data },
+  };
+}
+
+export function entitlement(fields = {}) {
+  return { id: '1501', sku_id: '1601', user_id: '1401', deleted: false, ends_at: null, ...fields };
+}
+
+export function discordFile(fields = {}) {
+  return {
+    id: '1701',
+    filename: 'cat.png',
+    content_type: 'image/png',
+    size: 3,
+    url: 'https://cdn.example/cat.png',
+    ...fields,
+  };
+}
+
+export const DISCORD_COMMANDS = [
+  { name: 'secret', description: 'd', ephemeral: true },
+  {
+    name: 'feedback',
+    description: 'd',
+    ephemeral: true,
+    options: [{ name: 'topic', description: 'd' }],
+    modal: {
+      title: 'Feedback',
+      fields: [{ id: 'comment', label: 'Comment', style: 'paragraph', max_length: 500 }],
+    },
+  },
+  { name: 'Report It', type: 'message', modal: { title: 'Report', fields: [{ id: 'why', label: 'Why' }] } },
+  {
+    name: 'shop',
+    description: 'd',
+    ephemeral: true,
+    subcommands: [
+      { name: 'list', description: 'd', ephemeral: false },
+      { name: 'return', description: 'd', modal: { title: 'Return', fields: [{ id: 'why', label: 'Why' }] } },
+      {
+        name: 'add',
+        description: 'd',
+        options: [
+          { name: 'item', description: 'd', autocomplete: ['Green tea', 'Tea', { name: 'Café', value: 7 }] },
+          {
+            name: 'count',
+            description: 'd',
+            type: 'integer',
+            autocomplete: Array.from({ length: 99 }, (_, n) => n),
+          },
+          { name: 'coupon', description: 'd', autocomplete: true },
+        ],
+      },
+    ],
+  },
+];

@@ -78,3 +78,25 @@ export function rowsOf(...sizes) {
   const buttons = choices(sizes.reduce((sum, size) => sum + size, 0));
   return sizes.map((size) => buttons.splice(0, size));
 }
+
+const ENVELOPE_KEYS = [
+  'version',
+  'id',
+  'tenant_id',
+  'bot_id',
+  'channel',
+  'conversation_id',
+  'trace_id',
+  'received_at',
+];
+
+/** What a channel read, less the fields named, so that a test can state all the rest exactly. */
+export function reading(event, ...ignored) {
+  const hidden = new Set([
+    ...ENVELOPE_KEYS,
+    'raw',
+    ...(event.attachments.length > 0 ? [] : ['attachments']),
+    ...ignored,
+  ]);
+  return Object.fromEntries(Object.entries(event).filter(([key]) => !hidden.has(key)));
+}

@@ -40,4 +40,9 @@ export const LIMITS = {
   handlerTimeoutMs: 600_000,
   attempts: 100,
   pageSize: 500,
+  /** One download through a media link, and how many a replica runs at once. */
+  mediaBytes: 512 * MIB,
+  mediaTimeoutMs: 600_000,
+  mediaDownloads: 512,
+  mediaDownloadsPerTenant: 64,
 } as const;

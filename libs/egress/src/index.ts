@@ -2,3 +2,4 @@ export { type AddressRange, isReachable, parseAddressRange, type Resolver } from
 export * from './http-client.js';
 export * from './platform-client.js';
 export * from './call-span.js';
+export * from './downloader.js';

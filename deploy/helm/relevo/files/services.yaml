@@ -15,7 +15,7 @@ router:
 outbound-sender:
   serves: api
   exchange: relevo.outbound
-  prefixes: [/v1/messages, /v1/calls, /media, /proxy]
+  prefixes: [/v1/messages, /v1/calls, /proxy] # and /media, on the Ingress that the values choose
 tenant-config:
   serves: api
   prefixes: [/v1/tenants, /v1/bots, /v1/config, /v1/keys, /v1/templates, /v1/audit, /console]

@@ -30,11 +30,30 @@
 {{- if kindIs "slice" . }}{{ join "," . }}{{ else if kindIs "string" . }}{{ . }}{{ else }}{{ toJson . }}{{ end -}}
 {{- end -}}
 
+{{/* Which Ingress carries /media. */}}
+{{- define "relevo.mediaIngress" -}}
+{{- if and .Values.ingress.webhooks.enabled .Values.ingress.webhooks.media }}webhooks{{ else }}api{{ end -}}
+{{- end -}}
+
+{{/* Where handlers reach /media: by its Ingress, or else inside the cluster. */}}
+{{- define "relevo.mediaUrl" -}}
+{{- $ingress := get .Values.ingress (include "relevo.mediaIngress" .) -}}
+{{- if and $ingress.enabled $ingress.host (not (hasPrefix "*" $ingress.host)) -}}
+{{ if $ingress.tlsSecret }}https{{ else }}http{{ end }}://{{ $ingress.host }}
+{{- else -}}
+http://{{ include "relevo.name" (list . "outbound-sender") }}.{{ .Release.Namespace }}.svc:3000
+{{- end -}}
+{{- end -}}
+
 {{/* The settings that all services share, as YAML. */}}
 {{- define "relevo.settings" -}}
 {{- $settings := dict "HOST" "0.0.0.0" "PORT" "3000" "METRICS_PORT" "9464" -}}
 {{- if .Values.trial.jaeger.enabled -}}
 {{- $_ := set $settings "OTEL_EXPORTER_OTLP_ENDPOINT" (printf "http://%s:4318" (include "relevo.name" (list . "jaeger"))) -}}
+{{- end -}}
+{{- /* RELEVO_PUBLIC_URL leads to the webhooks, and serves for links only if /media is beside them. */ -}}
+{{- if not (and (get (.Values.settings | default dict) "RELEVO_PUBLIC_URL") (eq (include "relevo.mediaIngress" .) "webhooks")) -}}
+{{- $_ := set $settings "RELEVO_MEDIA_URL" (include "relevo.mediaUrl" .) -}}
 {{- end -}}
 {{- range $name, $value := .Values.settings -}}
 {{- if contains "$(" (toString $value) }}{{ fail (printf "settings.%s: Kubernetes expands $(…) only under serviceDefaults.settings" $name) }}{{ end -}}

@@ -22,13 +22,15 @@ spec:
     - http:
         paths:
           {{- range $name, $service := $services }}
-          {{- if eq $service.serves $part }}
-          {{- range $service.prefixes }}
+          {{- $prefixes := ternary $service.prefixes list (eq $service.serves $part) }}
+          {{- if and (eq $name "outbound-sender") (eq $part (include "relevo.mediaIngress" $)) }}
+          {{- $prefixes = append $prefixes "/media" }}
+          {{- end }}
+          {{- range $prefixes }}
           - path: {{ . }}
             pathType: Prefix
             backend:
               service: { name: {{ include "relevo.name" (list $ $name) }}, port: { name: http } }
-          {{- end }}
           {{- end }}
           {{- end }}
       {{- with $ingress.host }}

@@ -86,4 +86,21 @@ spec:
     - { ports: [{ port: 9464 }], from: {{ toJson . }} }
     {{- end }}
 {{- end }}
+{{- if eq (include "relevo.mediaIngress" .) "webhooks" }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "relevo.metadata" (list . "media") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{ include "relevo.selector" (list . "outbound-sender") | fromYaml | toJson }}
+  policyTypes: [Ingress]
+  ingress:
+    {{- if kindIs "string" $policy.ingressControllerFrom }}
+    - { ports: [{ port: 3000 }] }
+    {{- else if $policy.ingressControllerFrom }}
+    - { ports: [{ port: 3000 }], from: {{ toJson $policy.ingressControllerFrom }} }
+    {{- end }}
+{{- end }}
 {{- end }}

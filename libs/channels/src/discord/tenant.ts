@@ -13,9 +13,10 @@ export function tenantOfGuild(bot: DiscordBot, guildId: string | undefined): str
 }
 
 /** A user can bring their own copy of the app into a guild that never added it; that is not the guild's traffic. */
+export function isUserInstall({ guild_id, authorizing_integration_owners: owners }: Fields): boolean {
+  return owners !== undefined && readId(readFields(owners)[GUILD_INSTALL]) !== readId(guild_id);
+}
+
 export function tenantOfInteraction(bot: DiscordBot, interaction: Fields): string | undefined {
-  const guildId = readId(interaction.guild_id);
-  const owners = interaction.authorizing_integration_owners;
-  const isUserInstall = owners !== undefined && readId(readFields(owners)[GUILD_INSTALL]) !== guildId;
-  return tenantOfGuild(bot, isUserInstall ? undefined : guildId);
+  return tenantOfGuild(bot, isUserInstall(interaction) ? undefined : readId(interaction.guild_id));
 }

@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Webhook } from 'standardwebhooks';
 import { type HandlerEvent, type HttpAction, LIMITS } from '#contracts';
 import { endCall, HttpClient } from '#egress';
+import { MediaLinks } from '#media';
 import { SETTINGS, type Settings } from '#settings';
 import { SpanKind } from '#telemetry';
 import type { Action, ActionContext, ActionResult } from '../action.js';
@@ -13,7 +14,10 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
   readonly defaultConcurrency = 64;
   private readonly http: HttpClient;
 
-  constructor(@Inject(SETTINGS) settings: Settings) {
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    private readonly media: MediaLinks,
+  ) {
     this.http = HttpClient.guarded(settings.RELEVO_EGRESS_ALLOW);
   }
 
@@ -21,6 +25,7 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     const { event, attempt } = context;
     const body = JSON.stringify({
       ...event,
+      attachments: this.media.attachmentsOf(event),
       attempt,
       state: await context.loadState(),
     } satisfies HandlerEvent);

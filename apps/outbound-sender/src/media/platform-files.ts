@@ -1,0 +1,85 @@
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { type FileLocation, type FileLookup, mediaAdapterFor, type MediaSource } from '#channels';
+import { type Bot, LIMITS } from '#contracts';
+import { type Download, Downloader, PlatformClient } from '#egress';
+import { SETTINGS, type Settings } from '#settings';
+import { failureOfStatus, type MediaFailure } from './failures.js';
+
+/** A whole file, a range of it, or word that the range is outside it. */
+const FILE_STATUSES = new Set([200, 206, 416]);
+/** The second try is for a URL that expired on the way. */
+const TRIES = 2;
+
+export interface FileRequest {
+  bot: Bot;
+  source: MediaSource;
+  range: string | undefined;
+  signal: AbortSignal;
+}
+
+/** Finds a file on its platform and opens it, with the bot's credentials. */
+@Injectable()
+export class PlatformFiles implements OnApplicationShutdown {
+  private readonly downloader: Downloader;
+  /** Discord bans an address for too many refusals, and a link's holder can ask as often as they like. */
+  private readonly refusals = new LRUCache<string, MediaFailure>({ max: 10_000, ttl: 10_000 });
+
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    private readonly platforms: PlatformClient,
+  ) {
+    this.downloader = new Downloader(settings.RELEVO_EGRESS_ALLOW, LIMITS.mediaBytes);
+  }
+
+  async open(request: FileRequest): Promise<Download | MediaFailure> {
+    const { bot, source } = request;
+    const { known, lookup } = mediaAdapterFor(bot.channel).plan(bot, source, Date.now());
+    for (let tried = 0; tried < TRIES; tried += 1) {
+      const location = (tried === 0 ? known : undefined) ?? (await this.locate(lookup, request));
+      if (typeof location === 'string') return location;
+      const download = await this.download(location, request);
+      if (download !== 'gone') return download;
+    }
+    return 'gone';
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.downloader.close();
+  }
+
+  private async locate(
+    lookup: FileLookup | undefined,
+    { bot, source, signal }: FileRequest,
+  ): Promise<FileLocation | MediaFailure> {
+    if (lookup === undefined) return 'gone';
+    const key = `${bot.id} ${source.id}`;
+    const refusal = this.refusals.get(key);
+    if (refusal !== undefined) return refusal;
+
+    const result = await this.platforms.call(bot, lookup.request, { signal });
+    if (result.kind !== 'answered') return 'platform_failed';
+    const location = lookup.read(result) ?? failureOfStatus(result.status);
+    if (location === 'refused' || location === 'throttled') this.refusals.set(key, location);
+    return location;
+  }
+
+  private async download(location: FileLocation, request: FileRequest): Promise<Download | MediaFailure> {
+    const { bot, range, signal } = request;
+    const root = this.platforms.rootOf(bot);
+    const url = URL.parse('path' in location ? root + location.path : location.url);
+    const isTrusted = url?.origin === new URL(root).origin;
+    // A token leaves the API root only under TLS.
+    const schemes = isTrusted || location.headers.authorization === undefined ? /^https?:$/ : /^https:$/;
+    if (url === null || !schemes.test(url.protocol)) return 'forbidden_address';
+
+    const headers = { ...location.headers, 'user-agent': 'Relevo', ...(range && { range }) };
+    const result = await this.downloader.open({ url: url.href, headers, isTrusted, signal });
+    if (result.kind === 'forbidden') return 'forbidden_address';
+    if (result.kind === 'too_large') return 'too_large';
+    if (result.kind !== 'answered') return 'platform_failed';
+    if (FILE_STATUSES.has(result.status)) return result;
+    result.body.destroy();
+    return result.status === 404 ? 'gone' : failureOfStatus(result.status);
+  }
+}

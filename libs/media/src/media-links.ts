@@ -1,0 +1,64 @@
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { Inject, Injectable } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance } from 'fastify';
+import { mediaAdapterFor } from '#channels';
+import type { Attachment, BotEvent } from '#contracts';
+import { Keyring } from '#secrets';
+import { SETTINGS, type Settings } from '#settings';
+import { createLog } from '#telemetry';
+import { MEDIA_ROUTE, sealLink } from './link.js';
+
+const LIFETIME_MS = 60 * 60 * 1000;
+/** Of a name or a type in a link, which must fit in a request line. */
+const LABEL_LENGTH_MAX = 255;
+const LOOPBACK_OF_WILDCARD: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+const log = createLog('media');
+
+/** Gives attachments their links. */
+@Injectable()
+export class MediaLinks {
+  private base: string | undefined;
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly keyring: Keyring,
+    private readonly http: HttpAdapterHost,
+  ) {
+    this.base = (settings.RELEVO_MEDIA_URL ?? settings.RELEVO_PUBLIC_URL)?.replace(/\/+$/, '');
+  }
+
+  /** The event's attachments, each with a link that works for an hour from now. */
+  attachmentsOf(event: BotEvent): Attachment[] {
+    return event.attachments.map((attachment) => this.withLink(event, attachment));
+  }
+
+  private withLink(event: BotEvent, attachment: Attachment): Attachment {
+    const { tenant_id, bot_id, channel } = event;
+    const expires_at_ms = Date.now() + LIFETIME_MS;
+    const path = sealLink(this.keyring, {
+      tenant_id,
+      bot_id,
+      channel,
+      source: mediaAdapterFor(channel).sourceOf(event, attachment),
+      // The end of a name holds its extension.
+      name: attachment.name?.slice(-LABEL_LENGTH_MAX),
+      mime_type: attachment.mime_type?.slice(0, LABEL_LENGTH_MAX),
+      expires_at_ms,
+    });
+    this.base ??= this.ownAddress();
+    return { ...attachment, url: this.base + path, expires_at: new Date(expires_at_ms).toISOString() };
+  }
+
+  private ownAddress(): string {
+    const fastify = this.http.httpAdapter.getInstance<FastifyInstance>();
+    if (!fastify.hasRoute({ method: 'GET', url: MEDIA_ROUTE }))
+      log.warn('media links lead to this process, which does not run outbound-sender; set RELEVO_MEDIA_URL');
+
+    const { HOST, PORT } = this.settings;
+    const host = LOOPBACK_OF_WILDCARD[HOST] ?? HOST;
+    const port = (fastify.server.address() as AddressInfo | null)?.port ?? PORT;
+    return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  }
+}
