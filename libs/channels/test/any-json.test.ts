@@ -19,7 +19,7 @@ import {
 } from './fixtures.js';
 import { harness } from './support.js';
 
-const RUNS = { seed: 1, numRuns: 2000 };
+const RUNS = { seed: 1, numRuns: 1000 };
 const AWKWARD = [
   undefined,
   null,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { discordOpenApiProblems, hasDiscordOpenApi } from '../discord-openapi.js';
 import { DISCORD_COMMANDS, discordFile, interaction } from '../fixtures.js';
 import { harness, reading } from '../support.js';
 
@@ -182,4 +183,15 @@ describe('autocomplete', () => {
       data: { choices: [] },
     });
   });
+});
+
+it.for([
+  { data: { name: 'secret' } },
+  { data: { name: 'feedback' } },
+  { type: 4, data: shop('add', { name: 'item', value: '', focused: true }) },
+  { type: 4, data: shop('add', { name: 'count', value: '', focused: true }) },
+])("answers %j as Discord's description allows", (fields, { skip }) => {
+  skip(!hasDiscordOpenApi, "Discord's OpenAPI file is not in ../shared");
+  const request = { method: 'POST', path: '/v10/interactions/1/token/callback', body: answerTo(fields) };
+  expect(discordOpenApiProblems(request)).toEqual([]);
 });
