@@ -8,10 +8,11 @@ import { CDN_ROOT } from './discord/cdn.js';
 import { DiscordPlatform } from './discord/discord-platform.js';
 import { ApiServer, type Mount } from './http/api-server.js';
 import { TelegramPlatform } from './telegram/telegram-platform.js';
+import { WHATSAPP_ROOT } from './whatsapp/app-state.js';
 import { WhatsAppPlatform } from './whatsapp/whatsapp-platform.js';
 
 const DEFAULT_RECORD_MAX = 100_000;
-const ROOTS = { telegram: '/telegram', discord: '/discord/api', whatsapp: '/whatsapp' };
+const ROOTS = { telegram: '/telegram', discord: '/discord/api', whatsapp: WHATSAPP_ROOT };
 
 export interface SimulatorOptions {
   /** On 127.0.0.1. The default, 0, takes any free port. */

@@ -45,10 +45,11 @@ export function deferred() {
 }
 
 export async function call(url, body, { method = 'POST', headers = {}, signal } = {}) {
+  const isForm = body instanceof FormData;
   const response = await fetch(url, {
     method,
-    headers: { 'content-type': 'application/json', ...headers },
-    body: typeof body === 'string' ? body : JSON.stringify(body),
+    headers: { ...(!isForm && { 'content-type': 'application/json' }), ...headers },
+    body: isForm || typeof body === 'string' ? body : JSON.stringify(body),
     signal,
   });
   const isJson = response.headers.get('content-type') === 'application/json';
@@ -57,6 +58,12 @@ export async function call(url, body, { method = 'POST', headers = {}, signal } 
     headers: Object.fromEntries(response.headers),
     body: isJson ? await response.json() : await response.text(),
   };
+}
+
+export function formOf(parts) {
+  const form = new FormData();
+  for (const [name, part] of Object.entries(parts)) form.set(name, part);
+  return form;
 }
 
 export function telegramApi(sim, bot) {

@@ -64,8 +64,8 @@ export class ControlApi implements Api {
   }
 }
 
-function summarise({ name, channel, sentCount }: SimulatedBot): BotSummary {
-  return { name, channel, cursor: sentCount };
+function summarise({ name, channel, sequence }: SimulatedBot): BotSummary {
+  return { name, channel, cursor: sequence };
 }
 
 async function act<Input extends Actor>(
@@ -74,7 +74,7 @@ async function act<Input extends Actor>(
   send: (input: Input) => Delivery,
 ): Promise<ApiAnswer> {
   const chat = bot.chatOf(input);
-  const cursor = bot.sentCount;
+  const cursor = bot.sequence;
   const { accepted } = send(input);
   const answer = await new Promise<WebhookAnswer | null>((resolve) => {
     const timer = setTimeout(resolve, ACKNOWLEDGEMENT_WAIT_MS, null);
@@ -86,7 +86,7 @@ async function act<Input extends Actor>(
 function awaitSent(bot: SimulatedBot, request: ApiRequest): SentPage | Promise<SentPage> {
   const { chat, after, waitMs } = sentQuery.parse(Object.fromEntries(new URLSearchParams(request.query)));
   // A cursor from before a restart is ahead of the count, and would hide everything up to it.
-  const cursor = after > bot.sentCount ? 0 : after;
+  const cursor = after > bot.sequence ? 0 : after;
   const read = (): SentPage => {
     const sent = bot
       .sentTo(chat)

@@ -39,8 +39,8 @@ export function nameOf({ user, name }: Actor): string {
   return name ?? `User ${user}`;
 }
 
-export function unixSeconds(): number {
-  return Math.floor(Date.now() / 1000);
+export function unixSeconds(agoMs = 0): number {
+  return Math.floor((Date.now() - agoMs) / 1000);
 }
 
 /** What a user asked for cannot happen on this platform. */

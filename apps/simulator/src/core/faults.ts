@@ -20,17 +20,27 @@ export interface FaultRule {
   fault: Fault;
   /** How many sends it strikes: 1 unless given, `Infinity` until cleared. */
   times?: number;
+  /** Strikes the actions or reads of this name, and no sends. */
+  action?: string;
   chat?: Id;
   when?: (text: string) => boolean;
   /** The probability, from 0 to 1, that it strikes a matching send. */
   chance?: number;
 }
 
+/** A send, or with `action` another request. */
+export interface Target {
+  action?: string;
+  chat?: string;
+  text?: string;
+  arrivedAtMs: number;
+}
+
 export class Faults {
   readonly #random: () => number;
   #rules: (FaultRule & { times: number })[] = [];
-  #botHeldUntilMs = -Infinity;
-  #chatsHeldUntilMs = new RecentMap<number>();
+  /** By action, or by action and chat. */
+  #heldUntilMs = new RecentMap<number>();
 
   constructor(random: () => number) {
     this.#random = random;
@@ -47,19 +57,20 @@ export class Faults {
 
   clear(): void {
     this.#rules = [];
-    this.#botHeldUntilMs = -Infinity;
-    this.#chatsHeldUntilMs = new RecentMap();
+    this.#heldUntilMs = new RecentMap();
   }
 
   /** The fault that strikes this send, if any: a throttle still running, or else the oldest matching rule. */
-  take(chat: string, text: string, nowMs: number): Fault | undefined {
-    const global = this.#botHeldUntilMs > nowMs;
-    const heldUntilMs = global ? this.#botHeldUntilMs : (this.#chatsHeldUntilMs.get(chat) ?? nowMs);
+  take({ action = '', chat = '', text = '', arrivedAtMs: nowMs }: Target): Fault | undefined {
+    const holdKey = (global = false): string => (global ? action : `${action} ${chat}`);
+    const global = (this.#heldUntilMs.get(holdKey(true)) ?? nowMs) > nowMs;
+    const heldUntilMs = this.#heldUntilMs.get(holdKey(global)) ?? nowMs;
     if (heldUntilMs > nowMs)
       return { kind: 'throttle', retryAfterSeconds: (heldUntilMs - nowMs) / 1000, global };
 
     const rule = this.#rules.find(
       (candidate) =>
+        (candidate.action ?? '') === action &&
         (candidate.chat === undefined || candidate.chat === chat) &&
         (candidate.when?.(text) ?? true) &&
         (candidate.chance === undefined || this.#random() < candidate.chance),
@@ -69,9 +80,7 @@ export class Faults {
 
     const { fault } = rule;
     if (fault.kind === 'throttle') {
-      const untilMs = nowMs + fault.retryAfterSeconds * 1000;
-      if (fault.global) this.#botHeldUntilMs = untilMs;
-      else this.#chatsHeldUntilMs.set(chat, untilMs);
+      this.#heldUntilMs.set(holdKey(fault.global), nowMs + fault.retryAfterSeconds * 1000);
     }
     return fault;
   }

@@ -1,3 +1,4 @@
+import type { UploadedFile } from '../http/form.js';
 import type { AttachmentKind, InboundAttachment } from './types.js';
 
 export const MEBIBYTE = 1024 * 1024;
@@ -14,11 +15,7 @@ const DEFAULTS: Record<AttachmentKind, { name: string; mimeType: string }> = {
   sticker: { name: 'sticker.webp', mimeType: 'image/webp' },
 };
 
-export interface StoredFile {
-  name: string;
-  mimeType: string;
-  bytes: Buffer;
-}
+export type StoredFile = UploadedFile;
 
 export function toFile({ kind, bytes, name, mimeType }: InboundAttachment): StoredFile {
   return {

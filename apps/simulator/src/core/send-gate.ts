@@ -1,7 +1,8 @@
 import type { ApiAnswer, ApiOutcome } from '../http/exchange.js';
-import { Faults } from './faults.js';
+import { Faults, type Target } from './faults.js';
 import type { Runtime } from './runtime.js';
 import { SendRecord } from './send-record.js';
+import type { Action } from './types.js';
 
 /** How one platform words the faults that can be injected. */
 export interface FaultWording {
@@ -11,13 +12,7 @@ export interface FaultWording {
   explain(body: unknown): { code?: number; description?: string; throttled?: boolean };
 }
 
-export interface Send {
-  chat: string;
-  text: string;
-  arrivedAtMs: number;
-}
-
-/** The way of every well-formed send: past the injected faults, then to the platform's own judgement. */
+/** The way of every request: past the injected faults, then to the platform's own judgement. */
 export class SendGate {
   tokenRevoked = false;
   readonly record: SendRecord;
@@ -30,10 +25,19 @@ export class SendGate {
     this.#wording = wording;
   }
 
+  /** Records the action unless `judge` refuses it. */
+  act(action: Omit<Action, 'sequence'>, judge: () => ApiAnswer): ApiOutcome {
+    return this.pass({ ...action, action: action.name }, () => {
+      const answer = judge();
+      if (!answer.refusal) this.record.addAction(action);
+      return answer;
+    });
+  }
+
   /** `judge` applies the limits, and records the message if they let it through. */
-  pass({ chat, text, arrivedAtMs }: Send, judge: () => ApiAnswer): ApiOutcome {
-    const noted = (answer: ApiAnswer): ApiAnswer => this.record.note(answer, arrivedAtMs, chat);
-    const fault = this.faults.take(chat, text, arrivedAtMs);
+  pass(target: Target, judge: () => ApiAnswer): ApiOutcome {
+    const noted = (answer: ApiAnswer): ApiAnswer => this.record.note(answer, target.arrivedAtMs, target.chat);
+    const fault = this.faults.take(target);
     if (!fault) return noted(judge());
 
     switch (fault.kind) {

@@ -1,6 +1,6 @@
 import type { ApiAnswer } from '../http/exchange.js';
 import { BoundedLog } from './bounded-log.js';
-import type { Refusal, SentMessage } from './types.js';
+import type { Action, Refusal, SentMessage } from './types.js';
 
 /** The answers that Discord holds against the caller's address. */
 const INVALID_STATUSES = [401, 403, 429];
@@ -9,28 +9,36 @@ export type SentListener = (message: SentMessage) => void;
 
 /** What a platform accepted from one bot, and what it refused. The counts outlive the entries. */
 export class SendRecord {
+  sequence = 0;
   sentCount = 0;
   refusedCount = 0;
   throttledCount = 0;
   invalidCount = 0;
   readonly sent: BoundedLog<SentMessage>;
+  readonly actions: BoundedLog<Action>;
   readonly refused: BoundedLog<Refusal>;
   readonly #sentByChat = new Map<string, SentMessage[]>();
   readonly #listeners = new Set<SentListener>();
 
   constructor(entriesMax: number) {
     this.sent = new BoundedLog(entriesMax, (messages) => this.#forget(messages));
+    this.actions = new BoundedLog(entriesMax);
     this.refused = new BoundedLog(entriesMax);
   }
 
   accept(send: Omit<SentMessage, 'sequence'>): void {
-    const message = { sequence: ++this.sentCount, ...send };
+    this.sentCount++;
+    const message = { sequence: ++this.sequence, ...send };
     const inChat = this.#sentByChat.get(message.chat);
     if (inChat) inChat.push(message);
     else this.#sentByChat.set(message.chat, [message]);
     this.sent.push(message);
     // Outside the request, so that a listener's exception surfaces instead of becoming a 500 for the bot.
     for (const listener of this.#listeners) queueMicrotask(() => listener(message));
+  }
+
+  addAction(action: Omit<Action, 'sequence'>): void {
+    this.actions.push({ sequence: ++this.sequence, ...action });
   }
 
   /** Records the answer if it is a refusal, and hands it back so that it is not recorded twice. */

@@ -4,6 +4,7 @@ import type { FaultRule } from './faults.js';
 import type { SendGate } from './send-gate.js';
 import type { SentListener } from './send-record.js';
 import type {
+  Action,
   Actor,
   Channel,
   Delivery,
@@ -69,13 +70,23 @@ export abstract class SimulatedBot<Event extends object = object> {
   forge(source: { payload: Payload } | SayInput | PressInput): Delivery {
     let payload: Payload;
     if ('payload' in source) payload = source.payload;
-    else payload = 'text' in source ? this.messageEvent(source) : this.buttonEvent(source);
+    else payload = 'value' in source ? this.buttonEvent(source) : this.messageEvent(source);
     return toDelivery(payload, this.deliverForged(payload));
   }
 
   /** The latest accepted sends, in order of arrival. */
   get sent(): readonly SentMessage[] {
     return this.#gate.record.sent.entries;
+  }
+
+  /** The latest accepted requests that show no message, reads aside. */
+  get actions(): readonly Action[] {
+    return this.#gate.record.actions.entries;
+  }
+
+  /** Of the latest send or action. */
+  get sequence(): number {
+    return this.#gate.record.sequence;
   }
 
   /** The latest refused requests, the throttled ones among them. */

@@ -32,7 +32,11 @@ export interface InboundAttachment {
 }
 
 export interface SayInput extends Actor {
-  text: string;
+  /** With an attachment, its caption. */
+  text?: string;
+  attachment?: InboundAttachment;
+  /** Telegram and WhatsApp: how long ago the message was written. */
+  ageMs?: number;
 }
 
 export interface PressInput extends Actor {
@@ -72,8 +76,37 @@ export interface Button {
   url?: string;
 }
 
-export interface SentMessage {
-  /** Counts a bot's sends from 1, and goes on counting when old ones leave the record. */
+export interface SentAttachment {
+  kind: AttachmentKind;
+  name?: string;
+  url?: string;
+  bytes?: Buffer;
+  /** The platform's id for a file that it had already. */
+  id?: string;
+}
+
+/** What the user sees. */
+export interface SentContent {
+  text: string;
+  buttons: Button[][];
+  attachments?: SentAttachment[];
+  /** Telegram: the formatting, whether it came as entities or as HTML. */
+  entities?: JsonObject[];
+  template?: { name: string; language: string; components: JsonObject[] };
+}
+
+/** An accepted request that changes something but shows no message. */
+export interface Action {
+  /** Shared with the sends. */
+  sequence: number;
+  name: string;
+  chat?: string;
+  params: JsonObject;
+  arrivedAtMs: number;
+}
+
+export interface SentMessage extends SentContent {
+  /** Counts a bot's sends and actions from 1, and goes on counting when old ones leave the record. */
   sequence: number;
   channel: Channel;
   chat: string;
@@ -81,8 +114,10 @@ export interface SentMessage {
   account?: string;
   /** Telegram: the forum topic. */
   thread?: string;
-  text: string;
-  buttons: Button[][];
+  /** The id of the quoted message. */
+  replyTo?: string;
+  /** Set when a message that was shown before has changed. */
+  edited?: true;
   via: 'message' | 'original' | 'follow_up';
   messageId: string;
   arrivedAtMs: number;

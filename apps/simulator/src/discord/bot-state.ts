@@ -39,6 +39,8 @@ export interface DiscordBotOptions {
   answerDeadlineMs?: number;
   /** Shortens the 15 minutes that an interaction's token lasts. */
   tokenLifetimeMs?: number;
+  /** Shortens the 24 hours that an attachment's URL lasts. */
+  mediaUrlLifetimeMs?: number;
 }
 
 export interface OpenInteraction {
@@ -95,7 +97,7 @@ export class DiscordBotState {
     };
     this.permissions = options.permissions ?? DEFAULT_PERMISSIONS;
     this.sessions = new Sessions(this.applicationId, runtime.now, options.gateway);
-    this.cdn = new Cdn(runtime);
+    this.cdn = new Cdn(runtime, options.mediaUrlLifetimeMs);
   }
 
   get gatewayUrl(): string {

@@ -12,12 +12,13 @@ export type Attachment = JsonObject & { id: string; filename: string; url: strin
 
 /** One bot's attachments, behind signed URLs that expire. */
 export class Cdn {
-  urlLifetimeMs = 24 * 3_600_000;
+  readonly #urlLifetimeMs: number;
   readonly #runtime: Runtime;
   readonly #files = new FileStore();
   readonly #key = randomBytes(32);
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, urlLifetimeMs = 24 * 3_600_000) {
+    this.#urlLifetimeMs = urlLifetimeMs;
     this.#runtime = runtime;
   }
 
@@ -35,7 +36,7 @@ export class Cdn {
   refresh(chat: string, attachment: Attachment): Attachment {
     const { id, filename } = attachment;
     const nowMs = this.#runtime.unixMs();
-    const [ex, is] = [toHexSeconds(nowMs + this.urlLifetimeMs), toHexSeconds(nowMs)];
+    const [ex, is] = [toHexSeconds(nowMs + this.#urlLifetimeMs), toHexSeconds(nowMs)];
     const path = `${CDN_ROOT}/attachments/${chat}/${id}/${encodeURIComponent(filename)}`;
     const url = `${this.#runtime.origin}${path}?ex=${ex}&is=${is}&hm=${this.#sign(id, ex, is)}&`;
     return { ...attachment, url, proxy_url: url };

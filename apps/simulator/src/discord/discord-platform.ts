@@ -10,10 +10,11 @@ import { DiscordBot } from './discord-bot.js';
 import { GatewayServer } from './gateway/gateway-server.js';
 import { InteractionDelivery } from './interaction-delivery.js';
 import { MANAGEMENT_ROUTES } from './management-routes.js';
-import { answerInteraction, createMessage, takeCallback } from './message-routes.js';
+import { answerInteraction, createMessage, getMessage, takeCallback } from './message-routes.js';
 
 const ROUTES = new Routes<Handler>({
   'POST /channels/:chat/messages': createMessage,
+  'GET /channels/:chat/messages/:message': getMessage,
   'POST /interactions/:id/:token/callback': takeCallback,
   'PATCH /webhooks/:application/:token/messages/@original': ({ bot, params, request }) =>
     answerInteraction(bot, params.token ?? '', 'original', request),

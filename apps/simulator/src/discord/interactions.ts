@@ -15,7 +15,7 @@ export const InteractionType = {
 } as const;
 
 const COMMAND_ID = '1400000000000000001';
-const STRING_OPTION = 3;
+const OptionType = { string: 3, attachment: 11 };
 
 export type DiscordInteraction = JsonObject & { id: string; token: string; type: number };
 
@@ -25,13 +25,19 @@ export function pingInteraction(bot: DiscordBotState): DiscordInteraction {
 
 /** An application gets no plain messages over HTTP, so everything that a user says is a slash command. */
 export function commandInteraction(bot: DiscordBotState, input: SayInput): DiscordInteraction {
-  const command = /^\/([\p{L}\p{N}_-]{1,32})(?:\s+|$)/u.exec(input.text);
-  const text = input.text.slice(command?.[0].length);
+  const command = /^\/([\p{L}\p{N}_-]{1,32})(?:\s+|$)/u.exec(input.text ?? '');
+  const text = input.text?.slice(command?.[0].length) ?? '';
+  const file = input.attachment && bot.cdn.attach(discordChatOf(input), input.attachment);
+  const options = [
+    ...(text === '' ? [] : [{ type: OptionType.string, name: 'text', value: text }]),
+    ...(file ? [{ type: OptionType.attachment, name: 'file', value: file.id }] : []),
+  ];
   const data = {
     id: COMMAND_ID,
     type: 1,
     name: command?.[1]?.toLowerCase() ?? 'say',
-    ...(text !== '' && { options: [{ type: STRING_OPTION, name: 'text', value: text }] }),
+    ...(options.length > 0 && { options }),
+    ...(file && { resolved: { attachments: { [file.id]: { ...file, ephemeral: true } } } }),
   };
   return { ...envelope(bot, InteractionType.command), ...setting(bot, input), data };
 }

@@ -3,6 +3,8 @@ import {
   failure,
   INVALID_WEBHOOK_TOKEN,
   NO_CONTENT,
+  ok,
+  UNKNOWN_MESSAGE,
   UNKNOWN_INTERACTION,
   UNKNOWN_WEBHOOK,
 } from './answers.js';
@@ -50,6 +52,12 @@ export function answerInteraction(
       return { status: 200, body: bot.publish(draft, { chat, via, messageId, arrivedAtMs }) };
     }),
   );
+}
+
+export function getMessage({ bot, params: { chat = '', message: id = '' } }: Call): ApiAnswer {
+  const message = bot.messages.get(chat, id);
+  if (!message) return UNKNOWN_MESSAGE;
+  return ok({ ...message, attachments: message.attachments.map((file) => bot.cdn.refresh(chat, file)) });
 }
 
 export function takeCallback({ bot, request, params: { id, token = '' } }: Call): ApiAnswer {

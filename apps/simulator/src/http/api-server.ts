@@ -3,8 +3,11 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Api, ApiOutcome } from './exchange.js';
+import { isMultipart, readForm } from './form.js';
 
 export const REQUEST_BYTES_MAX = 1024 * 1024;
+/** Room for the largest file that any of the platforms takes. */
+const UPLOAD_BYTES_MAX = 101 * 1024 * 1024;
 /** Longer than clients keep an idle connection, so that no send fails on one that is just closing. */
 const KEEP_ALIVE_MS = 120_000;
 const CONNECTION_BACKLOG_MAX = 4096;
@@ -52,15 +55,16 @@ export class ApiServer {
     const mount = this.#mounts.find(({ root }) => target.startsWith(root) && target[root.length] === '/');
     if (!mount) return respond(response, { status: 404, body: 'Not Found' });
 
+    const bytesMax = isMultipart(incoming.headers['content-type']) ? UPLOAD_BYTES_MAX : REQUEST_BYTES_MAX;
     const chunks: Buffer[] = [];
     let bytes = 0;
     incoming.on('data', (chunk: Buffer) => {
       // The excess is read and thrown away: closing early would hide the refusal behind a reset.
       bytes += chunk.length;
-      if (bytes <= REQUEST_BYTES_MAX) chunks.push(chunk);
+      if (bytes <= bytesMax) chunks.push(chunk);
     });
     incoming.on('end', () => {
-      if (bytes > REQUEST_BYTES_MAX) respond(response, mount.api.tooLarge);
+      if (bytes > bytesMax) respond(response, mount.api.tooLarge);
       else void this.#answer(mount, incoming, Buffer.concat(chunks), response);
     });
   }
@@ -73,6 +77,8 @@ export class ApiServer {
   ): Promise<void> {
     const target = (incoming.url ?? '').slice(mount.root.length);
     const queryAt = target.indexOf('?');
+    const contentType = incoming.headers['content-type'];
+    const form = isMultipart(contentType) ? await readForm(body, contentType) : undefined;
     let outcome: ApiOutcome;
     try {
       outcome = await mount.api.handle({
@@ -81,6 +87,7 @@ export class ApiServer {
         query: queryAt < 0 ? '' : target.slice(queryAt + 1),
         headers: incoming.headers,
         body,
+        form,
         arrivedAtMs: this.#now(),
         onClose: (listener) => response.once('close', listener),
       });

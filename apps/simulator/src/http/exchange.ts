@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Form } from './form.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -9,6 +10,8 @@ export interface ApiRequest {
   query: string;
   headers: IncomingHttpHeaders;
   body: Buffer;
+  /** The parts of a well-formed multipart body. */
+  form?: Form;
   arrivedAtMs: number;
   /** Fires when the exchange ends, answered or not, so that a long poll can stop waiting. */
   onClose(listener: () => void): void;

@@ -5,6 +5,7 @@ import { RecentMap } from '../core/recent-map.js';
 import type { Runtime } from '../core/runtime.js';
 import { SendGate } from '../core/send-gate.js';
 import { faultWording } from './answers.js';
+import { TelegramFiles } from './files.js';
 import { TelegramLimiter, type TelegramLimits } from './limits.js';
 import { LongPoll } from './long-poll.js';
 import { PendingUpdates } from './pending-updates.js';
@@ -20,6 +21,8 @@ export interface TelegramBotOptions {
   retryDelaysMs?: readonly number[];
   /** Webhooks in flight: 40 unless given, and free of setWebhook's cap of 100. */
   maxConnections?: number;
+  /** Makes getMe say that the bot cannot read all group messages. Off unless given. */
+  privacyMode?: boolean;
 }
 
 export interface AnsweredCallback {
@@ -30,6 +33,8 @@ export interface AnsweredCallback {
 
 /** What Telegram knows about one bot. Its users and its API calls both work on this. */
 export class TelegramBotState {
+  privacyMode: boolean;
+  readonly files = new TelegramFiles();
   readonly token: string;
   readonly user: { id: number; is_bot: true; first_name: string; username: string };
   readonly gate: SendGate;
@@ -53,6 +58,7 @@ export class TelegramBotState {
       first_name: 'Simulated bot',
       username: `simulated_${id}_bot`,
     };
+    this.privacyMode = options.privacyMode ?? false;
     this.gate = new SendGate(runtime, faultWording);
     this.limiter = new TelegramLimiter(options.limits);
     this.pending = new PendingUpdates(runtime);

@@ -47,6 +47,14 @@ export class TelegramBot extends SimulatedBot<TelegramUpdate> {
     this.webhook = url === undefined ? undefined : { url };
   }
 
+  get privacyMode(): boolean {
+    return this.#state.privacyMode;
+  }
+
+  set privacyMode(enabled: boolean) {
+    this.#state.privacyMode = enabled;
+  }
+
   get pendingCount(): number {
     return this.#state.pending.count;
   }

@@ -16,7 +16,17 @@ type Method = (
 
 /** In lower case, because Telegram ignores the case of a method's name. */
 const METHODS = new Map<string, Method>([
-  ['getme', (bot) => success({ ...bot.user, can_join_groups: true, can_read_all_group_messages: true })],
+  [
+    'getme',
+    (bot) => success({ ...bot.user, can_join_groups: true, can_read_all_group_messages: !bot.privacyMode }),
+  ],
+  [
+    'getfile',
+    (bot, body, { arrivedAtMs }) =>
+      bot.gate.pass({ action: 'getFile', arrivedAtMs }, () =>
+        bot.files.describe(asText(body.file_id), arrivedAtMs),
+      ),
+  ],
   ['setwebhook', setWebhook],
   ['deletewebhook', deleteWebhook],
   ['getwebhookinfo', getWebhookInfo],
@@ -47,7 +57,8 @@ export class TelegramPlatform implements Api {
   }
 
   handle(request: ApiRequest): ApiOutcome | Promise<ApiOutcome> {
-    const [, id, secret, name] = /^\/bot(\d+)(?::|%3A)([^/]+)\/([^/]*)$/i.exec(request.path) ?? [];
+    const [, file, id, secret, name] =
+      /^(\/file)?\/bot(\d+)(?::|%3A)([^/]+)\/(.*)$/i.exec(request.path) ?? [];
     if (name === undefined) return failure(404);
     const bot = this.#botsByToken.get(`${id}:${secret}`);
     if (!bot) return failure(401);
@@ -57,6 +68,7 @@ export class TelegramPlatform implements Api {
     if (gate.tokenRevoked) {
       return gate.record.note(failure(401), request.arrivedAtMs, asText(body?.chat_id) || undefined);
     }
+    if (file) return bot.files.serve(name, request.arrivedAtMs);
     const method = METHODS.get(name.toLowerCase());
     if (!method) return gate.record.note(failure(404), request.arrivedAtMs);
     if (!body) return gate.record.note(badRequest("can't parse JSON object"), request.arrivedAtMs);

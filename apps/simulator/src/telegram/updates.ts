@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { chatOf, InvalidInputError, nameOf, unixSeconds } from '../core/deliveries.js';
+import { toFile } from '../core/files.js';
 import type { Actor, Id, PressInput, SayInput } from '../core/types.js';
 import type { JsonObject } from '../http/exchange.js';
 import type { TelegramBotState } from './bot-state.js';
@@ -35,15 +36,22 @@ export function topicFields(thread: Id | undefined): JsonObject | undefined {
 
 export function messageUpdate(bot: TelegramBotState, input: SayInput): TelegramUpdate {
   const chat = telegramChatOf(input);
-  const command = /^\/\w{1,64}(@\w+)?/.exec(input.text)?.[0];
+  const { text, attachment } = input;
+  const command = /^\/\w{1,64}(@\w+)?/.exec(text ?? '')?.[0];
+  const entities = command ? [{ offset: 0, length: command.length, type: 'bot_command' }] : undefined;
   const message = {
     message_id: bot.nextMessageId(chat),
     from: userObject(input),
     chat: chatObject(chat, nameOf(input)),
-    date: unixSeconds(),
+    date: unixSeconds(input.ageMs),
     ...topicFields(input.thread),
-    text: input.text,
-    ...(command && { entities: [{ offset: 0, length: command.length, type: 'bot_command' }] }),
+    ...(attachment
+      ? {
+          ...bot.files.attach(attachment.kind, toFile(attachment)),
+          caption: text,
+          caption_entities: entities,
+        }
+      : { text, ...(entities && { entities }) }),
   };
   return { update_id: bot.nextUpdateId(), message };
 }

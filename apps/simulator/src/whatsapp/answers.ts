@@ -5,6 +5,12 @@ import type { ApiAnswer } from '../http/exchange.js';
 
 const THROTTLE_CODES = [4, 80007, 130429, 131056];
 
+export const SUCCESS = ok({ success: true });
+
+export function ok(body: unknown): ApiAnswer {
+  return { status: 200, body };
+}
+
 export function failure(status: number, code: number, title: string, details = title): ApiAnswer {
   const error = {
     message: `(#${code}) ${title}`,
@@ -22,6 +28,14 @@ export function failure(status: number, code: number, title: string, details = t
 
 export function invalidParameter(details: string): ApiAnswer {
   return failure(400, 100, 'Invalid parameter', details);
+}
+
+export function invalid({ issues }: z.ZodError): ApiAnswer {
+  return invalidParameter(issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+}
+
+export function invalidValue(details: string): ApiAnswer {
+  return failure(400, 131009, 'Parameter value is not valid', details);
 }
 
 export function invalidToken(): ApiAnswer {

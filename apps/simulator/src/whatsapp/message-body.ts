@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { allDistinct, hasScheme } from '../core/text.js';
-import type { Button } from '../core/types.js';
 import { isUserId } from './identity.js';
+import { templateUse } from './template-use.js';
 
 const LIST_ROWS_MAX = 10;
 
@@ -14,8 +14,38 @@ function textUpTo(unitsMax: number): z.ZodString {
     .refine((text) => text.isWellFormed(), 'must be valid Unicode');
 }
 
+const httpUrl = z.string().refine((url) => hasScheme(url, 'http', 'https'), 'must be an HTTP URL');
+
+const media = z
+  .object({
+    id: z.string().optional(),
+    link: httpUrl.optional(),
+    caption: z.string().max(1024).optional(),
+    filename: z.string().optional(),
+    voice: z.boolean().optional(),
+  })
+  .refine(({ id, link }) => (id === undefined) !== (link === undefined), 'must have either an id or a link');
+const nameless = media.refine(({ filename }) => filename === undefined, 'takes no filename');
+const bare = nameless.refine(({ caption }) => caption === undefined, 'takes no caption');
+
+const mediaByType = {
+  image: nameless.optional(),
+  video: nameless.optional(),
+  document: media.optional(),
+  audio: bare.optional(),
+  sticker: bare.optional(),
+};
+
+const header = z
+  .object({
+    ...mediaByType,
+    type: z.enum(['text', 'image', 'video', 'document']),
+    text: textUpTo(60).optional(),
+  })
+  .refine((fields) => fields[fields.type], 'must have what its type names');
+
 const frame = {
-  header: z.object({ type: z.string(), text: textUpTo(60).optional() }).optional(),
+  header: header.optional(),
   footer: z.object({ text: textUpTo(60) }).optional(),
 };
 
@@ -44,6 +74,7 @@ const listRow = z.object({
 const list = z.object({
   ...frame,
   type: z.literal('list'),
+  header: header.refine(({ type }) => type === 'text', 'must be text').optional(),
   body: z.object({ text: textUpTo(4096) }),
   action: z.object({
     button: textUpTo(20),
@@ -69,7 +100,7 @@ const link = z.object({
     name: z.literal('cta_url'),
     parameters: z.object({
       display_text: textUpTo(20),
-      url: z.string().refine((url) => hasScheme(url, 'http', 'https'), 'must be an HTTP URL'),
+      url: httpUrl,
     }),
   }),
 });
@@ -83,37 +114,50 @@ const envelope = {
   biz_opaque_callback_data: z.string().max(512).optional(),
 };
 
+const interactive = z.discriminatedUnion('type', [replyButtons, list, link]);
+
 export const messageBody = z.discriminatedUnion('type', [
   z.object({
     ...envelope,
     type: z.literal('text').optional(),
     text: z.object({ body: textUpTo(4096), preview_url: z.boolean().optional() }),
   }),
+  z.object({ ...envelope, type: z.literal('interactive'), interactive }),
+  z
+    .object({
+      ...envelope,
+      ...mediaByType,
+      type: z.literal(['image', 'video', 'document', 'audio', 'sticker']),
+    })
+    .refine((message) => message[message.type], 'must have the object that its type names'),
+  z.object({ ...envelope, type: z.literal('template'), template: templateUse }),
   z.object({
     ...envelope,
-    type: z.literal('interactive'),
-    interactive: z.discriminatedUnion('type', [replyButtons, list, link]),
+    type: z.literal('reaction'),
+    reaction: z.object({ message_id: z.string(), emoji: z.union([z.literal(''), z.emoji()]) }),
+  }),
+  z.object({
+    ...envelope,
+    type: z.literal('location'),
+    location: z.object({
+      latitude: z.coerce.number().min(-90).max(90),
+      longitude: z.coerce.number().min(-180).max(180),
+    }),
+  }),
+  z.object({
+    ...envelope,
+    type: z.literal('contacts'),
+    contacts: z.array(z.object({ name: z.object({ formatted_name: z.string() }) })).min(1),
   }),
 ]);
 
-/** Reply buttons make one row; a list makes a row for each of its own. */
-export function contentOf(message: z.infer<typeof messageBody>): { text: string; buttons: Button[][] } {
-  if (message.type !== 'interactive') return { text: message.text.body, buttons: [] };
-  const { interactive } = message;
-  const { text } = interactive.body;
-  switch (interactive.type) {
-    case 'button':
-      return {
-        text,
-        buttons: [interactive.action.buttons.map(({ reply }) => ({ label: reply.title, value: reply.id }))],
-      };
-    case 'list': {
-      const rows = interactive.action.sections.flatMap((section) => section.rows);
-      return { text, buttons: rows.map(({ title, id }) => [{ label: title, value: id }]) };
-    }
-    case 'cta_url': {
-      const { display_text: label, url } = interactive.action.parameters;
-      return { text, buttons: [[{ label, url }]] };
-    }
-  }
-}
+export const readReceipt = z.object({
+  messaging_product: z.literal('whatsapp'),
+  status: z.literal('read'),
+  message_id: z.string(),
+  typing_indicator: z.object({ type: z.literal('text') }).optional(),
+});
+
+export type MessageBody = z.infer<typeof messageBody>;
+export type Interactive = z.infer<typeof interactive>;
+export type MediaObject = z.infer<typeof media>;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chatOf, InvalidInputError, nameOf, unixSeconds } from '../core/deliveries.js';
-import type { Actor, PressInput, SayInput } from '../core/types.js';
+import { toFile } from '../core/files.js';
+import type { Actor, Id, InboundAttachment, PressInput, SayInput } from '../core/types.js';
 import { isJsonObject, type JsonObject } from '../http/exchange.js';
 import type { WhatsAppAppState, WhatsAppNumber } from './app-state.js';
 import { identityOf, isUserId, userKey } from './identity.js';
@@ -10,13 +11,13 @@ const DEFAULT_GROUP = 'c2ltdWxhdGVkIGdyb3Vw';
 type Item = JsonObject & { id: string };
 
 interface Change {
-  field: 'messages';
+  field: string;
   value: JsonObject & { contacts?: JsonObject[]; messages?: Item[]; statuses?: Item[] };
 }
 
 export interface WhatsAppNotification {
   object: 'whatsapp_business_account';
-  entry: { id: string; changes: Change[] }[];
+  entry: { id: string; time?: number; changes: Change[] }[];
 }
 
 export interface InboundMessage {
@@ -34,8 +35,25 @@ export function whatsAppChatOf(actor: Actor): string {
   return userKey(actor.group ? chatOf(actor, DEFAULT_GROUP) : actor.user);
 }
 
-export function textMessage(app: WhatsAppAppState, input: SayInput): InboundMessage {
-  return inbound(app, input, { type: 'text', text: { body: input.text } });
+export function userMessage(app: WhatsAppAppState, input: SayInput): InboundMessage {
+  const { text, attachment, ageMs } = input;
+  const content = attachment
+    ? mediaFields(app, attachment, text)
+    : { type: 'text', text: { body: text ?? '' } };
+  return inbound(app, input, { ...content, timestamp: String(unixSeconds(ageMs)) });
+}
+
+/** Comes from the old number, and names the new one. */
+export function numberChange(app: WhatsAppAppState, input: Actor & { to: Id }): InboundMessage {
+  const { phone, userId } = identityOf(userKey(input.to));
+  const system = {
+    type: phone ? 'user_changed_number' : 'user_changed_user_id',
+    body: `${nameOf(input)} changed from ${input.user} to ${input.to}`,
+    wa_id: phone,
+    user_id: userId,
+    previous_user_id: identityOf(userKey(input.user)).userId,
+  };
+  return inbound(app, input, { type: 'system', system });
 }
 
 export function buttonReply(app: WhatsAppAppState, input: PressInput): InboundMessage {
@@ -49,8 +67,9 @@ export function buttonReply(app: WhatsAppAppState, input: PressInput): InboundMe
       from: numberOf(app, actor).displayPhoneNumber,
       id: String(input.messageId ?? offer?.messageId ?? newMessageId()),
     },
-    type: 'interactive',
-    interactive: { type, [type]: { id: input.value, title } },
+    ...(offer?.template
+      ? { type: 'button', button: { payload: input.value, text: title } }
+      : { type: 'interactive', interactive: { type, [type]: { id: input.value, title } } }),
   });
 }
 
@@ -68,22 +87,19 @@ export function messagesNotification(messages: readonly InboundMessage[]): Whats
   return { object: 'whatsapp_business_account', entry };
 }
 
-export function statusNotification(
-  number: WhatsAppNumber,
-  status: string,
-  send: { messageId: string; chat: string; callbackData: string | undefined },
-): WhatsAppNotification {
-  const { phone, userId } = identityOf(send.chat);
-  const item = {
-    id: send.messageId,
-    status,
-    timestamp: String(unixSeconds()),
-    recipient_id: phone,
-    recipient_user_id: userId,
-    biz_opaque_callback_data: send.callbackData,
-  };
-  const changes = [toChange(number, { statuses: [item] })];
-  return { object: 'whatsapp_business_account', entry: [{ id: number.businessAccountId, changes }] };
+function mediaFields(app: WhatsAppAppState, attachment: InboundAttachment, caption?: string): JsonObject {
+  const { kind } = attachment;
+  const { id, mimeType, sha256, name } = app.media.add(toFile(attachment), 'inbound');
+  const type = kind === 'voice' ? 'audio' : kind === 'animation' ? 'video' : kind;
+  const details = {
+    image: { caption },
+    video: { caption },
+    document: { caption, filename: name },
+    audio: { voice: kind === 'voice' },
+    sticker: { animated: false },
+  }[type];
+  const digest = Buffer.from(sha256, 'hex').toString('base64');
+  return { type, [type]: { id, mime_type: mimeType, sha256: digest, ...details } };
 }
 
 function inbound(app: WhatsAppAppState, actor: Actor, content: JsonObject): InboundMessage {
@@ -107,14 +123,14 @@ function inbound(app: WhatsAppAppState, actor: Actor, content: JsonObject): Inbo
   };
 }
 
-function numberOf({ numbers }: WhatsAppAppState, { number }: Actor): WhatsAppNumber {
+export function numberOf({ numbers }: WhatsAppAppState, { number }: { number?: Id }): WhatsAppNumber {
   const found =
     number === undefined ? numbers[0] : numbers.find((own) => own.phoneNumberId === String(number));
   if (!found) throw new InvalidInputError(`This WhatsApp app has no number with the id "${number}"`);
   return found;
 }
 
-function toChange(number: WhatsAppNumber, items: Change['value']): Change {
+export function toChange(number: WhatsAppNumber, items: Change['value']): Change {
   const metadata = { display_phone_number: number.displayPhoneNumber, phone_number_id: number.phoneNumberId };
   return { value: { messaging_product: 'whatsapp', metadata, ...items }, field: 'messages' };
 }

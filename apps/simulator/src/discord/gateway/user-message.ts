@@ -2,6 +2,7 @@ import type { Actor, Id, InboundAttachment } from '../../core/types.js';
 import type { JsonObject } from '../../http/exchange.js';
 import type { DiscordBotState } from '../bot-state.js';
 import { discordChatOf, discordGuildOf, MEMBER, userObject } from '../actors.js';
+import type { Attachment } from '../cdn.js';
 import { nextSnowflake } from '../snowflake.js';
 
 const REPLY_TYPE = 19;
@@ -16,7 +17,7 @@ export interface WriteInput extends Actor {
   replyTo?: Id;
 }
 
-export type DiscordMessage = JsonObject & { id: string; channel_id: string };
+export type DiscordMessage = JsonObject & { id: string; channel_id: string; attachments: Attachment[] };
 
 export function userMessage(bot: DiscordBotState, input: WriteInput): DiscordMessage {
   const { text = '', attachments = [] } = input;
