@@ -5,6 +5,7 @@ import { adapterFor } from '#channels';
 import {
   check,
   type DeadLetter,
+  deadlineOf,
   eventSchema,
   isRecord,
   jsonBytes,
@@ -64,9 +65,29 @@ export class Replays {
 
   private async rebuild(letter: DeadLetter, payload: unknown, span: Span): Promise<Shipment[]> {
     const passage = { replay: letter.replay + 1 };
-    if (letter.stage === 'router') return [shipEvent(parsePayload(eventSchema, letter, payload), passage)];
-    if (letter.stage === 'outbound-sender')
-      return [shipMessage(parsePayload(outboundMessageSchema, letter, payload), passage)];
+    if (letter.stage === 'router') {
+      const event = parsePayload(eventSchema, letter, payload);
+      if (Date.now() >= (deadlineOf(event)?.handleByMs ?? Infinity))
+        throw new Refusal(
+          'conflict',
+          `it could be answered only until ${event.deadline_at}; to have it handled all the same, remove "deadline_at" from its payload`,
+        );
+      return [shipEvent(event, passage)];
+    }
+    if (letter.stage === 'outbound-sender') {
+      const message = parsePayload(outboundMessageSchema, letter, payload);
+      if (
+        message.content &&
+        message.to.interaction &&
+        (letter.reason === 'interaction_expired' ||
+          adapterFor(message.channel).hasExpired?.(message.to, Date.now()))
+      )
+        throw new Refusal(
+          'conflict',
+          'its interaction has expired; to send it to the channel instead, remove "to.interaction" from its payload',
+        );
+      return [shipMessage(message, passage)];
+    }
     if (letter.stage !== 'ingest') throw new Refusal('conflict', 'nothing says where this payload belongs');
 
     if (!isRecord(payload))

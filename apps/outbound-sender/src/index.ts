@@ -1,33 +1,67 @@
 import { Module } from '@nestjs/common';
-import { expiringLaneTables, Lanes, lanesMigration, NO_EFFECTS } from '#lanes';
+import { expiringLaneTables, Lanes, lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
 import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
+import { AccountFacts } from './accounts/account-facts.js';
+import { CallsController } from './calls/calls.controller.js';
+import { CallsService } from './calls/calls.service.js';
+import { ChatFacts } from './chats/chat-facts.js';
+import { Clearance } from './chats/clearance.js';
+import { Ownership } from './chats/ownership.js';
+import { Deliveries } from './deliveries/deliveries.js';
+import { StatusIntake } from './deliveries/status-intake.js';
+import { StatusesRepository } from './deliveries/statuses.repository.js';
+import { Allowances } from './limits/allowances.js';
+import { InvalidRequests } from './limits/invalid-requests.js';
+import { limiterProvider } from './limits/limiter.js';
 import { Pacer } from './limits/pacer.js';
 import { ReplicaCount } from './limits/replica-count.js';
 import { MediaController } from './media/media.controller.js';
 import { PlatformFiles } from './media/platform-files.js';
 import { MessagesController } from './messages/messages.controller.js';
 import { MessagesService } from './messages/messages.service.js';
-import { replicasMigration } from './migration.js';
+import { Submissions } from './messages/submissions.js';
+import { chatsMigration, EXPIRING_TABLES, replicasMigration } from './migration.js';
 import { OutboundController } from './outbound.controller.js';
 import { SCHEMA } from './schema.js';
+import { Aftermath } from './sending/aftermath.js';
+import { Courier } from './sending/courier.js';
+import { Files } from './sending/files.js';
+import { SEND_WRITER } from './sending/send-effect.js';
 import { SendProcessor } from './sending/send.processor.js';
+import { Timing } from './sending/timing.js';
 
 @Module({
-  controllers: [OutboundController, MessagesController, MediaController],
+  controllers: [OutboundController, MessagesController, CallsController, MediaController],
   providers: [
     outboxProvider(SCHEMA),
     lanesProvider(SendProcessor, {
       stage: 'outbound-sender',
       exchange: 'relevo.outbound',
-      effects: NO_EFFECTS,
+      effects: SEND_WRITER,
     }),
-    retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA)),
+    retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA), ...EXPIRING_TABLES),
     SendProcessor,
+    Timing,
+    Courier,
+    Files,
+    Aftermath,
+    limiterProvider,
     Pacer,
+    Allowances,
+    InvalidRequests,
     ReplicaCount,
+    ChatFacts,
+    Clearance,
+    Ownership,
+    AccountFacts,
+    StatusIntake,
+    StatusesRepository,
+    Deliveries,
+    Submissions,
     MessagesService,
+    CallsService,
     PlatformFiles,
   ],
 })
@@ -47,5 +81,6 @@ export const service: ServiceDefinition = {
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),
     replicasMigration,
+    chatsMigration,
   ],
 };

@@ -1,35 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Answer,
-  type BotEvent,
-  type Cause,
-  type Failure,
-  failureOf,
-  shipMessage,
-  type Tenant,
-} from '#contracts';
-import {
-  type Admission,
-  Breakers,
-  bury,
-  failedEnding,
-  type Job,
-  judge,
-  type Outcome,
-  type Processor,
-  type Wait,
-} from '#lanes';
+import { type BotEvent, type Cause, deadlineOf, type Tenant } from '#contracts';
+import { type Admission, Breakers, causeOf, judge, type Processor, type Wait } from '#lanes';
 import { Counter, createLog, Durations } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { Actions } from './actions/actions.js';
-import { type ConversationEffect, conversationEffectOf } from './conversations/conversation-effect.js';
+import { LoopGuard } from './answering/loop-guard.js';
+import type { ConversationEffect } from './conversations/conversation-effect.js';
 import { ConversationsRepository } from './conversations/conversations.repository.js';
-import { messagesAnswering } from './replies.js';
-import { type GatedRoute, RouteTable } from './routing/route-table.js';
-
-type EventJob = Job<BotEvent>;
-
-type EventOutcome = Outcome<ConversationEffect>;
+import { EventAttempt, type EventJob, type EventOutcome } from './event-attempt.js';
+import { type GatedRoute, gateAt, RouteTable } from './routing/route-table.js';
 
 const log = createLog('router');
 const attempts = new Counter('relevo_events_handled_total', 'Attempts to handle an event', [
@@ -46,10 +25,16 @@ function wordFor(outcome: EventOutcome): string {
   return outcome.ending.status === 'failed' ? 'dead' : outcome.ending.status;
 }
 
+function tooLate({ deadline_at }: BotEvent, last?: Cause): Cause {
+  const detail = `it could be answered only until ${deadline_at}${last ? `: ${last.detail}` : ''}`;
+  return { reason: 'deadline_passed', detail };
+}
+
 /** Runs the first matching route's action on the event at the head of a conversation. */
 @Injectable()
 export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
   private readonly breakers = new Breakers('router');
+  private readonly loops = new LoopGuard();
 
   constructor(
     private readonly config: LiveConfig,
@@ -78,16 +63,16 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     this.breakers.find(job.gate)?.noteStart();
     const tenant = await this.config.find(() => this.config.tenant(tenant_id));
     const matched = this.routes.match(event);
-    const route = matched?.gate;
-    if (route && route !== job.gate) return { kind: 'waiting', delayMs: 0, gate: route };
+    const gate = matched && gateAt(matched, event);
+    if (gate && gate !== job.gate) return { kind: 'waiting', delayMs: 0, gate };
 
-    const attempt = job.progress.failures.length + 1;
-    job.span.describe({ bot_id, attempt, route });
-    const result = await this.handle(job, tenant, matched);
+    const route = matched?.gate;
+    const attempt = new EventAttempt(job, tenant, this.config.bot(bot_id));
+    job.span.describe({ bot_id, attempt: attempt.number, route });
+    const result = await this.handle(attempt, matched);
     if (result.kind === 'finished') Object.assign(result.ending, { type, received_at, route });
 
     const outcome = wordFor(result);
-    const reason = result.kind === 'finished' ? result.ending.reason : result.wait?.cause?.reason;
     attempts.inc({ tenant_id, outcome });
     log.info('event handled', {
       tenant_id,
@@ -95,73 +80,52 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
       trace_id,
       event_id: event.id,
       route,
-      attempt,
+      attempt: attempt.number,
       outcome,
-      reason,
+      reason: causeOf(result)?.reason,
     });
     return result;
   }
 
-  private async handle(
-    job: EventJob,
-    tenant: Tenant | undefined,
-    route: GatedRoute | undefined,
-  ): Promise<EventOutcome> {
-    const event = job.parcel.body;
+  private handle(attempt: EventAttempt, route: GatedRoute | undefined): EventOutcome | Promise<EventOutcome> {
+    const { event, tenant } = attempt;
     if (!tenant)
-      return this.dead(
-        job,
-        { reason: 'unknown_tenant', detail: `the tenant ${event.tenant_id} was removed` },
-        [],
-      );
-    if (!route) {
-      const ending = { version: 1, status: 'unrouted' } as const;
-      return { kind: 'finished', ending, effect: conversationEffectOf(event), shipments: [] };
-    }
+      return attempt.fail({ reason: 'unknown_tenant', detail: `the tenant ${event.tenant_id} was removed` });
+    if (!route) return attempt.pass();
+    const handleByMs = deadlineOf(event)?.handleByMs ?? Infinity;
+    return Date.now() < handleByMs
+      ? this.act(attempt, tenant, route, handleByMs)
+      : attempt.fail(tooLate(event));
+  }
 
+  private async act(
+    attempt: EventAttempt,
+    tenant: Tenant,
+    route: GatedRoute,
+    handleByMs: number,
+  ): Promise<EventOutcome> {
+    const { event, job } = attempt;
     const startedAtMs = performance.now();
     const result = await this.actions.run(route, {
       event,
       tenant,
-      attempt: job.progress.failures.length + 1,
+      attempt: attempt.number,
+      handleByMs,
       span: job.span,
       loadState: () => this.conversations.stateOf(event.conversation_id),
     });
     duration.observeMs({ tenant_id: tenant.id }, performance.now() - startedAtMs);
 
     if ('answer' in result) {
-      this.breakers.find(route.gate)?.noteAlive();
-      return this.commit(job, result.answer);
+      this.breakers.find(job.gate)?.noteAlive();
+      // Whoever replays an event has seen why it was stopped.
+      const loop = job.parcel.replay === 0 && this.loops.admit(event, result.answer, tenant, Date.now());
+      return loop ? attempt.refuse(loop) : attempt.commit(tenant, result.answer);
     }
-    const verdict = judge(job, result.setback, route.retry, this.breakers.at(route.gate, tenant.id));
-    if (verdict.kind === 'dead') return this.dead(job, verdict.cause, verdict.failures);
+    const verdict = judge(job, result.setback, route.retry, this.breakers.at(job.gate, tenant.id));
+    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures);
     const { delayMs, wait, failures } = verdict;
+    if (Date.now() + delayMs >= handleByMs) return attempt.fail(tooLate(event, result.setback), failures);
     return { kind: 'waiting', delayMs, wait, progress: { failures } };
-  }
-
-  private commit(job: EventJob, { replies, state }: Answer): EventOutcome {
-    const event = job.parcel.body;
-    const { failures } = job.progress;
-    const messages = messagesAnswering(event, replies ?? []);
-    if (!messages) {
-      const cause = {
-        reason: 'nowhere_to_reply',
-        detail: `a ${event.platform_type} event has no chat to reply in`,
-      };
-      return this.dead(job, cause, [...failures, failureOf(cause)]);
-    }
-    const ending = { version: 1, status: 'handled', errors: failures, replies: messages.length } as const;
-    const shipments = messages.map((message) => shipMessage(message));
-    return { kind: 'finished', ending, effect: conversationEffectOf(event, state), shipments };
-  }
-
-  private dead({ parcel }: EventJob, cause: Cause, failures: Failure[]): EventOutcome {
-    const shipments = [bury('router', parcel, cause, failures)];
-    return {
-      kind: 'finished',
-      ending: failedEnding(cause, failures),
-      effect: conversationEffectOf(parcel.body),
-      shipments,
-    };
   }
 }

@@ -7,13 +7,16 @@ import { configCopyMigration } from '#tenancy';
 import { Actions } from './actions/actions.js';
 import { HttpHandlerAction } from './actions/http/http.action.js';
 import { AutoReplyAction } from './actions/reply/reply.action.js';
+import { Typing } from './answering/typing.js';
 import { CONVERSATION_WRITER } from './conversations/conversation-effect.js';
 import { ConversationsController } from './conversations/conversations.controller.js';
 import { ConversationsRepository } from './conversations/conversations.repository.js';
 import { ConversationEntity, UserEntity } from './conversations/entities.js';
 import { conversationsMigration } from './conversations/migration.js';
 import { EventProcessor } from './event.processor.js';
-import { EventIntakeController, EventsController } from './events.controller.js';
+import { EventsController } from './events.controller.js';
+import { Aliases, aliasesMigration } from './identity/aliases.js';
+import { EventIntakeController } from './intake/event-intake.controller.js';
 import { RouteTable } from './routing/route-table.js';
 import { SCHEMA } from './schema.js';
 
@@ -34,6 +37,8 @@ import { SCHEMA } from './schema.js';
     HttpHandlerAction,
     MediaLinks,
     ConversationsRepository,
+    Aliases,
+    Typing,
   ],
 })
 class RouterModule {}
@@ -48,6 +53,7 @@ export const service: ServiceDefinition = {
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),
     conversationsMigration,
+    aliasesMigration,
   ],
   entities: [ConversationEntity, UserEntity],
 };

@@ -1,9 +1,11 @@
 import type {
   Bot,
   BotEvent,
+  Call,
   Cause,
   Destination,
   EventContent,
+  FactKind,
   OutboundMessage,
   OutboundReply,
   Problem,
@@ -100,18 +102,44 @@ export interface RenderContext {
 /** One request for each part of the message, in order, or why the platform could not take it. There may be none. */
 export type Rendering = { ok: true; requests: PlatformRequest[] } | ({ ok: false } & Cause);
 
+/**
+ * What a refusal says of the chat, beyond this one message.
+ * - `bar`: nothing gets through until the user returns. `cool`: nothing is likely to, for a moment.
+ * - `bar_marketing`, `rest_marketing`: no marketing does, until the user asks for it, or for a day.
+ * - `close_window`: only templates do. `sync_templates`: what Relevo knows of them is out of date.
+ */
+export type Consequence =
+  'bar' | 'cool' | 'bar_marketing' | 'rest_marketing' | 'close_window' | 'sync_templates';
+
+export type Rejection = { kind: 'rejected'; consequence?: Consequence } & Cause;
+
 /** What a platform's answer means. Adapters classify; the sender decides what follows. */
 export type SendOutcome =
-  /** `restMs`: the platform announced that this route has no requests left for that long. */
-  | { kind: 'sent'; platformMessageId: string | undefined; restMs?: number }
+  | {
+      kind: 'sent';
+      /** Of each message that it showed. */
+      platformMessageIds: string[];
+      /** The platform's answer, out of its wrapping. */
+      result: unknown;
+      /** The platform announced that this route has no requests left for that long. */
+      restMs?: number;
+      /** The platform knows the chat by this other id. */
+      sameAs?: string;
+    }
   /** Not sent. Wait, and use no attempt. `scope` says which of the `SendLimits` keys to pause, if the platform does. */
-  | { kind: 'throttled'; scope: 'bot' | 'route' | 'undisclosed'; delayMs: number }
+  | { kind: 'throttled'; scope: 'bot' | 'route' | 'undisclosed'; delayMs: number; slows?: boolean }
   /** Not sent, and it may work later. */
   | ({ kind: 'failed' } & Cause)
   /** It may have been sent. */
   | ({ kind: 'unconfirmed' } & Cause)
   /** Not sent, and it never will be. */
-  | ({ kind: 'rejected' } & Cause)
+  | Rejection
+  /** Not sent, but it may be if it gives something up. */
+  | ({ kind: 'concede'; concession: Concession } & Cause)
+  /** Not sent: the chat has a new id. */
+  | ({ kind: 'moved'; chatId: string } & Cause)
+  /** Not sent, and no longer of use to anyone. */
+  | ({ kind: 'expired' } & Cause)
   /** Not sent: nothing from these credentials will be, until someone mends them. */
   | ({ kind: 'unauthorized' } & Cause);
 
@@ -126,12 +154,64 @@ export interface SendLimits {
   group?: { key: string; perMinute: number };
 }
 
+export interface CallPlan {
+  ok: true;
+  request: PlatformRequest;
+  limits: SendLimits;
+  /** What it acts on, which orders it when nothing else does: a chat, or a name such as `guild:1`. */
+  target: Destination;
+  /** The query that it answers. */
+  queryId?: string;
+  /** Chats that it names, which on a shared bot must be the tenant's. */
+  chatIds?: string[];
+}
+
+/** Something that a platform expects an answer to, apart from any reply. */
+export interface Query {
+  id: string;
+  /** The answer when the tenant gives none. */
+  standIn(apology: string): Call;
+}
+
+/** What an event shows about a chat. */
+export interface Observation {
+  to: Destination;
+  kind: FactKind;
+  value?: string;
+  /** Left out, when the event was received. */
+  atMs?: number;
+  /** 0 withdraws what was known. Left out, for ever. */
+  lastsMs?: number;
+  /** The event used some of the account's rate limit. */
+  spendsRate?: boolean;
+}
+
+/** A platform's word on a message after it took it. */
+export interface Report {
+  platformMessageId: string;
+  /** Relevo's id, where the platform passed it back. */
+  messageId?: string;
+  status: 'sent' | 'failed' | 'delivered' | 'read' | undefined;
+  rejection?: Rejection;
+}
+
+/** For a bot whose chats can belong to different tenants, by where they lie. */
+export interface Sharing<B extends Bot> {
+  isShared(bot: B): boolean;
+  /** Its answer's `guild_id` says where the chat lies. */
+  locate(bot: B, chatId: string): Pick<CallPlan, 'request' | 'limits'>;
+  tenantOf(bot: B, guildId: string | undefined): string | undefined;
+}
+
 export interface SendContext {
   message: OutboundMessage;
+  request: PlatformRequest;
   nowMs: number;
   /** How many times in a row this part was throttled, for platforms that name no delay. */
   throttles: number;
 }
+
+export type Address = Pick<SendRequest, 'tenant_id' | 'chat_id' | 'account_id' | 'thread_id'>;
 
 /** Everything that differs between platforms, as pure functions: no network, no clock, no storage. */
 export interface ChannelAdapter<B extends Bot = Bot> {
@@ -139,11 +219,28 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   verify(bot: B, headers: Headers, body: Buffer): boolean;
   /** Translates a webhook's body. It takes any JSON and never throws. */
   receive(bot: B, payload: unknown, nowMs: number): Reception;
-  /** Where the reply with this index goes, or undefined when the event cannot be answered. */
-  replyDestination(event: BotEvent, replyIndex: number): Destination | undefined;
+  /** Where a first reply goes, or undefined when the event cannot be answered. */
+  replyDestination(event: BotEvent): Destination | undefined;
   /** Where a send through the API goes, or what is wrong with its chat or account for this tenant. */
-  sendDestination(bot: B, request: SendRequest): Destination | Problem;
+  sendDestination(bot: B, request: Address): Destination | Problem;
   render(bot: B, message: OutboundReply, context: RenderContext): Rendering;
   classify(response: PlatformResponse, context: SendContext): SendOutcome;
   limits(bot: B, to: Destination): SendLimits;
+  /** Turns a call into a request, or says why this tenant may not make it. */
+  planCall(bot: B, tenantId: string, call: Call): CallPlan | ({ ok: false } & Cause);
+  observe(event: BotEvent): Observation[];
+  /** How often typing must be shown again. */
+  typingEveryMs: number;
+  queryOf?(event: BotEvent): Query | undefined;
+  /** The call that takes away a placeholder which no reply will fill. */
+  dismissalOf?(bot: B, to: Destination): Call | undefined;
+  /** Whether the time for answering there is up. */
+  hasExpired?(to: Destination, nowMs: number): boolean;
+  /** Whether the event's chat may have had another id. */
+  mayHaveAlias?(event: BotEvent): boolean;
+  /** For a platform that reports on messages later. */
+  readReport?(event: BotEvent): Report | undefined;
+  /** For a platform that bans an address for too many such answers. */
+  isInvalidRequest?(response: PlatformResponse): boolean;
+  sharing?: Sharing<B>;
 }

@@ -165,7 +165,7 @@ describe.each(Object.entries(SAMPLES))('%s', (channel, { payloads, answers }) =>
         const media = mediaAdapterFor(channel);
         for (const attachment of event.attachments)
           media.plan(subject.bot, media.sourceOf(event, attachment), 0);
-        const to = adapterFor(channel).replyDestination(event, 0);
+        const to = adapterFor(channel).replyDestination(event);
         if (to) subject.render(to, { text: 'hi' });
       }
     });

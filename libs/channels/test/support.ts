@@ -30,6 +30,12 @@ const CREDENTIALS = {
   },
 };
 
+const CHATS = {
+  telegram: { chat_id: '42' },
+  discord: { chat_id: '1301' },
+  whatsapp: { chat_id: '15550001', account_id: '101' },
+};
+
 /** An adapter bound to a bot, whose events and messages pass through JSON and the contract's schemas. */
 export function harness(channel, settings = {}) {
   const adapter = adapterFor(channel);
@@ -58,15 +64,18 @@ export function harness(channel, settings = {}) {
     render,
     bodies: (to, content) => render(to, content).requests.map(({ body }) => body),
     verify: (headers, body) => adapter.verify(bot, headers, Buffer.from(body)),
-    replyTo: (payload, index = 0) => adapter.replyDestination(event(payload), index),
-    sendTo: (request) =>
-      adapter.sendDestination(bot, { tenant_id: 'acme', bot_id: 'bot', text: 'hi', ...request }),
+    replyTo: (payload) => adapter.replyDestination(event(payload)),
+    sendTo: (request) => adapter.sendDestination(bot, { tenant_id: 'acme', ...request }),
     limits: (to) => adapter.limits(bot, to),
-    classify: (status, body, { headers = {}, to = { chat_id: '42' }, throttles = 0 } = {}) =>
-      adapter.classify(
-        { status, headers, body },
-        { message: toMessage(to, { text: 'hi' }), nowMs: NOW_MS, throttles },
-      ),
+    plan: (call, tenantId = 'acme') => adapter.planCall(bot, tenantId, call),
+    /** The answer to a plain text, or to `content` or `call` if one is given. */
+    classify: (status, body, { headers = {}, to = CHATS[channel], throttles = 0, content, call } = {}) => {
+      const message = call ? toMessage(to, undefined, { call }) : toMessage(to, content ?? { text: 'hi' });
+      const [request] = call
+        ? [adapter.planCall(bot, 'acme', call).request]
+        : render(to, message.content).requests;
+      return adapter.classify({ status, headers, body }, { message, request, nowMs: NOW_MS, throttles });
+    },
   };
 }
 

@@ -27,12 +27,14 @@ export const callRequestSchema = closedObject({
 });
 export type CallRequest = z.infer<typeof callRequestSchema>;
 
+/** Stands for the guild of a direct channel. */
+export const NO_GUILD = 'none';
+
 const destinationSchema = z.looseObject({
   chat_id: platformIdSchema,
   account_id: platformIdSchema.optional(),
   thread_id: platformIdSchema.optional(),
-  /** These three come from the event that is being answered. */
-  chat_kind: z.string().optional(),
+  /** These two come from the event that is being answered. */
   guild_id: platformIdSchema.optional(),
   message_id: platformIdSchema.optional(),
   /** A Discord interaction is answered through its own token, not through the channel. */
@@ -44,14 +46,25 @@ const destinationSchema = z.looseObject({
       fills_placeholder: z.boolean(),
       /** The command was declared so: its placeholder is private, and so is what follows. */
       ephemeral: z.boolean().optional(),
-      /** The user's, for an apology. */
-      language: z.string().optional(),
       /** Set only when the time in the id cannot be trusted. */
       expires_at: z.iso.datetime().optional(),
     })
     .optional(),
 });
 export type Destination = z.infer<typeof destinationSchema>;
+
+/** A call that concerns no chat waits in a lane with a name, such as `guild:1`. No chat's id has a colon. */
+export function isChat({ chat_id }: Destination): boolean {
+  return !chat_id.includes(':');
+}
+
+/** For calls that concern nothing in particular. */
+export const BOT_LANE: Destination = { chat_id: 'bot:calls' };
+
+/** A query is answered in a lane of its own: it has seconds, and its chat may be waiting for longer. */
+export function queryLaneOf(queryId: string): Destination {
+  return { chat_id: `query:${queryId}` };
+}
 
 const envelopeSchema = z.object({
   version: z.literal(1),
@@ -67,6 +80,8 @@ const envelopeSchema = z.object({
   conversation_id: z.guid().optional(),
   /** Relevo's own, such as typing. No one waits for it, so it never becomes a dead letter. */
   courtesy: z.boolean().optional(),
+  /** Said through the interaction if this message cannot be, so that its user is not left waiting. */
+  apology: z.looseObject({ text: z.string(), fills_placeholder: z.boolean() }).optional(),
   not_before: z.iso.datetime().optional(),
   expires_at: z.iso.datetime().optional(),
   /** It stands in for the call with this id, and is cancelled if that one was made. */

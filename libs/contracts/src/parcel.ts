@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { AccountNotice } from './account-notice.js';
 import type { DeadLetter } from './dead-letter.js';
+import { isUrgent } from './deadline.js';
 import type { BotEvent } from './event.js';
 import { chatLaneOf, deriveId } from './ids.js';
 import type { OutboundMessage, SendResult } from './message.js';
+import type { Note } from './note.js';
 
 /** The unit that travels through outboxes, the broker and lanes. */
 export const parcelSchema = z.compile(
@@ -54,11 +56,15 @@ function ship<Body extends { id: string; tenant_id: string | null }>(
 }
 
 export function shipEvent(event: BotEvent, passage?: Passage): Shipment<BotEvent> {
-  return ship('relevo.events', event.conversation_id, event, passage);
+  return ship('relevo.events', isUrgent(event) ? event.id : event.conversation_id, event, passage);
 }
 
 export function shipMessage(message: OutboundMessage, passage?: Passage): Shipment<OutboundMessage> {
   return ship('relevo.outbound', chatLaneOf(message), message, passage);
+}
+
+export function shipNote(note: Note, lane: string, passage?: Passage): Shipment<Note> {
+  return ship('relevo.outbound', lane, note, passage);
 }
 
 export function shipResult(result: SendResult, lane: string, passage?: Passage): Shipment<SendResult> {

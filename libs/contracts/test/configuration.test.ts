@@ -103,7 +103,11 @@ describe('a mistake', () => {
     [withRoutes({ when: { text: null }, reply }), 'when.text: is empty'],
     [withRoutes({ when: { text: '(?=a)' }, reply }), 'is not an RE2 pattern'],
     [withRoutes({ reply: { text: '{{usr.name}}' } }), 'did you mean "user"?'],
-    [withRoutes({ reply: { ...reply, format: 'markdown' } }), 'not supported in this version'],
+    [withRoutes({ reply: { ...reply, format: 'markdwn' } }), 'did you mean "markdown"?'],
+    [
+      withRoutes({ reply: { ...reply, buttons: [], list: { items: [{ label: 'a', value: 'a' }] } } }),
+      'list: cannot be given with "buttons"',
+    ],
     [withRoutes({ drop_in: null }), '"drop_in" (drop-in): not supported in this version'],
     [withRoutes({ reply: null }), 'needs exactly one action'],
     [withRoutes({ reply, concurrency: 0 }), 'must be a whole number from 1 to 10000'],

@@ -14,7 +14,7 @@ export interface HttpRequest {
   method: Dispatcher.HttpMethod;
   url: string;
   headers: Record<string, string>;
-  body: string;
+  body?: string | Buffer;
   /** For the whole exchange, the answer's last byte included. */
   timeoutMs: number;
   answerBytesMax: number;
@@ -25,7 +25,7 @@ export interface HttpAnswer {
   kind: 'answered';
   status: number;
   headers: Record<string, string | string[] | undefined>;
-  body: string;
+  body: Buffer;
 }
 
 export interface HttpFailure {
@@ -77,7 +77,7 @@ class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     const { status, headers, chunks } = this;
-    this.end({ kind: 'answered', status, headers, body: Buffer.concat(chunks).toString() });
+    this.end({ kind: 'answered', status, headers, body: Buffer.concat(chunks) });
   }
 
   onResponseError(_controller: unknown, error: Error): void {

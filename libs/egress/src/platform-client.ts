@@ -7,6 +7,21 @@ const TIMEOUT_MS = 60_000;
 
 export type PlatformResult = ({ kind: 'answered' } & PlatformResponse) | HttpFailure;
 
+export interface CallOptions extends Partial<Pick<HttpRequest, 'signal' | 'answerBytesMax'>> {
+  nestingDepthMax?: number;
+  /** The request's `form`, with its files in hand. */
+  form?: FormData;
+}
+
+async function multipartOf(
+  form: FormData,
+  given: Record<string, string>,
+): Promise<Pick<HttpRequest, 'headers' | 'body'>> {
+  const encoded = new Response(form);
+  const headers = { ...given, 'content-type': encoded.headers.get('content-type') ?? '' };
+  return { headers, body: Buffer.from(await encoded.arrayBuffer()) };
+}
+
 /** Calls the platforms' APIs, at the roots that the operator set. */
 export class PlatformClient {
   private readonly http = HttpClient.trusting();
@@ -20,20 +35,19 @@ export class PlatformClient {
   async call(
     bot: Bot,
     { method, path, headers, body }: PlatformRequest,
-    bounds: Partial<Pick<HttpRequest, 'signal' | 'answerBytesMax'>> & { nestingDepthMax?: number } = {},
+    options: CallOptions = {},
   ): Promise<PlatformResult> {
     const result = await this.http.send({
       method,
       url: this.rootOf(bot) + path,
-      headers,
-      body: JSON.stringify(body),
+      ...(options.form ? await multipartOf(options.form, headers) : { headers, body: JSON.stringify(body) }),
       timeoutMs: TIMEOUT_MS,
-      answerBytesMax: bounds.answerBytesMax ?? LIMITS.answerBytes,
-      signal: bounds.signal,
+      answerBytesMax: options.answerBytesMax ?? LIMITS.answerBytes,
+      signal: options.signal,
     });
     if (result.kind !== 'answered') return result;
-    const json = parseJson(result.body, bounds.nestingDepthMax);
-    return Object.assign(result, { body: json.ok ? json.value : undefined });
+    const json = parseJson(result.body.toString(), options.nestingDepthMax);
+    return { ...result, body: json.ok ? json.value : undefined };
   }
 
   close(): Promise<void> {

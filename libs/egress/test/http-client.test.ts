@@ -60,8 +60,11 @@ describe('a guarded client', () => {
   it('reaches an address that the operator listed, by name or by number', async () => {
     const { port, url } = await serve();
     const send = senderOf(HttpClient.guarded(ALLOW_LOOPBACK, (_name, done) => done(null, [LOOPBACK])));
-    expect(await send(url)).toMatchObject({ kind: 'answered', body: 'ok' });
-    expect(await send(`http://handler.test:${port}`)).toMatchObject({ kind: 'answered', body: 'ok' });
+    expect(await send(url)).toMatchObject({ kind: 'answered', body: Buffer.from('ok') });
+    expect(await send(`http://handler.test:${port}`)).toMatchObject({
+      kind: 'answered',
+      body: Buffer.from('ok'),
+    });
   });
 
   it('dials the answer that it checked, and checks again when the name changes its answer', async () => {
@@ -113,7 +116,7 @@ describe.each([
       kind: 'answered',
       status: 201,
       headers: { 'x-echo': 'POST 1' },
-      body: 'ñ😀',
+      body: Buffer.from('ñ😀'),
     });
     expect(seen.paths).toEqual(['/a?b=c']);
   });
@@ -128,7 +131,7 @@ describe.each([
 
   it('takes an answer of exactly the largest size', async () => {
     const { url } = await serve((_request, response) => response.end('x'.repeat(100)));
-    expect(await senderOf(createClient())(url)).toMatchObject({ body: 'x'.repeat(100) });
+    expect(await senderOf(createClient())(url)).toMatchObject({ body: Buffer.from('x'.repeat(100)) });
   });
 
   it('hangs up on a larger answer without waiting for its end', async () => {

@@ -3,6 +3,7 @@ import { isoNow } from '#concurrency';
 import {
   type Bot,
   type BotEvent,
+  conversationIdOf,
   deadLetterOf,
   deriveId,
   shipDeadLetter,
@@ -13,18 +14,11 @@ import type { Span } from '#telemetry';
 
 export type Trace = Pick<Span, 'traceId' | 'traceparent'>;
 
-/** The unit of order and state: a chat or its thread, and in a group that is not shared, one user there. */
-function conversationIdOf(bot: Bot, { tenantId, content: { account_id, chat, user } }: Occurrence): string {
+/** Outside any chat, and in a group that is not shared, each user has a conversation of their own. */
+function conversationOf(bot: Bot, { tenantId, content }: Occurrence): string {
+  const { chat, user } = content;
   const isPerUser = !chat || (chat.kind !== 'private' && bot.group_conversations === 'per_user');
-  return deriveId(
-    'conversation',
-    tenantId,
-    bot.id,
-    account_id,
-    chat?.id,
-    chat?.thread_id,
-    isPerUser ? user?.id : undefined,
-  );
+  return conversationIdOf({ tenant_id: tenantId, bot_id: bot.id }, content, isPerUser ? user?.id : undefined);
 }
 
 function shipOccurrence(bot: Bot, occurrence: Occurrence, { traceId, traceparent }: Trace): Shipment {
@@ -34,7 +28,7 @@ function shipOccurrence(bot: Bot, occurrence: Occurrence, { traceId, traceparent
     tenant_id: occurrence.tenantId,
     bot_id: bot.id,
     channel: bot.channel,
-    conversation_id: conversationIdOf(bot, occurrence),
+    conversation_id: conversationOf(bot, occurrence),
     trace_id: traceId,
     received_at: isoNow(),
     ...occurrence.content,

@@ -1,4 +1,4 @@
-import type { JobRecord } from '#contracts';
+import type { JobRecord, Parcel } from '#contracts';
 import { type Database, type Statement, statement } from '#database';
 import type { Ending, Gates, StoredProgress } from './job.js';
 
@@ -11,7 +11,6 @@ export interface HistoryEntry {
   record: JobRecord;
   /** Where the entry stands in the order of acceptance, as `<microseconds>.<id>`. */
   cursor: string;
-  fingerprint: string | null;
 }
 
 interface Head {
@@ -31,7 +30,6 @@ interface Row extends Pick<JobRecord, 'id' | 'replay' | 'tenant_id' | 'bot_id' |
   /** The first job of its lane, unless it has ended. */
   head: Head | null;
   cursor: string;
-  fingerprint: string | null;
 }
 
 const hexOf = (column: string): string => `replace(${column}::text, '-', '')`;
@@ -49,7 +47,7 @@ const jobsBy = (schema: string, column: string): string => `(
 /** An ending can outlive its inbox row, and the id may by then have been used again, hence the test of its time. */
 const selectSql = (schema: string, key: HistoryKey): string => `
   SELECT i.id, i.replay, i.tenant_id, bot_id, chat_id, ${hexOf('trace_id')} AS trace_id, accepted_at, ended_at, ending,
-         fingerprint, (extract(epoch FROM accepted_at) * 1000000)::bigint || '.' || i.id AS cursor, (
+         (extract(epoch FROM accepted_at) * 1000000)::bigint || '.' || i.id AS cursor, (
     SELECT json_build_object(
       'id', l.id, 'gate', gate, 'progress', progress, 'is_held', fence IS NOT NULL AND due_at > now(),
       'is_due', due_at <= now(), 'due_at_ms', date_part('epoch', due_at) * 1000,
@@ -63,12 +61,19 @@ const selectSql = (schema: string, key: HistoryKey): string => `
 /** What became of each job, from the rows that the lanes keep for all of them, sampled or not. */
 export class History {
   private readonly selects: Map<HistoryKey, Statement<Row>>;
+  private readonly selectFingerprint: Statement<{ fingerprint: string | null }>;
+  private readonly selectRunning: Statement<{ parcel: string }>;
 
   constructor(
     private readonly database: Database,
     schema: string,
-    private readonly gates: Gates,
+    private readonly gates?: Gates,
   ) {
+    this.selectFingerprint = statement(
+      `SELECT fingerprint FROM ${schema}.inbox WHERE (id, replay) = ($1, 0)`,
+    );
+    this.selectRunning = statement(`
+      SELECT parcel FROM ${schema}.inbox i JOIN ${schema}.lanes l ON (l.key, l.id) = (i.lane, i.id) WHERE i.id = ANY ($1)`);
     this.selects = new Map(HISTORY_KEYS.map((key) => [key, statement<Row>(selectSql(schema, key))]));
   }
 
@@ -80,20 +85,20 @@ export class History {
     const [beforeMicros, beforeId] = before?.split('.') ?? [];
     const values = [filter[key], id, trace_id, chat_id, tenant_id, bot_id, beforeMicros, beforeId, take];
     const rows = await this.database.run(select, values);
-    return rows.map(({ cursor, fingerprint, ...row }) => ({
-      record: this.recordOf(row),
-      cursor,
-      fingerprint,
-    }));
+    return rows.map(({ cursor, ...row }) => ({ record: this.recordOf(row), cursor }));
   }
 
-  private recordOf({
-    accepted_at,
-    ended_at,
-    ending,
-    head,
-    ...job
-  }: Omit<Row, 'cursor' | 'fingerprint'>): JobRecord {
+  async fingerprintOf(id: string): Promise<string | null | undefined> {
+    return (await this.database.run(this.selectFingerprint, [id]))[0]?.fingerprint;
+  }
+
+  /** The parcels of those jobs that are at the head of their lanes. */
+  async underWay<Body>(ids: string[]): Promise<Parcel<Body>[]> {
+    const rows = await this.database.run(this.selectRunning, [ids]);
+    return rows.map(({ parcel }) => JSON.parse(parcel) as Parcel<Body>);
+  }
+
+  private recordOf({ accepted_at, ended_at, ending, head, ...job }: Omit<Row, 'cursor'>): JobRecord {
     const times = { accepted_at: accepted_at.toISOString(), ended_at: ended_at?.toISOString() ?? null };
     const outcome = ending === null ? head && this.waitingOf(job.id, head) : (JSON.parse(ending) as Ending);
     return { ...job, status: 'queued', errors: [], ...outcome, ...times };
@@ -108,7 +113,7 @@ export class History {
     if (is_held) return { waiting: { for: 'answer', ...place }, errors };
 
     // A lane that is not due and has no wait of its own rests after its last job, as a chat does between sends.
-    const obstacle = isDue ? this.gates.obstacleAt?.(gate) : (wait ?? { kind: 'rate limit' as const });
+    const obstacle = isDue ? this.gates?.obstacleAt?.(gate) : (wait ?? { kind: 'rate limit' as const });
     const due_at = isDue ? undefined : new Date(due_at_ms).toISOString();
     const cause = wait?.cause ?? obstacle?.cause;
     return { waiting: { for: obstacle?.kind ?? 'turn', ...place, due_at, ...cause }, errors };

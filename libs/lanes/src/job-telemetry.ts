@@ -1,7 +1,7 @@
 import { handOver, messaging } from '#broker';
 import type { Exchange, Stage } from '#contracts';
 import { Durations, type Span, SpanKind, startSpan } from '#telemetry';
-import type { Job, Outcome, StoredProgress } from './job.js';
+import { causeOf, type Job, type Outcome, type StoredProgress } from './job.js';
 
 const laneWait = new Durations('relevo_lane_wait_seconds', 'Each wait in a lane, by what it was for', [
   'for',
@@ -30,7 +30,7 @@ export function beginAttempt(
 
 /** Ends that span, and carries its trace on in whatever the job ships. */
 export function endAttempt(span: Span, outcome: Outcome<unknown>): void {
-  if (outcome.kind === 'waiting') return span.end(outcome.wait?.cause?.reason);
-  for (const shipment of outcome.shipments) handOver(span, 'create', shipment).end();
-  return span.end(outcome.ending.reason);
+  if (outcome.kind === 'finished')
+    for (const shipment of outcome.shipments) handOver(span, 'create', shipment).end();
+  span.end(causeOf(outcome)?.reason);
 }

@@ -81,6 +81,11 @@ export type Outcome<Effect, Notes = object> =
   /** The job stays at the head of its lane, holding no worker, and may move to another gate. */
   | { kind: 'waiting'; delayMs: number; wait?: Wait; progress?: Progress & Partial<Notes>; gate?: string };
 
+/** Why a job failed or has to wait, if that has a cause. */
+export function causeOf(outcome: Outcome<unknown>): Partial<Cause> | undefined {
+  return outcome.kind === 'finished' ? outcome.ending : outcome.wait?.cause;
+}
+
 export interface Admission {
   /** How many more jobs this replica may start at the gate now. */
   room: number;
@@ -117,5 +122,3 @@ export interface EffectWriter {
   /** Statements that read from `effects`, which holds only those of jobs whose lease was still good. */
   writes: string[];
 }
-
-export const NO_EFFECTS: EffectWriter = { columns: 'nothing text', writes: [] };

@@ -54,13 +54,17 @@ export class LaneIntake {
     });
   }
 
-  /** Stores a batch from the broker. What cannot be a job becomes a dead letter, and blocks nothing. */
+  /**
+   * Stores a batch from the broker. What cannot be a job becomes a dead letter, and blocks nothing. `sift` sees the
+   * rest first, and returns those to store; one that it changes must be a new object.
+   */
   async accept<Body extends { tenant_id: string }>(
     arrivals: Arrival[],
     schema: z.ZodType<Body>,
     place: (body: Body) => Placement,
+    sift?: (parcels: Parcel<Body>[]) => Promise<Parcel<Body>[]>,
   ): Promise<void> {
-    const jobs: NewJob[] = [];
+    const texts = new Map<Parcel<Body>, string>();
     const letters: Shipment[] = [];
     for (const arrival of arrivals) {
       if (!arrival.parcel) {
@@ -69,13 +73,20 @@ export class LaneIntake {
       }
       const { parcel, text } = arrival;
       const body = check(schema, parcel.body);
-      if (body.ok)
-        jobs.push(jobOf(parcel, text, { tenantId: body.value.tenant_id, bulk: false, ...place(body.value) }));
+      if (body.ok) texts.set(parcel as Parcel<Body>, text);
       else
         letters.push(
           bury(this.stage, parcel, { reason: 'invalid_payload', detail: formatProblems(body.problems) }),
         );
     }
+    const valid = [...texts.keys()];
+    const jobs = (sift ? await sift(valid) : valid).map((parcel) =>
+      jobOf(parcel, texts.get(parcel) ?? JSON.stringify(parcel), {
+        tenantId: parcel.body.tenant_id,
+        bulk: false,
+        ...place(parcel.body),
+      }),
+    );
     letters.push(...(await this.enqueueOrBury(jobs)));
     if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
   }

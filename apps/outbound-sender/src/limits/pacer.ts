@@ -1,12 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { SendLimits, SendOutcome } from '#channels';
+import type { PlatformRequest, SendLimits, SendOutcome } from '#channels';
 import type { Admission } from '#lanes';
-import { type Operation, RateLimiter } from '#rate-limit';
-import { OptionalRedis } from '#redis';
+import { type Operation, type PauseRule, RateLimiter } from '#rate-limit';
 import { ReplicaCount } from './replica-count.js';
-import { type BotRules, botRulesOf, type ChatRules, chatRulesOf } from './send-rules.js';
+import {
+  type BotRules,
+  botRulesOf,
+  type ChatRules,
+  chatRulesOf,
+  surchargesOf,
+  withRoomFor,
+} from './send-rules.js';
+import { Slowdown } from './slowdown.js';
 import { UsualLatency } from './usual-latency.js';
 
 /** All replicas together hold about this much of a bot's sending time in hand, so that no slot goes unused. */
@@ -15,6 +22,15 @@ const WAITING_MIN = 2;
 
 /** Slots are booked no further ahead, so that a send's lateness is known before the slots it affects are given out. */
 const HORIZON_MS = 300;
+
+/** What is dropped rather than delayed takes only a slot that no backlog wants. */
+const EXPENDABLE_HORIZON_MS = 60;
+
+/** An album books its room in a full window ahead, or single sends would take each place as it came free. */
+const ALBUM_HORIZON_MS = 1500;
+
+/** A chat that refuses the bot is left alone for this long. */
+const COOL_DOWN_MS = 5000;
 
 /** A job that wakes this long after its slot books another: those behind it would leave at the same moment. */
 const MISSED_MS = 250;
@@ -45,7 +61,13 @@ interface Gate {
   spareAtMs: number;
   spentAtMs: number;
   usualLatency: UsualLatency;
+  slowdown: Slowdown;
   throttled: { routeKey: string; atMs: number; delayMs: number }[];
+}
+
+export interface Demand extends Required<Pick<PlatformRequest, 'weight' | 'expendable'>> {
+  /** One more thing to wait for. */
+  pause?: PauseRule;
 }
 
 export interface Slot {
@@ -57,22 +79,25 @@ export interface Slot {
   atMs: number;
 }
 
+function pauseMsOf(outcome: SendOutcome): number {
+  if (outcome.kind === 'throttled') return outcome.delayMs;
+  if (outcome.kind === 'sent') return outcome.restMs ?? 0;
+  return outcome.kind === 'rejected' && outcome.consequence === 'cool' ? COOL_DOWN_MS : 0;
+}
+
 /** Keeps sends within the platforms' limits, and lets lanes be claimed only as fast as they can be sent. */
 @Injectable()
 export class Pacer {
   /** Called when a gate has gained room. */
   onRoom: () => void = () => undefined;
-  private readonly limiter: RateLimiter;
   private readonly gates = new Map<string, Gate>();
   private readonly ticketPrefix = randomBytes(6).toString('base64url');
   private tickets = 0;
 
   constructor(
-    redis: OptionalRedis,
+    private readonly limiter: RateLimiter,
     private readonly replicas: ReplicaCount,
-  ) {
-    this.limiter = new RateLimiter(redis, () => replicas.current);
-  }
+  ) {}
 
   admit(gateName: string): Admission {
     const { waiting, closedUntilMs } = this.gateAt(gateName);
@@ -98,24 +123,37 @@ export class Pacer {
     return closedUntilMs > nowMs || (nowMs - spentAtMs < SPENT_MS && nowMs - spareAtMs > SPENT_MS);
   }
 
-  /** Resolves at the moment to send, or at once with how long the lane should wait instead. */
-  async awaitSlot(gateName: string, botId: string, limits: SendLimits): Promise<Slot | { waitMs: number }> {
+  /** A claimed job that is looking something up will want a slot in a moment, so it keeps its place. */
+  whileLooking<Result>(gateName: string, lookup: Promise<Result>): Promise<Result> {
     const gate = this.gateAt(gateName);
-    if (!gate.rules || gate.rules.perSecond !== limits.bot.perSecond)
-      gate.rules = botRulesOf(botId, limits.bot);
-    const [bot, chat] = [gate.rules, chatRulesOf(botId, limits)];
-    const ticket = `${this.ticketPrefix}${this.tickets++}`;
+    gate.waiting += 1;
+    return lookup.finally(() => (gate.waiting -= 1));
+  }
+
+  /** Resolves at the moment to send, or at once with how long the lane should wait instead. */
+  async awaitSlot(
+    gateName: string,
+    botId: string,
+    limits: SendLimits,
+    { weight, expendable, pause }: Demand,
+  ): Promise<Slot | { waitMs: number }> {
+    const gate = this.gateAt(gateName);
     const askedAtMs = performance.now();
+    const perSecond = limits.bot.perSecond && limits.bot.perSecond * gate.slowdown.shareAt(askedAtMs);
+    if (!gate.rules || gate.rules.perSecond !== perSecond)
+      gate.rules = botRulesOf(botId, { ...limits.bot, perSecond });
+    const [bot, chat] = [gate.rules, chatRulesOf(botId, limits, weight)];
+    const ticket = `${this.ticketPrefix}${this.tickets++}`;
     gate.waiting += 1;
     try {
       const { verdict, waitMs } = await this.limiter.apply({
         op: 'take',
         ticket,
-        own: [chat.pause, ...chat.counted],
-        shared: bot.all,
-        horizonMs: HORIZON_MS,
+        own: withRoomFor(weight, [...(pause ? [pause] : []), chat.pause, ...chat.counted]),
+        shared: withRoomFor(weight, bot.all),
+        horizonMs: expendable ? EXPENDABLE_HORIZON_MS : weight > 1 ? ALBUM_HORIZON_MS : HORIZON_MS,
       });
-      if (verdict === 'own') return { waitMs };
+      if (verdict === 'own' || (expendable && verdict === 'shared')) return { waitMs };
       if (waitMs < 1) gate.spareAtMs = askedAtMs;
       else gate.spentAtMs = askedAtMs;
       if (verdict === 'shared') {
@@ -123,6 +161,8 @@ export class Pacer {
         return { waitMs: 0 };
       }
       const atMs = askedAtMs + waitMs;
+      for (const surcharge of surchargesOf(weight, ticket, [...bot.all, ...chat.counted], waitMs))
+        void this.limiter.apply(surcharge);
       if (waitMs >= 1) await sleep(waitMs);
       // While this one waited, a 429 may have come or the process may have stalled.
       const nowMs = performance.now();
@@ -139,12 +179,12 @@ export class Pacer {
     const operations = this.correctionsOf(slot, latencyMs);
     let restMs = slot.chat.gapMs;
 
-    const pauseMs =
-      outcome.kind === 'throttled' ? outcome.delayMs : outcome.kind === 'sent' ? (outcome.restMs ?? 0) : 0;
+    const pauseMs = pauseMsOf(outcome);
     if (pauseMs > 0) {
       operations.push({ op: 'pause', key: slot.chat.pause.key, delayMs: pauseMs });
       restMs = Math.max(restMs, pauseMs);
     }
+    if (outcome.kind === 'throttled' && outcome.slows) slot.gate.slowdown.cut(performance.now());
     const botPauseMs = outcome.kind === 'throttled' ? this.botPauseMsOf(slot, outcome) : 0;
     if (botPauseMs > 0) {
       operations.push({ op: 'pause', key: slot.bot.pause.key, delayMs: botPauseMs });
@@ -204,6 +244,7 @@ export class Pacer {
           spareAtMs: -Infinity,
           spentAtMs: -Infinity,
           usualLatency: new UsualLatency(),
+          slowdown: new Slowdown(),
           throttled: [],
         }),
       );

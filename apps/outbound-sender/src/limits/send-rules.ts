@@ -1,5 +1,5 @@
 import type { SendLimits } from '#channels';
-import type { PaceRule, PauseRule, Rule, WindowRule } from '#rate-limit';
+import type { PaceRule, PauseRule, Postpone, Rule, WindowRule } from '#rate-limit';
 
 /** Sends do not reach the platform exactly when they leave. Staying 1.5% under a shared limit absorbs the jitter. */
 const HEADROOM = 1.015;
@@ -42,7 +42,9 @@ export function botRulesOf(botId: string, { key, perSecond }: SendLimits['bot'])
   return { perSecond, pause, window, all: [pause, pace, window] };
 }
 
-export function chatRulesOf(botId: string, { route, chat, group }: SendLimits): ChatRules {
+/** `weight` is how many messages the request shows. */
+export function chatRulesOf(botId: string, { route, ...limits }: SendLimits, weight: number): ChatRules {
+  const { chat, group } = weight > 0 ? limits : {};
   const counted: ChatRules['counted'] = [];
   const intervalMs = chat ? 1000 / chat.perSecond : 0;
   if (chat)
@@ -51,6 +53,30 @@ export function chatRulesOf(botId: string, { route, chat, group }: SendLimits): 
   return {
     pause: { kind: 'pause', key: keyOf('pause', botId, route.key) },
     counted,
-    gapMs: chat?.burst === 1 ? intervalMs : 0,
+    gapMs: chat?.burst === 1 ? intervalMs * weight : 0,
   };
+}
+
+/** The same rules, opening only once their windows have room for all the messages of an album. */
+export function withRoomFor(weight: number, rules: Rule[]): Rule[] {
+  if (weight <= 1) return rules;
+  return rules.map((rule) =>
+    rule.kind === 'window' ? { ...rule, limit: Math.max(1, rule.limit - weight + 1) } : rule,
+  );
+}
+
+/** Books an album's other messages, at the time of its first. */
+export function surchargesOf(weight: number, ticket: string, rules: Rule[], inMs: number): Postpone[] {
+  if (weight <= 1) return [];
+  return rules.flatMap((rule): Postpone[] => {
+    if (rule.kind === 'pause') return [];
+    if (rule.kind === 'pace')
+      return [{ op: 'postpone', ticket, rule, agoMs: -inMs - (weight - 1) * rule.intervalMs }];
+    return Array.from({ length: weight - 1 }, (_, n) => ({
+      op: 'postpone',
+      ticket: `${ticket}+${n}`,
+      rule,
+      agoMs: -inMs,
+    }));
+  });
 }

@@ -12,6 +12,7 @@ import {
   type Page,
   showHistory,
 } from '#service';
+import { Deliveries } from '../deliveries/deliveries.js';
 import { MessagesService } from './messages.service.js';
 
 @ApiController('messages')
@@ -19,6 +20,7 @@ export class MessagesController {
   constructor(
     private readonly messages: MessagesService,
     private readonly lanes: Lanes,
+    private readonly deliveries: Deliveries,
   ) {}
 
   @Post()
@@ -31,12 +33,14 @@ export class MessagesController {
   }
 
   @Get()
-  list(@CheckedQuery(historyQuerySchema) query: HistoryQuery): Promise<Page<JobRecord>> {
-    return listHistory(this.lanes.history, query);
+  async list(@CheckedQuery(historyQuerySchema) query: HistoryQuery): Promise<Page<JobRecord>> {
+    const page = await listHistory(this.lanes.history, query);
+    return { ...page, data: await this.deliveries.update(page.data) };
   }
 
   @Get(':id')
-  get(@IdParam() id: string): Promise<JobRecord> {
-    return showHistory(this.lanes.history, 'message', id);
+  async get(@IdParam() id: string): Promise<JobRecord | undefined> {
+    const [record] = await this.deliveries.update([await showHistory(this.lanes.history, 'message', id)]);
+    return record;
   }
 }

@@ -5,7 +5,8 @@ import type { Setback } from '#lanes';
 /** Discord bans an address for too many 401s, so a suspended bot is asked rarely. */
 const SUSPENDED_PROBE_INTERVAL_MAX_MS = 30_000;
 
-export type FailedSend = Exclude<SendOutcome, { kind: 'sent' | 'throttled' }>;
+/** It may go through another time. */
+export type FailedSend = Extract<SendOutcome, { kind: 'failed' | 'unconfirmed' | 'unauthorized' }>;
 
 const UNREACHABLE = 'platform_unreachable';
 
@@ -17,11 +18,15 @@ export function outcomeOf(result: PlatformResult, context: SendContext): SendOut
     : { kind: 'unconfirmed', reason: `platform_${kind}`, detail };
 }
 
-export function setbackOf({ kind, reason, detail }: FailedSend, mayRepeat: boolean): Setback {
-  if (kind === 'rejected') return { kind: 'permanent', reason, detail };
+/** A platform that answers 5xx is seldom delivering. One that does not answer may be. */
+export function wasUnanswered({ kind, reason }: FailedSend): boolean {
+  return kind === 'unconfirmed' && reason !== 'platform_error';
+}
+
+export function setbackOf(outcome: FailedSend, mayRepeat: boolean): Setback {
+  const { kind, reason, detail } = outcome;
   if (kind === 'unauthorized')
     return { kind: 'outage', reason, detail, probeIntervalMaxMs: SUSPENDED_PROBE_INTERVAL_MAX_MS };
-  // A platform that answers 5xx is seldom delivering. One that does not answer may be, each time it is probed.
-  const alwaysCounts = mayRepeat && reason !== 'platform_error';
+  const alwaysCounts = mayRepeat && wasUnanswered(outcome);
   return { kind: reason === UNREACHABLE ? 'outage' : 'transient', reason, detail, alwaysCounts };
 }

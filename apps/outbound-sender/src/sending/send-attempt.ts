@@ -1,42 +1,75 @@
-import {
-  type Cause,
-  type Failure,
-  failureOf,
-  type OutboundMessage,
-  type SendResult,
-  shipResult,
-} from '#contracts';
-import { bury, type Ending, failedEnding, type Job, type Outcome, type Progress, type Wait } from '#lanes';
-import { createLog } from '#telemetry';
-import { ended, measureDelays, resent } from './send-metrics.js';
+import type { Concession } from '#channels';
+import { type Cause, type Failure, failureOf, type OutboundMessage, type Tenant } from '#contracts';
+import { failedEnding, type Job, type Outcome, type Progress, type Wait } from '#lanes';
+import { fillFallback } from '../chats/fallback-template.js';
+import { conclude, type Finale } from './conclude.js';
+import type { SendEffect } from './send-effect.js';
+import type { SendNotes } from './send-notes.js';
+import { resent } from './send-metrics.js';
 
-/** What a message remembers between claims. A split message takes one claim for each part. */
-export interface SendNotes {
-  /** The platform's id for each part sent, or an empty string where it gave none. */
-  sent: string[];
-  /** 429s in a row for the current part. */
-  throttles: number;
-  maybeDuplicated: boolean;
-}
+/** Chats that each name another as their new id must not be followed for ever. */
+const MOVES_MAX = 3;
 
 export type SendJob = Job<OutboundMessage, SendNotes>;
-export type SendJobOutcome = Outcome<never, SendNotes>;
+export type SendJobOutcome = Outcome<SendEffect, SendNotes>;
 
-const log = createLog('outbound-sender');
+/** What an end may add to the least that is said of it. */
+type Extras = Pick<Finale, 'restMs' | 'facts' | 'shipments' | 'result'>;
 
 /** One claim of one message: its progress so far, and each way that the claim can end. */
 export class SendAttempt {
-  readonly message: OutboundMessage;
   readonly progress: Progress & SendNotes;
+  /** As it is to be sent: to the chat's new id, or as the fallback template, if it came to that. */
+  message: OutboundMessage;
+  /** An earlier claim may have sent the current part, and that has not been dealt with. */
+  isInDoubt: boolean;
+  private readonly claimedAtMs = performance.now();
 
-  constructor(readonly job: SendJob) {
-    this.message = job.parcel.body;
+  constructor(
+    readonly job: SendJob,
+    private readonly tenant: Tenant | undefined,
+  ) {
     this.progress = { sent: [], throttles: 0, maybeDuplicated: false, ...job.progress };
+    this.isInDoubt = job.interrupted;
+    this.message = this.steered();
   }
 
   /** The index of the next part to send. */
   get part(): number {
     return (this.message.parts_sent ?? 0) + this.progress.sent.length;
+  }
+
+  get platformIds(): string[] {
+    return this.progress.sent.flat();
+  }
+
+  get ageMs(): number {
+    return this.job.ageMs + performance.now() - this.claimedAtMs;
+  }
+
+  /** This and the next two say whether there was such a step left to take. */
+  moveTo(chatId: string): boolean {
+    const { moves = [] } = this.progress;
+    if (moves.length >= MOVES_MAX || chatId === this.message.to.chat_id) return false;
+    this.progress.moves = [...moves, chatId];
+    this.message = this.steered();
+    return true;
+  }
+
+  fallBack(): boolean {
+    const { content } = this.message;
+    const template = this.tenant?.fallback_template;
+    if (!template || !content || content.template || this.part > 0) return false;
+    this.progress.fallback = fillFallback(template, content);
+    this.message = this.steered();
+    return true;
+  }
+
+  concede(concession: Concession): boolean {
+    const { concessions = [] } = this.progress;
+    if (!this.message.content || concessions.includes(concession)) return false;
+    this.progress.concessions = [...concessions, concession];
+    return true;
   }
 
   noteResend(): void {
@@ -46,68 +79,42 @@ export class SendAttempt {
   }
 
   wait(delayMs: number, wait: Wait, gate?: string): SendJobOutcome {
-    return { kind: 'waiting', delayMs, wait, gate, progress: this.progress };
+    const progress = { ...this.progress, interrupted: this.isInDoubt };
+    return { kind: 'waiting', delayMs, wait, gate, progress };
   }
 
-  succeed(restMs: number): SendJobOutcome {
-    measureDelays(this.message);
-    return this.end('sent', { errors: this.progress.failures }, restMs);
+  succeed(extras: Extras): SendJobOutcome {
+    return this.end({ status: 'sent', errors: this.progress.failures, ...extras });
+  }
+
+  /** For a message that is no longer of use. It leaves no dead letter. */
+  drop(status: 'cancelled' | 'expired', cause: Cause): SendJobOutcome {
+    const { reason, detail } = cause;
+    return this.end({ status, reason, detail, errors: this.progress.failures });
   }
 
   /** For a message that no further attempt could help. */
-  refuse(cause: Cause): SendJobOutcome {
-    return this.fail(cause, [...this.progress.failures, failureOf(cause)], 0);
+  refuse(cause: Cause, extras?: Extras): SendJobOutcome {
+    return this.fail(cause, [...this.progress.failures, failureOf(cause)], extras);
   }
 
-  fail(cause: Cause, failures: Failure[], restMs: number): SendJobOutcome {
-    const { parcel } = this.job;
-    const body = this.part === 0 ? this.message : { ...this.message, parts_sent: this.part };
-    const outcome = this.end('failed', failedEnding(cause, failures), restMs);
-    outcome.shipments.push(bury('outbound-sender', { ...parcel, body }, cause, failures));
-    return outcome;
+  fail(cause: Cause, failures: Failure[], extras?: Extras): SendJobOutcome {
+    const { reason, detail, errors } = failedEnding(cause, failures);
+    return this.end({ status: 'failed', reason, detail, errors, ...extras });
   }
 
-  private end(
-    status: SendResult['status'],
-    { reason, detail, errors }: Partial<Ending>,
-    restMs: number,
-  ): SendJobOutcome & { kind: 'finished' } {
-    const { id, tenant_id, bot_id, channel, to, event_id, metadata } = this.message;
-    const { lane, replay } = this.job.parcel;
-    const { sent: platform_message_ids, maybeDuplicated: maybe_duplicated } = this.progress;
-    const result: SendResult = {
-      version: 1,
-      id,
-      tenant_id,
-      bot_id,
-      chat_id: to.chat_id,
-      status,
-      reason,
-      event_id,
-      platform_message_ids,
-      maybe_duplicated,
-      metadata,
-    };
-    ended.inc({ tenant_id, channel, status });
-    log.info(`message ${status}`, {
-      tenant_id,
-      bot_id,
-      trace_id: this.job.span.traceId,
-      message_id: id,
-      event_id,
-      reason,
-    });
-    const ending = {
-      version: 1,
-      status,
-      reason,
-      detail,
-      errors,
-      event_id,
-      platform_message_ids,
-      maybe_duplicated,
-      metadata,
-    } as const;
-    return { kind: 'finished', ending, shipments: [shipResult(result, lane, { replay })], restMs };
+  private end(finale: Finale): SendJobOutcome {
+    const { job, message, progress, tenant } = this;
+    return conclude({ job, message, progress, tenant }, finale);
+  }
+
+  private steered(): OutboundMessage {
+    const { body } = this.job.parcel;
+    const { moves, fallback } = this.progress;
+    const chat_id = moves?.at(-1);
+    if (!body.content || (chat_id === undefined && !fallback)) return body;
+    // A message's id means nothing in the new chat.
+    const to = chat_id === undefined ? body.to : { ...body.to, chat_id, message_id: undefined };
+    return { ...body, to, content: fallback ? { template: fallback } : body.content };
   }
 }

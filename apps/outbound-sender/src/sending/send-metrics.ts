@@ -8,6 +8,11 @@ export const ended = new Counter('relevo_messages_total', 'Messages whose sendin
   ...BY_TENANT,
   'status',
 ]);
+export const courtesies = new Counter(
+  'relevo_courtesies_total',
+  'Typing, acknowledgements and apologies whose sending has ended',
+  [...BY_TENANT, 'status'],
+);
 export const resent = new Counter(
   'relevo_resends_total',
   'Resends after an attempt whose outcome is unknown',

@@ -1,54 +1,50 @@
 import { Injectable } from '@nestjs/common';
-import { adapterFor, type PlatformRequest } from '#channels';
-import type { Bot, Cause, OutboundMessage } from '#contracts';
-import { endCall, PlatformClient } from '#egress';
-import { type Admission, Breakers, judge, type Obstacle, type Processor, type Wait } from '#lanes';
-import { createLog, SpanKind } from '#telemetry';
+import { adapterFor } from '#channels';
+import type { Bot, OutboundMessage } from '#contracts';
+import type { Admission, Obstacle, Processor, Wait } from '#lanes';
 import { LiveConfig, mayUseBot } from '#tenancy';
-import { Pacer, type Slot } from '../limits/pacer.js';
-import { gateOf } from './gate.js';
-import { type FailedSend, outcomeOf, setbackOf } from './outcomes.js';
-import { SendAttempt, type SendJob, type SendJobOutcome, type SendNotes } from './send-attempt.js';
-import { limiterWait, measureRequest } from './send-metrics.js';
-
-/** A message that grew old in a long backlog should not die of one 429. */
-const THROTTLES_TO_GIVE_UP = 3;
+import { Clearance, needsClearance } from '../chats/clearance.js';
+import { NOT_OWN, Ownership } from '../chats/ownership.js';
+import { Pacer } from '../limits/pacer.js';
+import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
+import { Courier, type Errand } from './courier.js';
+import { gateOf, planOf } from './plan.js';
+import { SendAttempt, type SendJob, type SendJobOutcome } from './send-attempt.js';
+import type { SendEffect } from './send-effect.js';
+import type { SendNotes } from './send-notes.js';
+import { Timing } from './timing.js';
 
 const TURN: Wait = { kind: 'turn' };
-const RATE_LIMIT: Wait = { kind: 'rate limit' };
 
-const log = createLog('outbound-sender');
-
-function unknownOutcome(detail: string): Cause {
-  return { reason: 'unknown_outcome', detail: `the message may have arrived: ${detail}` };
+/** Most replies need nothing looked up. */
+function mayBeStopped(attempt: SendAttempt): boolean {
+  return attempt.message.unless !== undefined || needsClearance(attempt);
 }
 
 /** Sends the next part of the message at the head of a chat's lane. */
 @Injectable()
-export class SendProcessor implements Processor<OutboundMessage, never, SendNotes> {
-  private readonly breakers = new Breakers('outbound-sender');
-  /** Gates whose latest failure was a refusal of their credentials. */
-  private readonly unauthorized = new Set<string>();
-
+export class SendProcessor implements Processor<OutboundMessage, SendEffect, SendNotes> {
   constructor(
     private readonly config: LiveConfig,
     private readonly pacer: Pacer,
-    private readonly platforms: PlatformClient,
+    private readonly timing: Timing,
+    private readonly clearance: Clearance,
+    private readonly ownership: Ownership,
+    private readonly courier: Courier,
+    private readonly aftermath: Aftermath,
   ) {
-    config.onChange(() => this.breakers.probeAllNow());
+    config.onChange(() => aftermath.breakers.probeAllNow());
   }
 
   admit(gate: string): Admission {
     if (!this.config.loaded) return { room: 0 };
     const paced = this.pacer.admit(gate);
-    const guarded = this.breakers.find(gate)?.admit();
+    const guarded = this.aftermath.breakers.find(gate)?.admit();
     return guarded && guarded.room < paced.room ? guarded : paced;
   }
 
   obstacleAt(gate: string): Obstacle | undefined {
-    const outage = this.breakers.obstacleAt(gate);
-    if (outage) return { ...outage, isSuspension: this.unauthorized.has(gate) };
-    return this.pacer.isLimiting(gate) ? RATE_LIMIT : undefined;
+    return this.aftermath.obstacleAt(gate) ?? (this.pacer.isLimiting(gate) ? RATE_LIMIT : undefined);
   }
 
   rateAt(gate: string): number {
@@ -56,47 +52,21 @@ export class SendProcessor implements Processor<OutboundMessage, never, SendNote
   }
 
   async run(job: SendJob): Promise<SendJobOutcome> {
-    this.breakers.find(job.gate)?.noteStart();
-    const attempt = new SendAttempt(job);
-    const { message } = attempt;
+    const message = job.parcel.body;
+    const attempt = new SendAttempt(job, this.config.tenant(message.tenant_id));
+    // First, so that what is not to be sent now does not use up a breaker's probe.
+    const untimely = this.timing.check(attempt);
+    if (untimely) return untimely;
+    this.aftermath.breakers.find(job.gate)?.noteStart();
+
     const bot = await this.config.find(() => this.botOf(message));
     if (!bot) {
-      return attempt.refuse({
-        reason: 'unknown_bot',
-        detail: `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`,
-      });
+      const detail = `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`;
+      return attempt.refuse({ reason: 'unknown_bot', detail });
     }
-
-    const adapter = adapterFor(bot.channel);
-    if (message.call) return attempt.refuse({ reason: 'invalid_payload', detail: 'a call is not a message' });
-    const rendering = adapter.render(bot, message, { nowMs: Date.now(), concessions: [] });
-    if (!rendering.ok) return attempt.refuse(rendering);
-    const request = rendering.requests[attempt.part];
-    if (!request)
-      return attempt.refuse({ reason: 'nothing_to_send', detail: '"parts_sent" covers the whole message' });
-
-    if (job.interrupted && !request.repeatable) {
-      if (bot.on_unknown_outcome === 'dead_letter')
-        return attempt.refuse(unknownOutcome('its sender stopped mid-attempt'));
-      attempt.noteResend();
-    }
-    const gate = gateOf(message, bot);
-    if (gate !== job.gate) return attempt.wait(0, TURN, gate);
-
-    const slot = await this.awaitSlot(job, bot);
-    if ('waitMs' in slot) return attempt.wait(slot.waitMs, RATE_LIMIT);
-    if (!job.leaseHeld()) return attempt.wait(0, TURN);
-    return this.send(attempt, bot, request, slot, rendering.requests.length);
-  }
-
-  private async awaitSlot({ gate, parcel, span }: SendJob, bot: Bot): Promise<Slot | { waitMs: number }> {
-    const { tenant_id, channel, to } = parcel.body;
-    const waiting = span.child({ name: 'wait for rate limit', kind: SpanKind.INTERNAL });
-    const askedAtMs = performance.now();
-    const slot = await this.pacer.awaitSlot(gate, bot.id, adapterFor(channel).limits(bot, to));
-    waiting.end();
-    limiterWait.observeMs({ tenant_id, channel }, 'waitMs' in slot ? slot.waitMs : slot.atMs - askedAtMs);
-    return slot;
+    const stopped =
+      mayBeStopped(attempt) && (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot)));
+    return stopped || this.send(attempt, bot);
   }
 
   private botOf({ bot_id, tenant_id, channel }: OutboundMessage): Bot | undefined {
@@ -104,66 +74,60 @@ export class SendProcessor implements Processor<OutboundMessage, never, SendNote
     return bot?.channel === channel && mayUseBot(tenant_id, bot) ? bot : undefined;
   }
 
-  private async send(
-    attempt: SendAttempt,
-    bot: Bot,
-    request: PlatformRequest,
-    slot: Slot,
-    parts: number,
-  ): Promise<SendJobOutcome> {
-    const { message, progress, job } = attempt;
-    const { id, tenant_id, bot_id, channel } = message;
-    const attributes = { bot_id, channel, part: attempt.part };
-    const span = job.span.child({ name: `call ${channel}`, kind: SpanKind.CLIENT, attributes });
-
-    const startedAtMs = performance.now();
-    const result = await this.platforms.call(bot, request);
-    const latencyMs = performance.now() - startedAtMs;
-    const outcome = outcomeOf(result, { message, nowMs: Date.now(), throttles: progress.throttles });
-    endCall(span, { method: request.method, url: this.platforms.rootOf(bot) }, result);
-    measureRequest(message, outcome, latencyMs);
-    const restMs = await this.pacer.noteAnswer(slot, outcome, latencyMs);
-
-    progress.throttles = outcome.kind === 'throttled' ? progress.throttles + 1 : 0;
-    if (outcome.kind === 'sent') {
-      this.breakers.find(job.gate)?.noteAlive();
-      progress.sent.push(outcome.platformMessageId ?? '');
-      return attempt.part < parts ? attempt.wait(restMs, RATE_LIMIT) : attempt.succeed(restMs);
+  private async clear(attempt: SendAttempt, bot: Bot): Promise<SendJobOutcome | undefined> {
+    const { unless } = attempt.message;
+    if (unless !== undefined) {
+      const cause = { reason: 'answered', detail: 'the query had an answer already' };
+      return (await this.timing.isSuperseded(unless)) ? attempt.drop('cancelled', cause) : undefined;
     }
-    const reason = outcome.kind === 'throttled' ? outcome.kind : outcome.reason;
-    log.warn('a send did not succeed', { tenant_id, bot_id, trace_id: span.traceId, message_id: id, reason });
-    if (outcome.kind !== 'throttled') return this.recover(attempt, bot, request, outcome, restMs);
-    if (job.ageMs < bot.retry.max_wait_ms || progress.throttles < THROTTLES_TO_GIVE_UP)
-      return attempt.wait(restMs, {
-        ...RATE_LIMIT,
-        cause: { reason, detail: 'the platform asked for a pause' },
-      });
-    return attempt.fail(
-      { reason, detail: `still throttled after ${bot.retry.max_wait_ms} ms` },
-      progress.failures,
-      restMs,
+    const hindrance = await this.clearance.check(attempt, bot);
+    return (
+      hindrance &&
+      ('refusal' in hindrance ? attempt.refuse(hindrance.refusal) : attempt.wait(hindrance.waitMs, TURN))
     );
   }
 
-  private recover(
-    attempt: SendAttempt,
-    bot: Bot,
-    request: PlatformRequest,
-    outcome: FailedSend,
-    restMs: number,
-  ): SendJobOutcome {
-    const { job, progress } = attempt;
-    const mayRepeat = outcome.kind === 'unconfirmed' && !request.repeatable;
-    const breaker = this.breakers.at(job.gate, bot.tenant);
-    if (outcome.kind === 'unauthorized') this.unauthorized.add(job.gate);
-    else this.unauthorized.delete(job.gate);
-    const verdict = judge(job, setbackOf(outcome, mayRepeat), bot.retry, breaker);
-    if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
-      return attempt.refuse(unknownOutcome(outcome.detail));
-    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, restMs);
+  private async send(attempt: SendAttempt, bot: Bot): Promise<SendJobOutcome> {
+    const { job, message, progress, part } = attempt;
+    const plan = planOf(message, bot, progress.concessions);
+    if (!plan.ok) return attempt.refuse(plan);
+    const { requests, limits } = plan;
+    const request = requests[part];
+    if (!request) {
+      return part === 0
+        ? attempt.drop('cancelled', { reason: 'not_shown', detail: `${bot.channel} has nothing of the kind` })
+        : attempt.refuse({ reason: 'nothing_to_send', detail: '"parts_sent" covers the whole message' });
+    }
 
-    if (mayRepeat) attempt.noteResend();
-    progress.failures = verdict.failures;
-    return attempt.wait(Math.max(verdict.delayMs, restMs), verdict.wait);
+    const step: Step = { attempt, bot, request, isLast: part === requests.length - 1, restMs: 0 };
+    const resumed = attempt.isInDoubt && !request.repeatable && (await this.aftermath.resume(step));
+    if (resumed) return resumed;
+    attempt.isInDoubt = false;
+    const gate = gateOf(bot.id, limits);
+    if (gate !== job.gate) return attempt.wait(0, TURN, gate);
+
+    const { sharing } = adapterFor(bot.channel);
+    if (sharing?.isShared(bot)) {
+      const owner = await this.pacer.whileLooking(gate, this.ownership.check(attempt, bot, plan, request));
+      if (owner === 'foreign') return attempt.refuse(NOT_OWN);
+      if (owner !== 'own') return this.locate(step, sharing.locate(bot, owner.unknown), owner.unknown);
+    }
+
+    const trip = await this.courier.run(attempt, bot, { request, limits });
+    if ('outcome' in trip) return this.aftermath.follow({ ...step, restMs: trip.restMs }, trip.outcome);
+    return request.expendable ? this.aftermath.skip(step) : attempt.wait(trip.waitMs, RATE_LIMIT);
+  }
+
+  /** Spends this claim on asking where a chat lies. */
+  private async locate(step: Step, errand: Errand, chatId: string): Promise<SendJobOutcome> {
+    const { attempt, bot } = step;
+    const trip = await this.courier.run(attempt, bot, errand);
+    if ('waitMs' in trip) return attempt.wait(trip.waitMs, RATE_LIMIT);
+    const { outcome, restMs } = trip;
+    if (outcome.kind === 'rejected') return attempt.refuse(NOT_OWN);
+    if (outcome.kind !== 'sent')
+      return this.aftermath.follow({ ...step, request: errand.request, restMs }, outcome);
+    await this.ownership.learn(attempt.message, chatId, outcome.result);
+    return attempt.wait(0, TURN);
   }
 }

@@ -7,6 +7,8 @@ export interface ActionContext {
   tenant: Tenant;
   /** Counts from 1. */
   attempt: number;
+  /** By the wall clock. Infinity for an event with no deadline. */
+  handleByMs: number;
   span: Span;
   /** A query, so call it only when the state is needed. */
   loadState(): Promise<ConversationState>;

@@ -1,4 +1,4 @@
-import { type BotEvent, type ConversationState, deriveId, LIMITS } from '#contracts';
+import { type BotEvent, type ConversationState, deriveId, isUrgent, LIMITS } from '#contracts';
 import { storableText } from '#database';
 import type { EffectWriter } from '#lanes';
 import { SCHEMA } from '../schema.js';
@@ -16,6 +16,8 @@ export function conversationEffectOf(
 ): ConversationEffect | undefined {
   // A status is about a message that went out; it is no sign of life in a conversation.
   if (event.type === 'status' && !state) return undefined;
+  // It runs beside its conversation, not in it, so it could overwrite newer state.
+  if (isUrgent(event)) return undefined;
   const { tenant_id, bot_id, channel, chat, user } = event;
   return {
     id: event.conversation_id,
@@ -23,7 +25,7 @@ export function conversationEffectOf(
     bot_id,
     channel,
     account_id: label(event.account_id),
-    chat_id: label(chat?.id),
+    chat_id: label(event.migration?.to.chat_id ?? chat?.id),
     thread_id: label(chat?.thread_id),
     state: state ? JSON.stringify(state) : undefined,
     user_key: user && deriveId('user', tenant_id, bot_id, user.id),
@@ -44,6 +46,7 @@ export const CONVERSATION_WRITER: EffectWriter = {
      SELECT id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, user_key, state FROM effects
      ON CONFLICT (id) DO UPDATE SET
        last_event_at = now(),
+       chat_id = excluded.chat_id,
        last_user = coalesce(excluded.last_user, known.last_user),
        state = coalesce(excluded.state, known.state)`,
 

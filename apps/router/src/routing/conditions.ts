@@ -1,4 +1,13 @@
-import { type BotEvent, buttonMatches, compilePattern, type Condition, LIMITS, typesOf } from '#contracts';
+import {
+  type BotEvent,
+  buttonMatches,
+  compilePattern,
+  type Condition,
+  LIMITS,
+  originOf,
+  originsOf,
+  typesOf,
+} from '#contracts';
 
 export type Matcher = (event: BotEvent) => boolean;
 
@@ -10,7 +19,8 @@ function among(allowed: readonly string[] | undefined, value: string | undefined
 export function compileCondition(when: Condition = {}): Matcher {
   const types = typesOf(when);
   const textMatches = when.text === undefined ? undefined : compilePattern(when.text);
-  return ({ type, platform_type, channel, bot_id, command, text, button }) =>
+  const origins = originsOf(when);
+  const holds: Matcher = ({ type, platform_type, channel, bot_id, command, text, button }) =>
     (types ? among(types, type) : type !== 'status' || when.platform_type !== undefined) &&
     among(when.platform_type, platform_type) &&
     among(when.channel, channel) &&
@@ -19,4 +29,5 @@ export function compileCondition(when: Condition = {}): Matcher {
     (!when.button ||
       (button !== undefined && when.button.some((pattern) => buttonMatches(pattern, button.value)))) &&
     (!textMatches || (text !== undefined && textMatches(text.slice(0, LIMITS.matchedTextLength))));
+  return (event) => holds(event) && origins.includes(originOf(event));
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { BotEvent, Route, Tenant } from '#contracts';
+import { type BotEvent, isUrgent, type Route, type Tenant } from '#contracts';
 import { LiveConfig } from '#tenancy';
 import { compileCondition, type Matcher } from './conditions.js';
 
@@ -7,6 +7,11 @@ export interface GatedRoute extends Route {
   /** `acme/orders`, or `acme/#2` for a route with no name. */
   gate: string;
   matches: Matcher;
+}
+
+/** An urgent event has a gate beside its route's, which no concurrency limit or breaker closes. */
+export function gateAt({ gate }: GatedRoute, event: BotEvent): string {
+  return isUrgent(event) ? `${gate}!` : gate;
 }
 
 /** Each tenant's routes, compiled once for each change of the configuration. */
@@ -22,7 +27,8 @@ export class RouteTable {
 
   /** Where an event waits. It is matched again when its turn comes, in case the routes have changed. */
   gateOf(event: BotEvent): string {
-    return this.match(event)?.gate ?? `${event.tenant_id}/`;
+    const route = this.match(event);
+    return route ? gateAt(route, event) : `${event.tenant_id}/`;
   }
 
   at(gate: string): GatedRoute | undefined {

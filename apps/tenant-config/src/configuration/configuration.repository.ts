@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, In, MoreThan } from 'typeorm';
+import { type EntityManager, In, MoreThan, type ObjectLiteral } from 'typeorm';
 import type { Bot, Configuration, Tenant } from '#contracts';
 import { Database } from '#database';
 import type { Snapshot } from '#tenancy';
@@ -23,7 +23,8 @@ async function readAll(manager: EntityManager): Promise<Configuration> {
 async function write(manager: EntityManager, { saved, removed }: Writes): Promise<void> {
   const tenants = saved.tenants.map((document) => ({ tenant_id: document.id, document }));
   const bots = saved.bots.map((document) => ({ id: document.id, tenant_id: document.tenant, document }));
-  if (tenants.length > 0) await manager.upsert(TenantEntity, tenants, ['tenant_id']);
+  // TypeORM's type for a partial row cannot describe the free-form parts of a document.
+  if (tenants.length > 0) await manager.upsert<ObjectLiteral>(TenantEntity, tenants, ['tenant_id']);
   if (bots.length > 0) await manager.upsert(BotEntity, bots, ['id']);
   if (removed.bots.length > 0) await manager.delete(BotEntity, { id: In(removed.bots) });
   if (removed.tenants.length > 0) await manager.delete(TenantEntity, { tenant_id: In(removed.tenants) });

@@ -1,4 +1,4 @@
-import { buttonMatches, type Condition, type Problem, type Tenant, typesOf } from '#contracts';
+import { buttonMatches, type Condition, originsOf, type Problem, type Tenant, typesOf } from '#contracts';
 
 function includesAll(wide: readonly string[] | undefined, narrow: readonly string[] | undefined): boolean {
   return wide === undefined || (narrow?.every((value) => wide.includes(value)) ?? false);
@@ -23,6 +23,7 @@ function covers(earlier: Condition = {}, later: Condition = {}): boolean {
   return (
     coversTypes(earlier, later) &&
     coversButtons(earlier, later) &&
+    includesAll(originsOf(earlier), originsOf(later)) &&
     (['platform_type', 'channel', 'bot', 'command'] as const).every((key) =>
       includesAll(earlier[key], later[key]),
     ) &&

@@ -3,7 +3,13 @@ import type { Headers, PlatformResponse, SendContext, SendOutcome } from '../ada
 import { backoffMs, DEFAULT_BACKOFF, readDelayMs } from '../shared/delays.js';
 import { isSuccess, toFailure, verdictOfStatus } from '../shared/failures.js';
 import { readFields, readHeader, readId, readString } from '../shared/fields.js';
-import { INTERACTION_EXPIRED, THROTTLE_CODES, UNKNOWN_WEBHOOK_CODE, VERDICTS } from './errors.js';
+import {
+  INTERACTION_EXPIRED,
+  THROTTLE_CODES,
+  UNKNOWN_MESSAGE_CODE,
+  UNKNOWN_WEBHOOK_CODE,
+  VERDICTS,
+} from './errors.js';
 import { createdAtMs } from './interaction.js';
 
 /** A reply can reach Discord before the deferral does. These waits add up to about ten seconds. */
@@ -46,19 +52,24 @@ function deferRaceDelayMs({ message, nowMs, throttles }: SendContext): number | 
 export function classify(response: PlatformResponse, context: SendContext): SendOutcome {
   const { status, headers } = response;
   const body = readFields(response.body);
-  if (isSuccess(status) && (isRecord(response.body) || status === 204)) {
-    return { kind: 'sent', platformMessageId: readId(body.id), restMs: restMsOf(headers) };
+  const { request, message } = context;
+  // What was to be deleted is gone, perhaps by an attempt whose answer was lost.
+  const isGone = request.method === 'DELETE' && body.code === UNKNOWN_MESSAGE_CODE;
+  if (isGone || (isSuccess(status) && (response.body !== undefined || status === 204))) {
+    const id = message.call ? undefined : readId(body.id);
+    const result = isGone ? undefined : response.body;
+    return { kind: 'sent', platformMessageIds: id ? [id] : [], result, restMs: restMsOf(headers) };
   }
   if (status === 429 || THROTTLE_CODES.has(body.code)) return toThrottle(response, context.throttles);
 
   const raceDelayMs = body.code === UNKNOWN_WEBHOOK_CODE ? deferRaceDelayMs(context) : undefined;
   if (raceDelayMs !== undefined) return { kind: 'throttled', scope: 'route', delayMs: raceDelayMs };
 
-  const { interaction } = context.message.to;
+  const token = /^\/v10\/(?:webhooks|interactions)\/\d+\/([^/?]+)/.exec(request.path)?.[1];
   const code = readId(body.code);
   const known = VERDICTS.get(body.code) ?? verdictOfStatus(status, code !== undefined);
   // An interaction is answered without the bot's token, so its refusal must not suspend the bot.
-  const verdict = interaction && known[0] === 'unauthorized' ? INTERACTION_EXPIRED : known;
+  const verdict = token && known[0] === 'unauthorized' ? INTERACTION_EXPIRED : known;
   const words = [
     readString(body.message),
     body.errors === undefined ? undefined : JSON.stringify(body.errors),
@@ -67,6 +78,15 @@ export function classify(response: PlatformResponse, context: SendContext): Send
     verdict,
     status,
     code && `code ${code}`,
-    ...words.map((word) => (interaction?.token ? word?.replaceAll(interaction.token, '[redacted]') : word)),
+    ...words.map((word) => (token ? word?.replaceAll(decodeURIComponent(token), '[redacted]') : word)),
+  );
+}
+
+/** Discord bans an address that gets too many of these, and with it every tenant. */
+export function isInvalidRequest({ status, headers }: PlatformResponse): boolean {
+  return (
+    status === 401 ||
+    status === 403 ||
+    (status === 429 && readHeader(headers, 'x-ratelimit-scope') !== 'shared')
   );
 }

@@ -1,4 +1,5 @@
-import type { BotEvent, Destination, DiscordBot, Problem, SendRequest } from '#contracts';
+import { type BotEvent, type Destination, type DiscordBot, NO_GUILD, type Problem } from '#contracts';
+import type { Address } from '../adapter.js';
 import { readFields, readId, readString } from '../shared/fields.js';
 import { CALLBACK, deferralOf, expiresAtMs, isSnowflake, TOKEN_LIFETIME_MS } from './interaction.js';
 
@@ -10,22 +11,34 @@ function expiryByOurClock(id: string, receivedAt: string): string | undefined {
     : undefined;
 }
 
-export function replyDestination(event: BotEvent, replyIndex: number): Destination | undefined {
+export function replyDestination(event: BotEvent): Destination | undefined {
+  const { chat, message_id, ephemeral } = event;
   const interaction = readFields(event.raw);
-  const id = readId(interaction.id);
   const token = readString(interaction.token);
+  const guild_id = chat?.kind === 'private' ? NO_GUILD : chat?.guild_id;
+  if (token === undefined) return chat && { chat_id: chat.id, guild_id, message_id };
+
+  const id = readId(interaction.id);
   const deferral = deferralOf(interaction);
   if (id === undefined || !isSnowflake(id) || !token || deferral === undefined) return undefined;
   // After a silent acknowledgement the "original" is the message with the button, which must stay as it is.
-  const fills_placeholder = replyIndex === 0 && deferral === CALLBACK.placeholder;
+  const fills_placeholder = deferral === CALLBACK.placeholder;
   return {
     // The token is enough to answer with; the chat only chooses the lane.
-    chat_id: event.chat?.id ?? id,
-    interaction: { id, token, fills_placeholder, expires_at: expiryByOurClock(id, event.received_at) },
+    chat_id: chat?.id ?? id,
+    guild_id,
+    message_id,
+    interaction: {
+      id,
+      token,
+      fills_placeholder,
+      ephemeral,
+      expires_at: expiryByOurClock(id, event.received_at),
+    },
   };
 }
 
-export function sendDestination(_bot: DiscordBot, request: SendRequest): Destination | Problem {
+export function sendDestination(_bot: DiscordBot, request: Address): Destination | Problem {
   if (!isSnowflake(request.chat_id)) {
     return { path: ['chat_id'], message: 'must be a Discord channel id: 1 to 20 digits' };
   }
@@ -36,4 +49,12 @@ export function sendDestination(_bot: DiscordBot, request: SendRequest): Destina
     return { path: ['account_id'], message: 'does not apply to Discord' };
   }
   return { chat_id: request.chat_id };
+}
+
+export function hasExpired({ interaction }: Destination, nowMs: number): boolean {
+  if (!interaction) return false;
+  return (
+    nowMs >=
+    (interaction.expires_at ? Date.parse(interaction.expires_at) : (expiresAtMs(interaction.id) ?? 0))
+  );
 }

@@ -1,5 +1,6 @@
 import { byCode, type Verdict } from '../shared/failures.js';
 
+export const UNKNOWN_MESSAGE_CODE = 10008;
 export const UNKNOWN_WEBHOOK_CODE = 10015;
 
 /** Slow mode and the like, which do not always come as a 429. */
@@ -10,14 +11,15 @@ export const INTERACTION_EXPIRED: Verdict = ['rejected', 'interaction_expired'];
 // prettier-ignore
 export const VERDICTS = byCode<Verdict>([
   [[40001, 50014], ['unauthorized', 'invalid_token']],
-  [[10062, 50027], INTERACTION_EXPIRED],
+  [[50027], INTERACTION_EXPIRED],
+  [[10062], ['expired', 'interaction_expired']],
   [[UNKNOWN_WEBHOOK_CODE], ['rejected', 'interaction_unknown']],
-  [[40060], ['rejected', 'interaction_already_answered']],
+  [[40060], ['expired', 'interaction_already_answered']],
   [[40094], ['rejected', 'follow_ups_exhausted']],
-  [[10008], ['rejected', 'message_not_found']],
-  [[10003, 10004, 10013], ['rejected', 'chat_not_found']],
-  [[50001, 50013, 160002], ['rejected', 'missing_permission']],
-  [[50007, 50278], ['rejected', 'user_unreachable']],
+  [[UNKNOWN_MESSAGE_CODE], ['rejected', 'message_not_found']],
+  [[10003, 10004, 10013], ['rejected', 'chat_not_found', 'bar']],
+  [[50001, 50013, 160002], ['rejected', 'missing_permission', 'cool']],
+  [[50007, 50278], ['rejected', 'user_unreachable', 'bar']],
   [[50083, 160005], ['rejected', 'thread_closed']],
   [[50006, 50035, 50109], ['rejected', 'invalid_message']],
   [[40005, 50045], ['rejected', 'too_large']],

@@ -1,10 +1,14 @@
 import type { DiscordBot } from '#contracts';
 import type { ChannelAdapter } from '../adapter.js';
-import { classify } from './classify.js';
-import { replyDestination, sendDestination } from './destination.js';
+import { planCall } from './calls.js';
+import { classify, isInvalidRequest } from './classify.js';
+import { hasExpired, replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
+import { observe } from './observe.js';
+import { dismissalOf, queryOf } from './queries.js';
 import { receive } from './receive.js';
 import { render } from './render.js';
+import { sharing } from './sharing.js';
 import { verify } from './verify.js';
 
 export const discordAdapter: ChannelAdapter<DiscordBot> = {
@@ -15,4 +19,12 @@ export const discordAdapter: ChannelAdapter<DiscordBot> = {
   render,
   classify,
   limits,
+  planCall,
+  observe,
+  typingEveryMs: 9000,
+  queryOf,
+  dismissalOf,
+  hasExpired,
+  isInvalidRequest,
+  sharing,
 };

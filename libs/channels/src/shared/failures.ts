@@ -1,9 +1,12 @@
 import type { Cause } from '#contracts';
-import type { SendOutcome } from '../adapter.js';
+import type { Concession, Consequence, SendOutcome } from '../adapter.js';
 import { cleanText, shorten } from './text.js';
 
 /** One row of a platform's error table: what an error means for the send, and its stable reason. */
-export type Verdict = readonly [kind: Extract<SendOutcome, Cause>['kind'], reason: string];
+export type Verdict =
+  | readonly [kind: 'failed' | 'unconfirmed' | 'unauthorized' | 'expired', reason: string]
+  | readonly [kind: 'rejected', reason: string, consequence?: Consequence]
+  | readonly [kind: 'concede', reason: string, concession: Concession];
 
 const DETAIL_LENGTH_MAX = 400;
 
@@ -13,14 +16,21 @@ const TOKEN_SHAPES =
   /\d+(?::|%3A)[\w-]{4,}|[\w-]{20,}\.[\w-]{5,}\.[\w-]{20,}|(?<=Malformed access token |Bearer )\S+|[\w-]{40,}/gi;
 
 /** `words` are the platform's own; whatever among them is not a string is left out. */
+export function detailOf(...words: unknown[]): string {
+  const said = words.filter((word) => typeof word === 'string' && word !== '');
+  const bounded = cleanText(said.join(': ').slice(0, 2 * DETAIL_LENGTH_MAX));
+  return shorten(bounded.replace(TOKEN_SHAPES, '[redacted]'), DETAIL_LENGTH_MAX);
+}
+
 export function toFailure(
-  [kind, reason]: Verdict,
+  verdict: Verdict,
   status: number,
   ...words: unknown[]
 ): Extract<SendOutcome, Cause> {
-  const said = [`HTTP ${status}`, ...words.filter((word) => typeof word === 'string' && word !== '')];
-  const bounded = cleanText(said.join(': ').slice(0, 2 * DETAIL_LENGTH_MAX));
-  return { kind, reason, detail: shorten(bounded.replace(TOKEN_SHAPES, '[redacted]'), DETAIL_LENGTH_MAX) };
+  const cause = { reason: verdict[1], detail: detailOf(`HTTP ${status}`, ...words) };
+  if (verdict[0] === 'concede') return { kind: 'concede', concession: verdict[2], ...cause };
+  if (verdict[0] === 'rejected') return { kind: 'rejected', consequence: verdict[2], ...cause };
+  return { kind: verdict[0], ...cause };
 }
 
 /** For an answer that no table names. `isPlatformError`: its body has the shape of the platform's errors. */

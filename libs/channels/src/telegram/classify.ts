@@ -1,33 +1,13 @@
 import type { PlatformResponse, SendContext, SendOutcome } from '../adapter.js';
 import { backoffMs, DEFAULT_BACKOFF, readDelayMs } from '../shared/delays.js';
 import { isSuccess, toFailure, type Verdict, verdictOfStatus } from '../shared/failures.js';
-import { readFields, readHeader, readId, readString } from '../shared/fields.js';
+import { readFields, readHeader, readId, readList, readString } from '../shared/fields.js';
+import { ALREADY_DONE, REFUSALS } from './errors.js';
 
-const CHAT_MIGRATED: Verdict = ['rejected', 'chat_migrated'];
-
-/** Telegram has no error codes of its own and its wording drifts, so these match parts of a description. */
-const REFUSALS: [pattern: RegExp, verdict: Verdict][] = [
-  [/logged out/i, ['unauthorized', 'logged_out']],
-  [/upgraded to a supergroup/i, CHAT_MIGRATED],
-  [/bot was blocked|USER_IS_BLOCKED/i, ['rejected', 'blocked_by_user']],
-  [/user is deactivated|can't initiate conversation/i, ['rejected', 'user_unreachable']],
-  [/bot was kicked|bot is not a member|chat was deleted/i, ['rejected', 'removed_from_chat']],
-  [/chat not found/i, ['rejected', 'chat_not_found']],
-  [
-    /(?:not enough|have no|need administrator) rights|CHAT_WRITE_FORBIDDEN/i,
-    ['rejected', 'missing_permission'],
-  ],
-  [/TOPIC_CLOSED/i, ['rejected', 'thread_closed']],
-  [/thread not found/i, ['rejected', 'thread_not_found']],
-  [/is too long|too large|is too big/i, ['rejected', 'too_large']],
-  [/text is empty|must be non-empty/i, ['rejected', 'empty_text']],
-  [/must be encoded in UTF-8|can't parse entities/i, ['rejected', 'invalid_message']],
-  [/BUTTON_\w+_INVALID|keyboard button/i, ['rejected', 'invalid_button']],
-];
-
-function verdictOf(status: number, description: string | undefined): Verdict {
-  // sendMessage exists, so the API root is wrong: the message is not at fault.
-  if (status === 404) return ['failed', 'api_not_found'];
+function verdictOf(status: number, description: string | undefined, isCall: boolean): Verdict {
+  // Relevo's own methods exist, so for them the API root is wrong, and the message is not at fault.
+  if (status === 404)
+    return isCall && description !== undefined ? ['rejected', 'unknown_method'] : ['failed', 'api_not_found'];
   const known =
     (status === 400 || status === 403) && description !== undefined
       ? REFUSALS.find(([pattern]) => pattern.test(description))
@@ -35,10 +15,13 @@ function verdictOf(status: number, description: string | undefined): Verdict {
   return known?.[1] ?? verdictOfStatus(status, description !== undefined);
 }
 
-export function classify(response: PlatformResponse, { throttles }: SendContext): SendOutcome {
+export function classify(response: PlatformResponse, { message, throttles }: SendContext): SendOutcome {
   const body = readFields(response.body);
   if (isSuccess(response.status) && body.ok === true) {
-    return { kind: 'sent', platformMessageId: readId(readFields(body.result).message_id) };
+    const platformMessageIds = readList(body.result).flatMap(
+      (sent) => readId(readFields(sent).message_id) ?? [],
+    );
+    return { kind: 'sent', platformMessageIds, result: body.result };
   }
 
   // Telegram makes the two agree, but a relay in between may answer 200 to everything.
@@ -55,8 +38,16 @@ export function classify(response: PlatformResponse, { throttles }: SendContext)
   }
 
   const description = readString(body.description);
-  const newChatId = readId(parameters.migrate_to_chat_id);
-  return newChatId === undefined
-    ? toFailure(verdictOf(status, description), status, description)
-    : toFailure(CHAT_MIGRATED, status, description, `the chat's id is now ${newChatId}`);
+  if (status === 400 && ALREADY_DONE.test(description ?? ''))
+    return { kind: 'sent', platformMessageIds: [], result: true };
+  const chatId = readId(parameters.migrate_to_chat_id);
+  if (chatId === undefined)
+    return toFailure(verdictOf(status, description, message.call !== undefined), status, description);
+  const cause = toFailure(
+    ['rejected', 'chat_migrated'],
+    status,
+    description,
+    `the chat's id is now ${chatId}`,
+  );
+  return { ...cause, kind: 'moved', chatId };
 }

@@ -1,4 +1,5 @@
-import type { BotEvent, Destination, Problem, SendRequest, TelegramBot } from '#contracts';
+import type { BotEvent, Destination, Problem, TelegramBot } from '#contracts';
+import type { Address } from '../adapter.js';
 import { readFields, readId } from '../shared/fields.js';
 import { GUEST_ACCOUNT_ID, placeOf } from './receive.js';
 
@@ -8,7 +9,9 @@ const THREAD_ID = /^[1-9]\d{0,15}$/;
 export function replyDestination({
   chat,
   account_id,
+  message_id,
   platform_type,
+  membership,
   raw,
 }: BotEvent): Destination | undefined {
   // Without its connection, a reply to a guest or business chat could reach an unrelated chat with that id.
@@ -16,20 +19,18 @@ export function replyDestination({
   if (account_id === undefined && platform_type.includes('business_message')) return undefined;
 
   const place = placeOf(platform_type, readFields(raw));
-  if (platform_type === 'my_chat_member') {
-    const { status } = readFields(place.new_chat_member);
-    if (status === 'kicked' || status === 'left') return undefined;
-  }
+  if (membership?.is_self && ['blocked', 'left', 'banned'].includes(membership.change)) return undefined;
   return {
     chat_id: chat.id,
     // News of a connection is answered in the bot's own chat with its owner, not on the owner's behalf.
     account_id: platform_type === 'business_connection' ? undefined : account_id,
     thread_id: chat.thread_id,
+    message_id,
     direct_messages_topic_id: readId(readFields(place.direct_messages_topic).topic_id),
   };
 }
 
-export function sendDestination(_bot: TelegramBot, request: SendRequest): Destination | Problem {
+export function sendDestination(_bot: TelegramBot, request: Address): Destination | Problem {
   const { chat_id, account_id, thread_id } = request;
   if (!CHAT_ID.test(chat_id)) {
     return { path: ['chat_id'], message: "must be a Telegram chat id or a channel's @username" };

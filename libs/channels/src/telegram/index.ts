@@ -1,8 +1,11 @@
 import type { TelegramBot } from '#contracts';
 import type { ChannelAdapter } from '../adapter.js';
+import { planCall } from './calls.js';
 import { classify } from './classify.js';
 import { replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
+import { mayHaveAlias, observe } from './observe.js';
+import { queryOf } from './queries.js';
 import { receive } from './receive.js';
 import { render } from './render.js';
 import { verify } from './verify.js';
@@ -15,4 +18,9 @@ export const telegramAdapter: ChannelAdapter<TelegramBot> = {
   render,
   classify,
   limits,
+  planCall,
+  observe,
+  typingEveryMs: 4500,
+  queryOf,
+  mayHaveAlias,
 };

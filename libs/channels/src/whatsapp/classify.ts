@@ -1,26 +1,42 @@
 import { isRecord } from '#contracts';
 import type { PlatformResponse, SendContext, SendOutcome } from '../adapter.js';
 import { backoffMs, readDelayMs } from '../shared/delays.js';
-import { isSuccess, toFailure, verdictOfStatus } from '../shared/failures.js';
+import { isSuccess, toFailure, type Verdict, verdictOfStatus } from '../shared/failures.js';
 import { readFields, readHeader, readId, readList } from '../shared/fields.js';
 import { NUMBER_THROTTLE, THROTTLES, VERDICTS } from './errors.js';
+import { toPhone } from './identity.js';
 
-export function classify(response: PlatformResponse, { throttles }: SendContext): SendOutcome {
+export function classify(
+  response: PlatformResponse,
+  { message, request, throttles }: SendContext,
+): SendOutcome {
   const { status, headers } = response;
   const body = readFields(response.body);
   const [accepted] = readList(body.messages);
-  if (isSuccess(status) && isRecord(accepted))
-    return { kind: 'sent', platformMessageId: readId(accepted.id) };
+  // A reaction has an id too, but is only ever `sent`, and would hold back its message's status.
+  const showsMessage = request.weight !== 0 && !request.form;
+  if (
+    isSuccess(status) &&
+    (showsMessage && !message.call ? isRecord(accepted) : isRecord(response.body) && !body.error)
+  ) {
+    const id = showsMessage ? readId(readFields(accepted).id) : undefined;
+    // Meta may know a number with a digit more or less than it was typed with.
+    const sameAs = toPhone(readId(readFields(readList(body.contacts)[0]).wa_id));
+    return { kind: 'sent', platformMessageIds: id ? [id] : [], result: response.body, sameAs };
+  }
 
   // The code decides: Meta's HTTP statuses do not tell a throttle from a refusal.
   const error = readFields(body.error);
   const throttle = THROTTLES.get(error.code) ?? (status === 429 ? NUMBER_THROTTLE : undefined);
   if (throttle) {
     const delayMs = readDelayMs(readHeader(headers, 'retry-after')) ?? backoffMs(throttle.backoff, throttles);
-    return { kind: 'throttled', scope: throttle.scope, delayMs };
+    return { kind: 'throttled', scope: throttle.scope, delayMs, slows: throttle.slows };
   }
   const code = readId(error.code);
-  const verdict = VERDICTS.get(error.code) ?? verdictOfStatus(status, code !== undefined);
+  const known = VERDICTS.get(error.code) ?? verdictOfStatus(status, code !== undefined);
+  // A call may ask for what the token was never meant to do, and the number's messages must go on.
+  const isCallAtFault = message.call && known[0] === 'unauthorized' && known[1] !== 'invalid_token';
+  const verdict: Verdict = isCallAtFault ? ['rejected', known[1]] : known;
   return toFailure(
     verdict,
     status,

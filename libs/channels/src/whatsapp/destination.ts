@@ -1,4 +1,5 @@
-import type { BotEvent, Destination, Problem, SendRequest, WhatsAppBot } from '#contracts';
+import type { BotEvent, Destination, Problem, WhatsAppBot } from '#contracts';
+import type { Address } from '../adapter.js';
 import { isUserId, toPhone } from './identity.js';
 import { findNumber, numbersOfTenant } from './numbers.js';
 
@@ -6,15 +7,21 @@ function toChatId(id: string): string | undefined {
   return isUserId(id) ? id : toPhone(id);
 }
 
-export function replyDestination({ type, chat, user, account_id }: BotEvent): Destination | undefined {
-  // Every send brings statuses, so answering one would never end. A group must not be answered in private.
-  if (type === 'status' || chat?.kind !== 'private' || account_id === undefined) return undefined;
+export function replyDestination({
+  chat,
+  user,
+  account_id,
+  message_id,
+  migration,
+}: BotEvent): Destination | undefined {
+  // A group must not be answered in private.
+  if (chat?.kind !== 'private' || account_id === undefined) return undefined;
   // The phone first, since that is how API callers name a user, and both should share a lane and a pair limit.
-  const chat_id = toPhone(user?.phone) ?? toChatId(chat.id);
-  return chat_id === undefined ? undefined : { chat_id, account_id };
+  const chat_id = toPhone((migration?.to ?? user)?.phone) ?? toChatId(migration?.to.chat_id ?? chat.id);
+  return chat_id === undefined ? undefined : { chat_id, account_id, message_id };
 }
 
-function chooseNumber(bot: WhatsAppBot, { tenant_id, account_id }: SendRequest): string | Problem {
+function chooseNumber(bot: WhatsAppBot, { tenant_id, account_id }: Address): string | Problem {
   const path = ['account_id'];
   if (account_id !== undefined) {
     // One answer for an unknown number and for another tenant's, so that neither can be told from the other.
@@ -29,7 +36,7 @@ function chooseNumber(bot: WhatsAppBot, { tenant_id, account_id }: SendRequest):
     : { path, message: 'is required, because this tenant has several numbers on this bot' };
 }
 
-export function sendDestination(bot: WhatsAppBot, request: SendRequest): Destination | Problem {
+export function sendDestination(bot: WhatsAppBot, request: Address): Destination | Problem {
   const account_id = chooseNumber(bot, request);
   if (typeof account_id !== 'string') return account_id;
   if (request.thread_id !== undefined) return { path: ['thread_id'], message: 'does not apply to WhatsApp' };

@@ -4,15 +4,17 @@ import { byCode, type Verdict } from '../shared/failures.js';
 export interface Throttle {
   scope: 'bot' | 'route';
   backoff: Backoff;
+  /** The number's rate is lower than Relevo thought. */
+  slows?: boolean;
 }
 
-export const NUMBER_THROTTLE: Throttle = { scope: 'bot', backoff: DEFAULT_BACKOFF };
+export const NUMBER_THROTTLE: Throttle = { scope: 'bot', backoff: DEFAULT_BACKOFF, slows: true };
 
 /** These come as HTTP 400, and name no delay. */
 export const THROTTLES = byCode<Throttle>([
   [[130429], NUMBER_THROTTLE],
   // The app's and the account's limits are counted by the hour.
-  [[4, 80007], { scope: 'bot', backoff: { firstMs: 1000, factor: 4, maxMs: 300_000 } }],
+  [[4, 80007], { scope: 'bot', backoff: { firstMs: 1000, factor: 4, maxMs: 300_000 }, slows: true }],
   // The pair limit: too many messages to one user.
   [[131056], { scope: 'route', backoff: { firstMs: 1000, factor: 4, maxMs: 64_000 } }],
 ]);
@@ -29,11 +31,12 @@ export const VERDICTS = byCode<Verdict>([
   [[131042], ['unauthorized', 'billing_problem']],
   [[2, 131057, 133004], ['failed', 'platform_unavailable']],
   [[1, 131000, 131016], ['unconfirmed', 'platform_error']],
-  [[131047], ['rejected', 'window_closed']],
+  [[131047], ['rejected', 'window_closed', 'close_window']],
   [[130497, 131021, 131026, 131030, 131062], ['rejected', 'user_unreachable']],
-  [[130472, 131049], ['rejected', 'marketing_limit']],
-  [[131050], ['rejected', 'user_opted_out']],
+  [[130472], ['rejected', 'marketing_limit']],
+  [[131049], ['rejected', 'marketing_limit', 'rest_marketing']],
+  [[131050], ['rejected', 'user_opted_out', 'bar_marketing']],
   [[100, 131008, 131009, 131051, 131053, 135000], ['rejected', 'invalid_message']],
   [[132000, 132005, 132007, 132012, 132018], ['rejected', 'invalid_template']],
-  [[132001, 132015, 132016], ['rejected', 'template_unavailable']],
+  [[132001, 132015, 132016], ['rejected', 'template_unavailable', 'sync_templates']],
 ]);

@@ -1,10 +1,13 @@
 import type { WhatsAppBot } from '#contracts';
 import type { ChannelAdapter } from '../adapter.js';
+import { planCall } from './calls.js';
 import { classify } from './classify.js';
 import { replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
+import { mayHaveAlias, observe } from './observe.js';
 import { receive } from './receive.js';
 import { render } from './render.js';
+import { readReport } from './report.js';
 import { verify } from './verify.js';
 
 export const whatsAppAdapter: ChannelAdapter<WhatsAppBot> = {
@@ -15,4 +18,9 @@ export const whatsAppAdapter: ChannelAdapter<WhatsAppBot> = {
   render,
   classify,
   limits,
+  planCall,
+  observe,
+  typingEveryMs: 22_000,
+  mayHaveAlias,
+  readReport,
 };

@@ -1,11 +1,9 @@
-import { sign } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { interaction, snowflakeAged } from '../fixtures.js';
-import { discordKeys, harness, rowsOf } from '../support.js';
+import { snowflakeAged } from '../fixtures.js';
+import { harness } from '../support.js';
 
 const discord = harness('discord');
 const channel = { chat_id: '1301' };
-const ephemeral = { status: 200, body: { type: 4, data: { flags: 64 } } };
 const through = (ageMs, fills_placeholder = true) => ({
   ...channel,
   interaction: { id: snowflakeAged(ageMs), token: 'interaction-token', fills_placeholder },
@@ -19,7 +17,8 @@ describe('classify', () => {
     const headers = { 'x-ratelimit-remaining': remaining, 'x-ratelimit-reset-after': '1.25' };
     expect(discord.classify(200, { id: '9' }, { headers })).toEqual({
       kind: 'sent',
-      platformMessageId: '9',
+      platformMessageIds: ['9'],
+      result: { id: '9' },
       restMs,
     });
   });
@@ -35,7 +34,7 @@ describe('classify', () => {
     ],
     [429, undefined, { 'retry-after': '3600' }, 'bot', 3_600_000],
     [429, undefined, {}, 'bot', 60_000],
-    [400, { code: 20016 }, {}, 'route', 1000],
+    ...[20016, 20028, 20029, 40003, 40062, 30046].map((code) => [400, { code }, {}, 'route', 1000]),
   ])('waits after %i %j %j', (status, body, headers, scope, delayMs) => {
     expect(discord.classify(status, body, { headers })).toEqual({ kind: 'throttled', scope, delayMs });
   });
@@ -45,18 +44,46 @@ describe('classify', () => {
     [401, 0, through(0), 'rejected', 'interaction_expired'],
     [401, 50027, through(0), 'rejected', 'interaction_expired'],
     [404, 10015, through(120_000), 'rejected', 'interaction_unknown'],
-    [404, 10003, channel, 'rejected', 'chat_not_found'],
-    [403, 50013, channel, 'rejected', 'missing_permission'],
-    [400, 50035, channel, 'rejected', 'invalid_message'],
-    [400, 99999, channel, 'rejected', 'platform_refused'],
-    [403, 40333, channel, 'failed', 'blocked_by_cloudflare'],
-    [500, 0, channel, 'unconfirmed', 'platform_error'],
-  ])('%i with code %i (%#)', (status, code, to, kind, reason) => {
+    [404, 10062, through(0), 'expired', 'interaction_expired'],
+    [400, 40060, through(0), 'expired', 'interaction_already_answered'],
+    [400, 40094, through(0), 'rejected', 'follow_ups_exhausted'],
+    ...[
+      [401, [40001, 50014], 'unauthorized', 'invalid_token'],
+      [404, [10008], 'rejected', 'message_not_found'],
+      [404, [10003, 10004, 10013], 'rejected', 'chat_not_found', 'bar'],
+      [403, [50001, 50013, 160002], 'rejected', 'missing_permission', 'cool'],
+      [403, [50007, 50278], 'rejected', 'user_unreachable', 'bar'],
+      [400, [50083, 160005], 'rejected', 'thread_closed'],
+      [400, [50035, 50006, 50109], 'rejected', 'invalid_message'],
+      [413, [40005, 50045], 'rejected', 'too_large'],
+      [400, [200000, 240000], 'rejected', 'content_blocked'],
+      [400, [99999], 'rejected', 'platform_refused'],
+      [403, [40333], 'failed', 'blocked_by_cloudflare'],
+      [503, [0, 130000], 'unconfirmed', 'platform_error'],
+    ].flatMap(([status, codes, ...verdict]) => codes.map((code) => [status, code, channel, ...verdict])),
+  ])('%i with code %i (%#)', (status, code, to, kind, reason, consequence) => {
     expect(discord.classify(status, { code, message: 'No' }, { to })).toEqual({
       kind,
       reason,
+      consequence,
       detail: `HTTP ${status}: code ${code}: No`,
     });
+  });
+
+  it('takes a message that is gone for deleted', () => {
+    expect(discord.classify(404, { code: 10008 }, { content: { delete: '7' } }).kind).toBe('sent');
+  });
+
+  it.each([
+    [401, undefined, true],
+    [403, undefined, true],
+    [429, 'user', true],
+    [429, 'shared', false],
+    [404, undefined, false],
+  ])('counts %i with scope %s towards a ban: %s', (status, scope, counts) => {
+    expect(discord.adapter.isInvalidRequest({ status, headers: { 'x-ratelimit-scope': scope } })).toBe(
+      counts,
+    );
   });
 
   it('waits about ten seconds for a deferral to register, then gives up', () => {

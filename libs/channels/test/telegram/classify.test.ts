@@ -1,16 +1,38 @@
 import { describe, expect, it } from 'vitest';
 import { TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '../../src/index.js';
-import { ana, forum, privateChat, update } from '../fixtures.js';
-import { harness, rowsOf } from '../support.js';
+import { harness } from '../support.js';
 
 const telegram = harness('telegram');
 const to = { chat_id: '42' };
 
 describe('classify', () => {
-  it('reads the id of a sent message', () => {
-    expect(telegram.classify(200, { ok: true, result: { message_id: 81 } })).toEqual({
+  it.each([
+    [{ message_id: 81 }, ['81']],
+    [
+      [{ message_id: 81 }, { message_id: 82 }],
+      ['81', '82'],
+    ],
+    [true, []],
+  ])('reads the ids in %j', (result, platformMessageIds) => {
+    expect(telegram.classify(200, { ok: true, result })).toEqual({
       kind: 'sent',
-      platformMessageId: '81',
+      platformMessageIds,
+      result,
+    });
+  });
+
+  it.each(['message is not modified: specified new content is the same', 'message to delete not found'])(
+    'takes "%s" for success',
+    (description) => {
+      expect(telegram.classify(400, { description }).kind).toBe('sent');
+    },
+  );
+
+  it('blames a call, and not the API root, for a method that does not exist', () => {
+    const call = { method: 'sendSmell' };
+    expect(telegram.classify(404, { description: 'Not Found' }, { call })).toMatchObject({
+      kind: 'rejected',
+      reason: 'unknown_method',
     });
   });
 
@@ -27,22 +49,47 @@ describe('classify', () => {
     });
   });
 
+  // prettier-ignore
   it.each([
     [401, 'Unauthorized', 'unauthorized', 'invalid_token'],
     [400, 'Logged out', 'unauthorized', 'logged_out'],
     [404, 'Not Found', 'failed', 'api_not_found'],
-    [403, 'Forbidden: bot was blocked by the user', 'rejected', 'blocked_by_user'],
-    [403, 'Forbidden: bot was kicked from the group chat', 'rejected', 'removed_from_chat'],
-    [400, 'Bad Request: chat not found', 'rejected', 'chat_not_found'],
-    [400, 'Bad Request: have no rights to send a message', 'rejected', 'missing_permission'],
-    [400, 'Bad Request: BUTTON_DATA_INVALID', 'rejected', 'invalid_button'],
-    [400, 'Bad Request: something new', 'rejected', 'platform_refused'],
     [502, 'Bad Gateway', 'unconfirmed', 'platform_error'],
-  ])('%i %s', (status, description, kind, reason) => {
+    [403, 'Forbidden: bot was blocked by the user', 'rejected', 'blocked_by_user', 'bar'],
+    [400, 'failed to send message #2 with the error message "USER_IS_BLOCKED"', 'rejected', 'blocked_by_user', 'bar'],
+    [403, 'Forbidden: user is deactivated', 'rejected', 'user_unreachable', 'bar'],
+    [403, "Forbidden: bot can't initiate conversation with a user", 'rejected', 'user_unreachable', 'bar'],
+    [403, 'Forbidden: bot was kicked from the group chat', 'rejected', 'removed_from_chat', 'bar'],
+    [403, 'Forbidden: bot is not a member of the channel chat', 'rejected', 'removed_from_chat', 'bar'],
+    [403, 'Forbidden: the group chat was deleted', 'rejected', 'removed_from_chat', 'bar'],
+    [400, 'Bad Request: chat not found', 'rejected', 'chat_not_found'],
+    [400, 'Bad Request: have no rights to send a message', 'rejected', 'missing_permission', 'cool'],
+    [400, 'Bad Request: not enough rights to send photos', 'rejected', 'missing_permission', 'cool'],
+    [400, 'Bad Request: need administrator rights in the channel chat', 'rejected', 'missing_permission', 'cool'],
+    [400, 'Bad Request: CHAT_WRITE_FORBIDDEN', 'rejected', 'missing_permission', 'cool'],
+    [400, 'Bad Request: TOPIC_CLOSED', 'rejected', 'thread_closed', 'cool'],
+    [400, 'Bad Request: message thread not found', 'rejected', 'thread_not_found'],
+    [400, 'Bad Request: message to edit not found', 'rejected', 'message_not_found'],
+    [400, "Bad Request: message can't be edited", 'rejected', 'message_unchangeable'],
+    [400, "Bad Request: message can't be deleted", 'rejected', 'message_unchangeable'],
+    [400, 'Bad Request: message to be replied not found', 'concede', 'quoted_message_not_found', 'unquoted'],
+    [400, "Bad Request: can't parse entities: at byte offset 3", 'concede', 'invalid_markup', 'plain'],
+    [400, 'Bad Request: failed to get HTTP URL content', 'concede', 'attachment_unavailable', 'uploaded'],
+    [400, 'Bad Request: message is too long', 'rejected', 'too_large'],
+    [400, 'Bad Request: message text is empty', 'rejected', 'empty_text'],
+    [400, 'Bad Request: text must be encoded in UTF-8', 'rejected', 'invalid_message'],
+    [400, 'Bad Request: BUTTON_DATA_INVALID', 'rejected', 'invalid_button'],
+    [400, 'Bad Request: query is too old and response timeout expired', 'expired', 'query_expired'],
+    [400, 'Bad Request: wrong file identifier/HTTP URL specified', 'rejected', 'invalid_attachment'],
+    [400, 'Bad Request: file is too big', 'rejected', 'too_large'],
+    [413, 'Request Entity Too Large', 'rejected', 'too_large'],
+    [400, 'Bad Request: something new', 'rejected', 'platform_refused'],
+  ])('%i %s', (status, description, kind, reason, next) => {
     expect(telegram.classify(status, { ok: false, error_code: status, description })).toEqual({
       kind,
       reason,
       detail: `HTTP ${status}: ${description}`,
+      [kind === 'concede' ? 'concession' : 'consequence']: next,
     });
   });
 
@@ -57,8 +104,8 @@ describe('classify', () => {
 
   it('names the new id of a migrated group', () => {
     expect(telegram.classify(400, { parameters: { migrate_to_chat_id: -1009 } })).toMatchObject({
-      reason: 'chat_migrated',
-      detail: expect.stringContaining('-1009'),
+      kind: 'moved',
+      chatId: '-1009',
     });
   });
 

@@ -8,7 +8,6 @@ const single = (fields, contacts = []) => batch([change({ contacts, messages: [c
 const notice = { field: 'account_update', value: { event: 'PARTNER_REMOVED' } };
 
 it.each([
-  ['a status', batch([change({ statuses: [deliveryStatus()] })])],
   ['a broken status', batch([change({ statuses: [deliveryStatus({ status: null })] })])],
   ['an account event', batch([notice])],
   ['a group message', single({ group_id: 'g1' })],
@@ -26,4 +25,12 @@ it.each([
   [{ chat_id: '1', tenant_id: 'hooli' }, { path: ['bot_id'] }],
 ])('checks a send to %j', (request, expected) => {
   expect(whatsApp.sendTo(request)).toMatchObject(expected);
+});
+
+it.each([
+  [{}, '15550001'],
+  [{ from_user_id: 'US.1' }, '15550001'],
+  [{ from: undefined, from_user_id: 'US.3' }, 'US.3'],
+])('answers a message with %j at %s', (fields, chat_id) => {
+  expect(whatsApp.replyTo(single(fields))).toEqual({ chat_id, account_id: '101', message_id: 'wamid.1' });
 });

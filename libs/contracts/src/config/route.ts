@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { EVENT_TYPES } from '../event.js';
 import { LIMITS } from '../limits.js';
 import { channelSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
-import { buttonsSchema, RESERVED_REPLY_KEYS } from '../reply.js';
+import {
+  attachmentsSchema,
+  buttonsSchema,
+  formatSchema,
+  listSchema,
+  type Reply,
+  RESERVED_REPLY_KEYS,
+} from '../reply.js';
 import { closedObject, oneOf, oneOrMany } from '../validation.js';
 import { mapOf, section, wholeNumber } from './fields.js';
 import { templateSchema } from './template.js';
@@ -41,6 +48,9 @@ const commandNameSchema = typedText(
     .regex(/^[^\s/]{1,64}$/, 'must be one word, such as "start"'),
 );
 
+const ORIGINS = ['user', 'bot', 'self'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
 const wordSchema = typedText(z.string().min(1).max(256));
 
 /** An empty condition is refused, not left out: the route would match more than was meant. */
@@ -60,6 +70,7 @@ const conditionSchema = mapOf(
     platform_type: condition(oneOrMany(wordSchema)),
     channel: condition(oneOrMany(channelSchema)),
     bot: condition(oneOrMany(nameSchema)),
+    from: condition(oneOrMany(oneOf(ORIGINS))),
     command: condition(oneOrMany(commandNameSchema)),
     text: condition(patternSchema),
     /** A value, or a prefix followed by `*`. */
@@ -69,17 +80,36 @@ const conditionSchema = mapOf(
 );
 export type Condition = z.infer<typeof conditionSchema>;
 
+/** What a configured message may have beside its text. */
+export const trimmingsShape = {
+  format: formatSchema.optional(),
+  buttons: buttonsSchema.optional(),
+  list: listSchema.optional(),
+  attachments: attachmentsSchema.optional(),
+};
+
+export function checkTrimmings(
+  { buttons, list }: Pick<Reply, 'buttons' | 'list'>,
+  context: z.RefinementCtx,
+): void {
+  if (buttons && list)
+    context.addIssue({ code: 'custom', path: ['list'], message: 'cannot be given with "buttons"' });
+}
+
 const replyActionSchema = section(
   {
     text: templateSchema.optional(),
     message: nameSchema.optional(),
-    buttons: buttonsSchema.optional(),
+    ...trimmingsShape,
+    quote: z.boolean().optional(),
   },
   RESERVED_REPLY_KEYS,
-).refine(({ message, text }) => (message === undefined) !== (text === undefined), {
-  error: 'needs either "message" or "text"',
-  when: ({ issues }) => issues.length === 0,
-});
+)
+  .superRefine(checkTrimmings)
+  .refine(({ message, text }) => (message === undefined) !== (text === undefined), {
+    error: 'needs either "message" or "text"',
+    when: ({ issues }) => issues.length === 0,
+  });
 export type ReplyAction = z.infer<typeof replyActionSchema>;
 
 const httpActionSchema = section({
@@ -96,6 +126,8 @@ const httpActionSchema = section({
       'must be "whsec_" and a base64 key; make one with: echo "whsec_$(openssl rand -base64 32)"',
     ),
   timeout_ms: wholeNumber(1, LIMITS.handlerTimeoutMs).default(60_000),
+  /** Left out, typing shows while the handler works. */
+  typing: z.boolean().optional(),
 });
 export type HttpAction = z.infer<typeof httpActionSchema>;
 

@@ -21,6 +21,10 @@ const VARIABLES = [
   'text',
   'command',
   'button',
+  'form',
+  'location',
+  'reply_to',
+  'payment',
   'state',
   'raw',
 ];
@@ -44,8 +48,17 @@ class DataContext extends Mustache.Context {
 }
 
 /** Fills `{{user.name}}` in one pass, so that braces in what a user typed stay text. */
-export function renderTemplate(template: string, variables: object): string {
-  return Mustache.render(template, new DataContext(variables), {}, { escape: String });
+export function renderTemplate(
+  template: string,
+  variables: object,
+  escape: (value: string) => string = String,
+): string {
+  return Mustache.render(
+    template,
+    new DataContext(variables),
+    {},
+    { escape: (value) => escape(String(value)) },
+  );
 }
 
 function variablesOf(spans: Mustache.TemplateSpans): string[] {

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { isRecord } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { nameSchema, normalizeLanguage } from '../primitives.js';
-import { buttonsSchema } from '../reply.js';
 import { oneOrMany, type Path, quote, suggest } from '../validation.js';
-import { listOf, section, unique, unlessMissing } from './fields.js';
-import { routeSchema } from './route.js';
+import { templateUseSchema } from '../whatsapp-template.js';
+import { listOf, section, unique, unlessMissing, wholeNumber } from './fields.js';
+import { checkTrimmings, routeSchema, trimmingsShape } from './route.js';
 import { templateSchema } from './template.js';
 
 const languageSchema = z
@@ -15,7 +15,7 @@ const languageSchema = z
 
 const messageSchema = z.preprocess(
   (value) => (isRecord(value) ? value : { text: value }),
-  section({ text: templateSchema, buttons: buttonsSchema.optional() }),
+  section({ text: templateSchema, ...trimmingsShape }).superRefine(checkTrimmings),
 );
 export type TenantMessage = z.infer<typeof messageSchema>;
 
@@ -47,6 +47,10 @@ const writtenTenantSchema = section({
   languages: oneOrMany(languageSchema).optional(),
   messages: messagesSchema.default({}),
   routes: unique(listOf(routeSchema, LIMITS.routesPerTenant), 'name').default([]),
+  /** Sent in place of a WhatsApp message whose window is closed. `{{text}}` in its `parameters` is that message's. */
+  fallback_template: templateUseSchema.optional(),
+  /** How many turns in a row a conversation may take with a machine. 0 sets no limit. */
+  loop_guard: wholeNumber(0, 10_000).optional(),
 });
 type WrittenTenant = z.infer<typeof writtenTenantSchema>;
 
@@ -79,10 +83,5 @@ export const tenantSchema = writtenTenantSchema
     // A mistake inside one route does not hide a missing message in another.
     when: ({ issues }) => issues.every(({ path = [] }) => path[0] === 'routes' && path.length > 1),
   })
-  .transform((tenant) => ({
-    id: tenant.id,
-    languages: languagesOf(tenant),
-    messages: tenant.messages,
-    routes: tenant.routes,
-  }));
+  .transform((tenant) => ({ ...tenant, languages: languagesOf(tenant) }));
 export type Tenant = z.infer<typeof tenantSchema>;

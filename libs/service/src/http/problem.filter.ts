@@ -32,7 +32,6 @@ const RESERVED_ROUTES: [RegExp, string][] = [
   [/^\w+ \/v1\/broadcasts\b/, 'broadcasts'],
   [/^\w+ \/v1\/tickets\b/, 'tickets and handover'],
   [/^POST \/v1\/events\/[^/]+\/answer\b/, 'late answers'],
-  [/^\w+ \/v1\/calls\b/, 'platform calls'],
   [/^\w+ \/proxy\b/, 'drop-in'],
   [/^DELETE \/v1\/messages\//, 'scheduling and cancelling messages'],
 ];

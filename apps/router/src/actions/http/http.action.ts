@@ -5,6 +5,7 @@ import { endCall, HttpClient } from '#egress';
 import { MediaLinks } from '#media';
 import { SETTINGS, type Settings } from '#settings';
 import { SpanKind } from '#telemetry';
+import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { readAnswer } from './read-answer.js';
 
@@ -17,11 +18,15 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
   constructor(
     @Inject(SETTINGS) settings: Settings,
     private readonly media: MediaLinks,
+    private readonly typing: Typing,
   ) {
     this.http = HttpClient.guarded(settings.RELEVO_EGRESS_ALLOW);
   }
 
-  async run({ url, secret, timeout_ms }: HttpAction, context: ActionContext): Promise<ActionResult> {
+  async run(
+    { url, secret, timeout_ms, typing = true }: HttpAction,
+    context: ActionContext,
+  ): Promise<ActionResult> {
     const { event, attempt } = context;
     const body = JSON.stringify({
       ...event,
@@ -39,8 +44,10 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
       'webhook-signature': new Webhook(secret).sign(event.id, now, body),
       traceparent: span.traceparent,
     };
-    const bounds = { timeoutMs: timeout_ms, answerBytesMax: LIMITS.answerBytes };
-    const result = await this.http.send({ method: 'POST', url, headers, body, ...bounds });
+    const timeoutMs = Math.max(1, Math.min(timeout_ms, Math.ceil(context.handleByMs - now.getTime())));
+    const bounds = { timeoutMs, answerBytesMax: LIMITS.answerBytes };
+    const answering = this.http.send({ method: 'POST', url, headers, body, ...bounds });
+    const result = await (typing ? this.typing.during(event, answering) : answering);
     endCall(span, { method: 'POST', url }, result);
     return readAnswer(result, Date.now());
   }

@@ -35,7 +35,7 @@ function readBody(body: string): ActionResult {
 /** What a handler's response means. */
 export function readAnswer(result: HttpResult, nowMs: number): ActionResult {
   if (result.kind !== 'answered') return { setback: { ...FAILURES[result.kind], detail: result.detail } };
-  const { status, body } = result;
+  const [status, body] = [result.status, result.body.toString()];
   if (status === 202) {
     return {
       setback: {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { LIMITS, renderTemplate, type ReplyAction } from '#contracts';
+import { adapterFor, escapeMarkdown } from '#channels';
+import { LIMITS, originOf, renderTemplate, type ReplyAction } from '#contracts';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { messageFor } from './language.js';
 
@@ -9,13 +10,15 @@ export class AutoReplyAction implements Action<'reply'> {
   async run(options: ReplyAction, context: ActionContext): Promise<ActionResult> {
     const { event, tenant } = context;
     // Answering a status causes another status, and answering a bot may cause another answer.
-    if (!event.chat || event.type === 'status' || event.user?.is_bot) return { answer: {} };
+    if (event.type === 'status' || event.user?.is_bot || originOf(event) !== 'user') return { answer: {} };
+    if (!adapterFor(event.channel).replyDestination(event)) return { answer: {} };
 
     const message =
       options.message === undefined ? options : messageFor(tenant, options.message, event.user?.language);
     const template = message?.text ?? '';
     const variables = template.includes('state') ? { ...event, state: await context.loadState() } : event;
-    const text = renderTemplate(template, variables);
+    const format = options.format ?? message?.format;
+    const text = renderTemplate(template, variables, format === 'markdown' ? escapeMarkdown : undefined);
 
     if (text.length > LIMITS.replyTextLength) {
       const detail = `the filled template is over ${LIMITS.replyTextLength} characters`;
@@ -23,6 +26,12 @@ export class AutoReplyAction implements Action<'reply'> {
     }
     // As when "{{text}}" meets a sticker: there is nothing to say, and no platform takes a blank message.
     if (!text.trim()) return { answer: {} };
-    return { answer: { replies: [{ text, buttons: options.buttons ?? message?.buttons }] } };
+    const { buttons, list } = (options.buttons ?? options.list) ? options : (message ?? options);
+    const attachments = options.attachments ?? message?.attachments;
+    return {
+      answer: {
+        replies: [{ text, format, buttons, list, attachments, reply_to: options.quote || undefined }],
+      },
+    };
   }
 }

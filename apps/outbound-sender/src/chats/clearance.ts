@@ -1,0 +1,108 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Bot,
+  type Cause,
+  chatLaneOf,
+  type OutboundMessage,
+  type Reply,
+  showsMessage,
+  type WhatsAppBot,
+} from '#contracts';
+import { AccountFacts } from '../accounts/account-facts.js';
+import type { SendAttempt } from '../sending/send-attempt.js';
+import { ChatFacts, type Facts } from './chat-facts.js';
+
+/** A send through the API can overtake word of the user's message that prompted it, by about this much. */
+const NOTE_DELAY_MS = 1000;
+
+const WINDOW_CLOSED: Cause = {
+  reason: 'window_closed',
+  detail: 'the user has not written to this number in the last 24 hours, so WhatsApp takes only a template',
+};
+
+export type Hindrance = { refusal: Cause } | { waitMs: number };
+
+function isTemplate({ template, native }: Reply): boolean {
+  return template !== undefined || native?.whatsapp?.type === 'template';
+}
+
+function laneOf(message: OutboundMessage, chat_id: string): string {
+  return chatLaneOf({ ...message, to: { ...message.to, chat_id } });
+}
+
+/** A user who is being answered is within reach, unless the platform keeps a window. */
+export function needsClearance({ message, part }: SendAttempt): boolean {
+  const { content, event_id, channel } = message;
+  return (
+    part === 0 &&
+    (event_id === undefined || channel === 'whatsapp') &&
+    content !== undefined &&
+    showsMessage(content)
+  );
+}
+
+/** Spares the platform a message that is known not to get through, or steers it to where it will. */
+@Injectable()
+export class Clearance {
+  constructor(
+    private readonly facts: ChatFacts,
+    private readonly accounts: AccountFacts,
+  ) {}
+
+  /** It may redirect the attempt, or make it fall back on the tenant's template. */
+  async check(attempt: SendAttempt, bot: Bot): Promise<Hindrance | undefined> {
+    const facts = await this.follow(attempt);
+    const { message, job } = attempt;
+    // Whoever replays a message has seen why it was stopped.
+    const bar = job.parcel.replay === 0 ? facts.barred : undefined;
+    const isShut = bot.channel === 'whatsapp' && !(await this.isOpen(message, bot, facts));
+    if ((bar || isShut) && message.event_id === undefined && job.ageMs < NOTE_DELAY_MS)
+      return { waitMs: NOTE_DELAY_MS - job.ageMs };
+
+    if (bar) {
+      const detail = `the chat has been out of reach since ${new Date(bar.atMs).toISOString()}, so it was not tried`;
+      return { refusal: { reason: bar.value, detail } };
+    }
+    if (isShut && !attempt.fallBack()) return { refusal: WINDOW_CLOSED };
+    const refusal =
+      bot.channel === 'whatsapp' ? await this.vetTemplate(attempt.message, bot, facts) : undefined;
+    return refusal && { refusal };
+  }
+
+  /** An old phone number that has written since belongs to someone new. */
+  private async follow(attempt: SendAttempt): Promise<Facts> {
+    const facts = await this.facts.of(chatLaneOf(attempt.message));
+    const { moved, heard } = facts;
+    if (!moved || (heard && heard.atMs > moved.atMs) || !attempt.moveTo(moved.value)) return facts;
+    return this.follow(attempt);
+  }
+
+  private async isOpen(
+    message: OutboundMessage,
+    bot: WhatsAppBot,
+    { heard, same_as }: Facts,
+  ): Promise<boolean> {
+    if (heard || bot.window === 'ignore' || isTemplate(message.content ?? {})) return true;
+    return same_as !== undefined && (await this.facts.of(laneOf(message, same_as.value))).heard !== undefined;
+  }
+
+  private async vetTemplate(
+    message: OutboundMessage,
+    bot: WhatsAppBot,
+    facts: Facts,
+  ): Promise<Cause | undefined> {
+    const template = message.content?.template;
+    if (!template) return undefined;
+    const { refusal, category } = await this.accounts.vetTemplate(bot, message.to.account_id ?? '', template);
+    if (refusal || category !== 'MARKETING') return refusal;
+
+    const other = facts.same_as ? await this.facts.of(laneOf(message, facts.same_as.value)) : {};
+    const bar = facts.marketing_barred ?? other.marketing_barred ?? facts.marketing_rested;
+    return (
+      bar && {
+        reason: bar.value,
+        detail: `the user has taken no marketing since ${new Date(bar.atMs).toISOString()}`,
+      }
+    );
+  }
+}

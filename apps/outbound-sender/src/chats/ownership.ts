@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { adapterFor, type PlatformRequest } from '#channels';
+import {
+  type Bot,
+  type Cause,
+  chatLaneOf,
+  GUILD_FACT_MS,
+  isRecord,
+  NO_GUILD,
+  type OutboundMessage,
+} from '#contracts';
+import type { Plan } from '../sending/plan.js';
+import type { SendAttempt } from '../sending/send-attempt.js';
+import { ChatFacts } from './chat-facts.js';
+import { factAbout } from './lessons.js';
+
+/** One answer for a channel that does not exist and for another tenant's, so that neither can be told from the other. */
+export const NOT_OWN: Cause = {
+  reason: 'chat_not_found',
+  detail: "the bot sees no such channel in this tenant's guilds",
+};
+
+function addressedTo(message: OutboundMessage, chat_id: string): OutboundMessage {
+  return { ...message, to: { chat_id } };
+}
+
+/** Keeps each tenant of a shared bot to its own channels. */
+@Injectable()
+export class Ownership {
+  constructor(private readonly facts: ChatFacts) {}
+
+  /** `unknown`: the platform must first be asked where that chat lies. */
+  async check(
+    { message, job }: SendAttempt,
+    bot: Bot,
+    { chatIds }: Plan,
+    request: PlatformRequest,
+  ): Promise<'own' | 'foreign' | { unknown: string }> {
+    const { sharing } = adapterFor(bot.channel);
+    // An interaction's token reaches that interaction alone.
+    if (!sharing || (message.content && request.headers.authorization === undefined)) return 'own';
+    for (const chatId of chatIds ?? [message.to.chat_id]) {
+      // A replay's payload may have been edited.
+      const isVouched = job.parcel.replay === 0 && message.content !== undefined;
+      const guildId =
+        (isVouched ? message.to.guild_id : undefined) ??
+        (await this.facts.of(chatLaneOf(addressedTo(message, chatId)))).guild?.value;
+      if (guildId === undefined) return { unknown: chatId };
+      if (sharing.tenantOf(bot, guildId) !== message.tenant_id) return 'foreign';
+    }
+    return 'own';
+  }
+
+  learn(message: OutboundMessage, chatId: string, channel: unknown): Promise<void> {
+    const guildId = isRecord(channel) && typeof channel.guild_id === 'string' ? channel.guild_id : NO_GUILD;
+    return this.facts.record([
+      factAbout(addressedTo(message, chatId), 'guild', guildId, Date.now(), GUILD_FACT_MS),
+    ]);
+  }
+}

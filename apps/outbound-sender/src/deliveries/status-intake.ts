@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { adapterFor, type Rejection, type Report } from '#channels';
+import {
+  asksForStatus,
+  type BotEvent,
+  failureOf,
+  type OutboundMessage,
+  type Parcel,
+  platformIdSchema,
+  shipEvent,
+  type Shipment,
+  type StatusNote,
+} from '#contracts';
+import { bury, Lanes } from '#lanes';
+import { Outbox } from '#outbox';
+import { LiveConfig } from '#tenancy';
+import { ChatFacts, type OwnedFact } from '../chats/chat-facts.js';
+import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
+import { advance, partKeyOf, SENT, type Standing } from './standing.js';
+import { type SentPart, StatusesRepository, type StatusRow } from './statuses.repository.js';
+
+interface Reading {
+  event: BotEvent;
+  traceparent: string | undefined;
+  report: Report;
+  key: string;
+  isWanted: boolean;
+}
+
+/** Takes in what a platform reports after a send. All that it writes is safe to write again. */
+@Injectable()
+export class StatusIntake {
+  constructor(
+    private readonly config: LiveConfig,
+    private readonly repository: StatusesRepository,
+    private readonly facts: ChatFacts,
+    private readonly lanes: Lanes,
+    private readonly outbox: Outbox,
+  ) {}
+
+  async accept(notes: Parcel<StatusNote>[]): Promise<void> {
+    const readings = notes.flatMap((note) => this.read(note) ?? []);
+    if (readings.length === 0) return;
+    const [standings, parts] = await Promise.all([
+      this.repository.standingsOf(readings.map(({ key }) => key)),
+      this.findParts(readings.filter(({ isWanted, report }) => isWanted || report.rejection)),
+    ]);
+
+    const rows = new Map<string, StatusRow>();
+    const [shipments, facts]: [Shipment[], OwnedFact[]] = [[], []];
+    readings.forEach(({ event, traceparent, report, key, isWanted }, index) => {
+      const standing = advance(rows.get(key) ?? standings[index] ?? SENT, report);
+      const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
+      rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
+
+      const sent = parts.get(key);
+      if (isWanted)
+        shipments.push(shipEvent(withDelivery(event, standing, sent?.parcel.body), { traceparent }));
+      if (!sent || !rejection || standing.status !== 'failed') return;
+      shipments.push(...this.bury(sent, rejection));
+      facts.push(...factsOfRejection(sent.parcel.body, rejection, Date.parse(event.received_at)));
+    });
+
+    await Promise.all([this.repository.save([...rows.values()]), this.facts.record(facts)]);
+    if (shipments.length > 0) await this.outbox.add(shipments.map((shipment) => this.outbox.rowOf(shipment)));
+  }
+
+  private read({ body: { event }, traceparent, tenant_id }: Parcel<StatusNote>): Reading | undefined {
+    const report = adapterFor(event.channel).readReport?.(event);
+    if (
+      !report ||
+      event.tenant_id !== tenant_id ||
+      !platformIdSchema.safeParse(report.platformMessageId).success
+    )
+      return undefined;
+    const tenant = this.config.tenant(event.tenant_id);
+    const isWanted = !tenant || asksForStatus(tenant, event.platform_type);
+    return { event, traceparent, report, key: partKeyOf(event, report.platformMessageId), isWanted };
+  }
+
+  /** A send leaves its lane in the commit that stores its parts, so looking in that order cannot miss it. */
+  private async findParts(readings: Reading[]): Promise<Map<string, SentPart>> {
+    const ids = readings.flatMap(({ report }) => report.messageId ?? []);
+    const underWay = ids.length === 0 ? [] : await this.lanes.history.underWay<OutboundMessage>(ids);
+    const parts = await this.repository.sentParts(readings.map(({ key }) => key));
+    for (const { key, report, event } of readings) {
+      const parcel = underWay.find(
+        ({ id, tenant_id }) => id === report.messageId && tenant_id === event.tenant_id,
+      );
+      if (parcel && !parts.has(key)) parts.set(key, { parcel });
+    }
+    return parts;
+  }
+
+  private bury({ parcel, part }: SentPart, rejection: Rejection): Shipment[] {
+    const body = part ? { ...parcel.body, parts_sent: part } : parcel.body;
+    return [
+      bury('outbound-sender', { ...parcel, body }, rejection, [failureOf(rejection)]),
+      ...noticesOfRejection(body, this.config.bot(body.bot_id), rejection),
+    ];
+  }
+}
+
+function withDelivery(event: BotEvent, standing: Standing, message: OutboundMessage | undefined): BotEvent {
+  const { id, event_id, metadata } = message ?? {};
+  return { ...event, delivery: { id, event_id, metadata, ...standing } };
+}

@@ -1,0 +1,159 @@
+import { Injectable } from '@nestjs/common';
+import type { PlatformRequest, Rejection, SendOutcome } from '#channels';
+import type { Bot, Cause } from '#contracts';
+import { Breaker, Breakers, judge, type Obstacle, type Wait } from '#lanes';
+import { createLog } from '#telemetry';
+import { factsOfRejection, factsOfSpelling, noticesOfRejection } from '../chats/lessons.js';
+import { Deliveries } from '../deliveries/deliveries.js';
+import { ATTACHMENT_UNAVAILABLE } from './files.js';
+import { type FailedSend, setbackOf, wasUnanswered } from './outcomes.js';
+import type { SendAttempt, SendJobOutcome } from './send-attempt.js';
+
+/** A message that grew old in a long backlog should not die of one 429. */
+const THROTTLES_TO_GIVE_UP = 3;
+
+export const RATE_LIMIT: Wait = { kind: 'rate limit' };
+
+const log = createLog('outbound-sender');
+
+/** A request that has been made. */
+export interface Step {
+  attempt: SendAttempt;
+  bot: Bot;
+  request: PlatformRequest;
+  isLast: boolean;
+  /** How long the lane should rest now. */
+  restMs: number;
+}
+
+function unknownOutcome(detail: string): Cause {
+  return { reason: 'unknown_outcome', detail: `the message may have arrived: ${detail}` };
+}
+
+/** Decides what follows from a platform's answer, and keeps the breakers that those answers open and close. */
+@Injectable()
+export class Aftermath {
+  readonly breakers = new Breakers('outbound-sender');
+  /** Gates whose latest failure was a refusal of their credentials. */
+  private readonly suspended = new Set<string>();
+
+  constructor(private readonly deliveries: Deliveries) {}
+
+  obstacleAt(gate: string): Obstacle | undefined {
+    const outage = this.breakers.obstacleAt(gate);
+    return outage && { ...outage, isSuspension: this.suspended.has(gate) };
+  }
+
+  follow(step: Step, outcome: SendOutcome): SendJobOutcome | Promise<SendJobOutcome> {
+    const { attempt, request, restMs } = step;
+    const { message, job, progress } = attempt;
+    progress.throttles = outcome.kind === 'throttled' ? progress.throttles + 1 : 0;
+    if (outcome.kind === 'sent') {
+      this.breakers.find(job.gate)?.noteAlive();
+      return this.advance(step, outcome);
+    }
+    if (request.expendable) return this.skip(step);
+
+    const { id, tenant_id, bot_id } = message;
+    const reason = outcome.kind === 'throttled' ? outcome.kind : outcome.reason;
+    log.warn('a send did not succeed', {
+      tenant_id,
+      bot_id,
+      trace_id: job.span.traceId,
+      message_id: id,
+      reason,
+    });
+    if (outcome.kind === 'throttled') return this.throttle(step);
+    if (outcome.kind === 'failed' || outcome.kind === 'unconfirmed' || outcome.kind === 'unauthorized')
+      return this.recover(step, outcome);
+
+    // A refusal is an answer, so the platform is up.
+    if (outcome.reason !== ATTACHMENT_UNAVAILABLE) this.breakers.find(job.gate)?.noteAlive();
+    if (outcome.kind === 'expired') return attempt.drop('expired', outcome);
+    if (outcome.kind === 'moved') progress.isMoveNews = attempt.moveTo(outcome.chatId) || progress.isMoveNews;
+    const hasChanged =
+      outcome.kind === 'moved'
+        ? attempt.message !== message
+        : outcome.kind === 'concede'
+          ? attempt.concede(outcome.concession)
+          : outcome.consequence === 'close_window' && attempt.fallBack();
+    if (hasChanged) return attempt.wait(restMs, { kind: 'retry', cause: { reason, detail: outcome.detail } });
+    return this.reject(step, { ...outcome, kind: 'rejected' });
+  }
+
+  /** Goes on without a request that was not worth waiting for. */
+  skip(step: Step): SendJobOutcome {
+    const { attempt, isLast } = step;
+    if (isLast && attempt.part === 0)
+      return attempt.drop('cancelled', {
+        reason: 'not_shown',
+        detail: 'typing is dropped rather than delayed',
+      });
+    return this.advance({ ...step, restMs: 0 }, { platformMessageIds: [], result: undefined });
+  }
+
+  /** Returns nothing when the part should simply be sent again. */
+  async resume(step: Step): Promise<SendJobOutcome | undefined> {
+    const { attempt, bot } = step;
+    const proof = await this.deliveries.awaitProof(attempt);
+    if (proof !== undefined) return this.advance(step, { platformMessageIds: [proof], result: undefined });
+    if (bot.on_unknown_outcome === 'dead_letter')
+      return attempt.refuse(unknownOutcome('its sender stopped mid-attempt'));
+    attempt.noteResend();
+    return undefined;
+  }
+
+  private advance(
+    { attempt, isLast, restMs }: Step,
+    { platformMessageIds, result, sameAs }: Omit<Extract<SendOutcome, { kind: 'sent' }>, 'kind'>,
+  ): SendJobOutcome {
+    attempt.isInDoubt = false;
+    attempt.progress.sent.push(platformMessageIds);
+    return isLast
+      ? attempt.succeed({ restMs, result, facts: factsOfSpelling(attempt.message, sameAs) })
+      : attempt.wait(restMs, RATE_LIMIT);
+  }
+
+  private throttle({ attempt, bot: { retry }, restMs }: Step): SendJobOutcome {
+    const { job, progress } = attempt;
+    const reason = 'throttled';
+    return job.ageMs < retry.max_wait_ms || progress.throttles < THROTTLES_TO_GIVE_UP
+      ? attempt.wait(restMs, { ...RATE_LIMIT, cause: { reason, detail: 'the platform asked for a pause' } })
+      : attempt.fail({ reason, detail: `still throttled after ${retry.max_wait_ms} ms` }, progress.failures, {
+          restMs,
+        });
+  }
+
+  private reject({ attempt, bot, request, restMs }: Step, rejection: Rejection): SendJobOutcome {
+    const { message } = attempt;
+    const facts = request.weight === 0 ? [] : factsOfRejection(message, rejection, Date.now());
+    return attempt.refuse(rejection, {
+      restMs,
+      facts,
+      shipments: noticesOfRejection(message, bot, rejection),
+    });
+  }
+
+  private async recover(step: Step, outcome: FailedSend): Promise<SendJobOutcome> {
+    const { attempt, bot, request, restMs } = step;
+    const { job, progress } = attempt;
+    const mayRepeat = outcome.kind === 'unconfirmed' && !request.repeatable;
+    const proof = mayRepeat && wasUnanswered(outcome) ? await this.deliveries.awaitProof(attempt) : undefined;
+    if (proof !== undefined) return this.advance(step, { platformMessageIds: [proof], result: undefined });
+
+    // A tenant's file server says nothing about the platform, and must not close the gate for others.
+    const isOwnFault = outcome.reason === ATTACHMENT_UNAVAILABLE;
+    const breaker = isOwnFault ? new Breaker() : this.breakers.at(job.gate, bot.tenant);
+    if (outcome.kind === 'unauthorized') this.suspended.add(job.gate);
+    else if (!isOwnFault) this.suspended.delete(job.gate);
+
+    const verdict = judge(job, setbackOf(outcome, mayRepeat), bot.retry, breaker);
+    if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
+      return attempt.refuse(unknownOutcome(outcome.detail));
+    if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures, { restMs });
+
+    if (mayRepeat) attempt.noteResend();
+    progress.failures = verdict.failures;
+    return attempt.wait(Math.max(verdict.delayMs, restMs), verdict.wait);
+  }
+}

@@ -1,0 +1,171 @@
+import { adapterFor } from '#channels';
+import { isoNow } from '#concurrency';
+import {
+  asksForStatus,
+  deriveId,
+  type Failure,
+  jsonBytes,
+  LIMITS,
+  type OutboundMessage,
+  type SendResult,
+  shipEvent,
+  type Shipment,
+  shipMessage,
+  shipResult,
+  type Tenant,
+} from '#contracts';
+import { bury, type Job, type Outcome } from '#lanes';
+import { createLog } from '#telemetry';
+import type { OwnedFact } from '../chats/chat-facts.js';
+import { migrationNoteOf } from '../chats/lessons.js';
+import { partKeyOf } from '../deliveries/standing.js';
+import { statusEventOf } from '../deliveries/status-event.js';
+import type { SendEffect } from './send-effect.js';
+import { courtesies, ended, measureDelays } from './send-metrics.js';
+import type { SendNotes } from './send-notes.js';
+
+// Everything that commits with the end of a send.
+
+interface Send {
+  job: Job<OutboundMessage, SendNotes>;
+  /** As it was sent. The job's parcel has it as it was asked for. */
+  message: OutboundMessage;
+  progress: SendNotes;
+  tenant: Tenant | undefined;
+}
+
+export interface Finale {
+  status: SendResult['status'];
+  reason?: string;
+  detail?: string;
+  errors?: Failure[];
+  /** The platform's last answer. */
+  result?: unknown;
+  restMs?: number;
+  facts?: OwnedFact[];
+  shipments?: Shipment[];
+}
+
+const log = createLog('outbound-sender');
+
+/** Whether the platform will say by webhook what became of it. */
+function isReportedOn({ message, progress }: Send): boolean {
+  return adapterFor(message.channel).readReport !== undefined && progress.sent.some((ids) => ids.length > 0);
+}
+
+function effectOf(send: Send, { status, facts }: Finale): SendEffect | undefined {
+  const { job, message, progress } = send;
+  // Sends through the API were cleared beforehand, so a bar that is still there is newer than they are.
+  const isProof =
+    status === 'sent' && message.content && (message.event_id !== undefined || job.parcel.replay > 0);
+  const reached = isProof && !message.to.interaction ? job.parcel.lane : undefined;
+  if (!isReportedOn(send)) return reached || facts?.length ? { reached, facts } : undefined;
+
+  const { tenant_id, parts_sent = 0 } = message;
+  const parcel = JSON.stringify(job.parcel);
+  const parts = progress.sent.flatMap((ids, index) =>
+    ids.map((id) => ({ key: partKeyOf(message, id), part: parts_sent + index, tenant_id, parcel })),
+  );
+  return { facts, parts };
+}
+
+function resultOf({ message }: Send, { result }: Finale): object | undefined {
+  if (!message.call) return undefined;
+  const isKept = result === undefined || jsonBytes(result) <= LIMITS.callResultBytes;
+  return isKept ? { result } : { result_omitted: true };
+}
+
+function apologyFor({ apology, to, ...message }: OutboundMessage, reason = ''): Shipment[] {
+  if (!apology || !to.interaction || reason.startsWith('interaction_')) return [];
+  const { tenant_id, bot_id, channel, event_id } = message;
+  const { text, fills_placeholder } = apology;
+  const through = { ...to, interaction: { ...to.interaction, fills_placeholder } };
+  const envelope = {
+    version: 1,
+    id: deriveId('apology', message.id),
+    tenant_id,
+    bot_id,
+    channel,
+    event_id,
+  } as const;
+  return [shipMessage({ ...envelope, to: through, content: { text }, courtesy: true, created_at: isoNow() })];
+}
+
+function burialOf(
+  { job: { parcel }, message, progress }: Send,
+  { reason = '', detail = '', errors }: Finale,
+): Shipment[] {
+  const parts_sent = (message.parts_sent ?? 0) + progress.sent.length;
+  const body = parts_sent === 0 ? parcel.body : { ...parcel.body, parts_sent };
+  return [
+    bury('outbound-sender', { ...parcel, body }, { reason, detail }, errors),
+    ...(parts_sent === 0 ? apologyFor(message, reason) : []),
+  ];
+}
+
+function newsOf(send: Send, finale: Finale, platform_message_ids: string[]): Shipment[] {
+  const { job, message, progress, tenant } = send;
+  const { id, tenant_id, bot_id, to, event_id, metadata } = message;
+  const { status, reason, detail } = finale;
+  const result: SendResult = {
+    version: 1,
+    id,
+    tenant_id,
+    bot_id,
+    chat_id: to.chat_id,
+    status,
+    reason,
+    event_id,
+    platform_message_ids,
+    maybe_duplicated: progress.maybeDuplicated,
+    metadata,
+  };
+  const news: Shipment[] = [shipResult(result, job.parcel.lane, { replay: job.parcel.replay })];
+  if (status === 'failed') news.push(...burialOf(send, finale));
+  if (progress.isMoveNews) news.push(migrationNoteOf(job.parcel.body, to.chat_id, job.span.traceId));
+  if (tenant && asksForStatus(tenant, status) && !(status === 'sent' && isReportedOn(send))) {
+    const delivery = { status, reason, detail, ...resultOf(send, finale) };
+    const parcel = { ...job.parcel, body: message };
+    news.push(shipEvent(statusEventOf(parcel, delivery, platform_message_ids[0], job.span.traceId)));
+  }
+  return news;
+}
+
+function report({ job, message }: Send, { status, reason }: Finale): void {
+  const { id, tenant_id, bot_id, channel, event_id, courtesy } = message;
+  (courtesy ? courtesies : ended).inc({ tenant_id, channel, status });
+  if (status === 'sent' && !courtesy) measureDelays(message);
+  const fields = { tenant_id, bot_id, trace_id: job.span.traceId, message_id: id, event_id, reason };
+  log[courtesy ? 'debug' : 'info'](`message ${status}`, fields);
+}
+
+export function conclude(send: Send, finale: Finale): Outcome<SendEffect, SendNotes> {
+  const { message, progress } = send;
+  const { call, courtesy, event_id, metadata } = message;
+  const { status, reason, detail, errors, restMs, shipments = [] } = finale;
+  const platform_message_ids = progress.sent.flat();
+  const ending = {
+    version: 1,
+    status,
+    reason,
+    detail,
+    errors,
+    event_id,
+    platform_message_ids,
+    maybe_duplicated: progress.maybeDuplicated,
+    metadata,
+    courtesy,
+    fallback_template: progress.fallback?.name,
+    ...(call && { kind: 'call', method: call.method, ...resultOf(send, finale) }),
+  } as const;
+  report(send, finale);
+  return courtesy
+    ? { kind: 'finished', ending, shipments, restMs }
+    : {
+        kind: 'finished',
+        ending,
+        effect: effectOf(send, finale),
+        shipments: [...newsOf(send, finale, platform_message_ids), ...shipments],
+        restMs,
+      };
+}

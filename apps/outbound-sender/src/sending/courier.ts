@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import { adapterFor, type PlatformRequest, type SendLimits, type SendOutcome } from '#channels';
+import { type Bot, isRecord } from '#contracts';
+import { endCall, PlatformClient } from '#egress';
+import { SpanKind } from '#telemetry';
+import { Allowances } from '../limits/allowances.js';
+import { InvalidRequests, invalidRequestsPause } from '../limits/invalid-requests.js';
+import { Pacer, type Slot } from '../limits/pacer.js';
+import { Files, needsFetching } from './files.js';
+import { outcomeOf } from './outcomes.js';
+import type { SendAttempt } from './send-attempt.js';
+import { limiterWait, measureRequest } from './send-metrics.js';
+
+const TRANSFER_RETRY_MS = 250;
+
+/** One request, and the limits that it is made under. */
+export interface Errand {
+  request: PlatformRequest;
+  limits: SendLimits;
+}
+
+/** What the platform said and how long the lane should then rest, or how long to wait before asking at all. */
+export type Trip = { outcome: SendOutcome; restMs: number } | { waitMs: number };
+
+/** Takes one request to the platform, within its limits. */
+@Injectable()
+export class Courier {
+  constructor(
+    private readonly pacer: Pacer,
+    private readonly allowances: Allowances,
+    private readonly invalidRequests: InvalidRequests,
+    private readonly platforms: PlatformClient,
+    private readonly files: Files,
+  ) {}
+
+  async run(attempt: SendAttempt, bot: Bot, errand: Errand): Promise<Trip> {
+    if (!needsFetching(errand.request)) return this.go(attempt, bot, errand);
+    const release = this.files.reserve(attempt.message.tenant_id);
+    return release ? this.go(attempt, bot, errand).finally(release) : { waitMs: TRANSFER_RETRY_MS };
+  }
+
+  private async go(attempt: SendAttempt, bot: Bot, errand: Errand): Promise<Trip> {
+    const slot = await this.awaitSlot(attempt, bot, errand);
+    if ('waitMs' in slot) return slot;
+    if (!attempt.job.leaseHeld()) return { waitMs: 0 };
+
+    const { request } = errand;
+    const startedAtMs = performance.now();
+    const outcome = await (request.upload
+      ? this.uploadAndSend(attempt, bot, request, request.upload)
+      : this.send(attempt, bot, request));
+    return { outcome, restMs: await this.pacer.noteAnswer(slot, outcome, performance.now() - startedAtMs) };
+  }
+
+  private async awaitSlot(
+    { job, message }: SendAttempt,
+    bot: Bot,
+    { request, limits }: Errand,
+  ): Promise<Slot | { waitMs: number }> {
+    const { tenant_id, channel } = message;
+    const { weight = 1, expendable = false } = request;
+    const pause = adapterFor(channel).isInvalidRequest && invalidRequestsPause(tenant_id, job.gate);
+    const waiting = job.span.child({ name: 'wait for rate limit', kind: SpanKind.INTERNAL });
+    const askedAtMs = performance.now();
+    const slot = await this.pacer.awaitSlot(job.gate, bot.id, this.allowances.adjust(bot, limits), {
+      weight,
+      expendable,
+      pause,
+    });
+    waiting.end();
+    limiterWait.observeMs({ tenant_id, channel }, 'waitMs' in slot ? slot.waitMs : slot.atMs - askedAtMs);
+    return slot;
+  }
+
+  private async uploadAndSend(
+    attempt: SendAttempt,
+    bot: Bot,
+    request: PlatformRequest,
+    upload: NonNullable<PlatformRequest['upload']>,
+  ): Promise<SendOutcome> {
+    const outcome = await this.send(attempt, bot, upload.request);
+    // An upload shows nothing to anyone, so there is no harm in repeating it.
+    if (outcome.kind === 'unconfirmed') return { ...outcome, kind: 'failed' };
+    if (outcome.kind !== 'sent') return outcome;
+    const id = isRecord(outcome.result) ? outcome.result.id : undefined;
+    return typeof id === 'string'
+      ? this.send(attempt, bot, { ...request, body: upload.bodyWith(id) })
+      : { kind: 'failed', reason: 'unreadable_answer', detail: 'the answer to an upload has no id' };
+  }
+
+  private async send(attempt: SendAttempt, bot: Bot, request: PlatformRequest): Promise<SendOutcome> {
+    const { message, progress, job, part } = attempt;
+    const { tenant_id, bot_id, channel } = message;
+    const form = request.form && (await this.files.fill(request.form));
+    if (form && !(form instanceof FormData)) return form;
+
+    const span = job.span.child({
+      name: `call ${channel}`,
+      kind: SpanKind.CLIENT,
+      attributes: { bot_id, channel, part },
+    });
+    const startedAtMs = performance.now();
+    const result = await this.platforms.call(bot, request, { form });
+    const outcome = outcomeOf(result, { message, request, nowMs: Date.now(), throttles: progress.throttles });
+    endCall(span, { method: request.method, url: this.platforms.rootOf(bot) }, result);
+    measureRequest(message, outcome, performance.now() - startedAtMs);
+
+    if (result.kind === 'answered' && adapterFor(channel).isInvalidRequest?.(result))
+      await this.invalidRequests.note(tenant_id, job.gate);
+    return outcome;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Concession } from '#channels';
+import type { TemplateUse } from '#contracts';
+
+/** What a message remembers between claims. A split message takes one claim for each part. */
+export interface SendNotes {
+  /** For each part sent, the platform's ids for the messages that it showed. */
+  sent: string[][];
+  /** 429s in a row for the current part. */
+  throttles: number;
+  maybeDuplicated: boolean;
+  concessions?: Concession[];
+  /** The new ids that its chat turned out to have, the latest last. */
+  moves?: string[];
+  /** The platform's refusal showed the move, so the router may not know of it. */
+  isMoveNews?: boolean;
+  /** What goes in its place, because its window is closed. */
+  fallback?: TemplateUse;
+}

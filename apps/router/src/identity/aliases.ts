@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { adapterFor } from '#channels';
+import { type BotEvent, isUrgent, type Parcel, platformIdSchema } from '#contracts';
+import { columns, Database, sqlMigration, statement } from '#database';
+import { SCHEMA } from '../schema.js';
+import { type Alias, AliasBook, aliasKeysOf } from './alias-book.js';
+
+export const aliasesMigration = sqlMigration(
+  'Aliases1798156800101',
+  `CREATE TABLE ${SCHEMA}.aliases (key uuid PRIMARY KEY, tenant_id text NOT NULL, original text NOT NULL, holder text)`,
+);
+
+/** A lookup for each key, so that the plan does not depend on how large the table was when it was made. */
+const SELECT = statement<Alias>(`
+  SELECT alias.* FROM unnest($1::uuid[]) AS wanted (key),
+  LATERAL (SELECT * FROM ${SCHEMA}.aliases WHERE key = wanted.key LIMIT 1) alias`);
+
+const UPSERT = statement(`
+  INSERT INTO ${SCHEMA}.aliases SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[]) ORDER BY 1
+  ON CONFLICT (key) DO UPDATE SET original = excluded.original, holder = excluded.holder`);
+
+/** A parcel from outside may hold what Postgres refuses, and would then hold up its whole queue. */
+function isStorable({ tenant_id, chat, migration }: BotEvent): boolean {
+  return [tenant_id, chat?.id, migration?.from.chat_id, migration?.from.phone, migration?.to.chat_id].every(
+    (id) => id === undefined || platformIdSchema.safeParse(id).success,
+  );
+}
+
+/** A replay was given its conversation the first time. */
+function needsResolving({ replay, body }: Parcel<BotEvent>): boolean {
+  const mayHaveAlias = body.migration !== undefined || adapterFor(body.channel).mayHaveAlias?.(body);
+  return replay === 0 && mayHaveAlias === true && !isUrgent(body) && isStorable(body);
+}
+
+/** Keeps a chat in one conversation, and one lane, when its id changes. */
+@Injectable()
+export class Aliases {
+  constructor(private readonly database: Database) {}
+
+  async resolve(parcels: Parcel<BotEvent>[]): Promise<Parcel<BotEvent>[]> {
+    const doubtful = new Set(parcels.filter(needsResolving));
+    if (doubtful.size === 0) return parcels;
+
+    const keys = new Set([...doubtful].flatMap(({ body }) => aliasKeysOf(body)));
+    const book = new AliasBook(await this.database.run(SELECT, [[...keys]]));
+    const resolved = parcels.map((parcel) => {
+      const { body } = parcel;
+      const conversation_id = doubtful.has(parcel) ? book.conversationOf(body) : body.conversation_id;
+      return conversation_id === body.conversation_id
+        ? parcel
+        : { ...parcel, lane: conversation_id, body: { ...body, conversation_id } };
+    });
+    if (book.changed.size > 0)
+      await this.database.run(
+        UPSERT,
+        columns([...book.changed.values()], 'key', 'tenant_id', 'original', 'holder'),
+      );
+    return resolved;
+  }
+}

@@ -1,0 +1,71 @@
+import { Controller } from '@nestjs/common';
+import { type Arrival, Drains } from '#broker';
+import {
+  type BotEvent,
+  eventSchema,
+  MIGRATION_NOTE,
+  type Parcel,
+  type Shipment,
+  shipMessage,
+} from '#contracts';
+import { Lanes, type Placement } from '#lanes';
+import { Outbox } from '#outbox';
+import { LiveConfig } from '#tenancy';
+import { standInFor } from '../answering/courtesies.js';
+import { Aliases } from '../identity/aliases.js';
+import { RouteTable } from '../routing/route-table.js';
+import { accountNoticeOf, factsNoteOf, isUnreadStatus, statusNoteOf } from './notes.js';
+
+@Controller()
+export class EventIntakeController {
+  constructor(
+    private readonly lanes: Lanes,
+    private readonly routes: RouteTable,
+    private readonly config: LiveConfig,
+    private readonly aliases: Aliases,
+    private readonly outbox: Outbox,
+  ) {}
+
+  @Drains('relevo.events')
+  store(arrivals: Arrival[]): Promise<void> {
+    return this.lanes.intake.accept(
+      arrivals,
+      eventSchema,
+      (event) => this.placementOf(event),
+      (parcels) => this.sift(parcels),
+    );
+  }
+
+  private placementOf(event: BotEvent): Placement {
+    return {
+      gate: this.routes.gateOf(event),
+      botId: event.bot_id,
+      // Statuses would outnumber everything else in a chat's history.
+      ...(event.type !== 'status' && { chatId: event.chat?.id, phone: event.user?.phone }),
+    };
+  }
+
+  /** All that this writes is safe to write again, so it need not commit with the jobs. */
+  private async sift(parcels: Parcel<BotEvent>[]): Promise<Parcel<BotEvent>[]> {
+    const shipments = parcels
+      .flatMap((parcel) => this.shipmentsOf(parcel))
+      .filter((shipment) => shipment !== undefined);
+    const [resolved] = await Promise.all([
+      this.aliases.resolve(parcels.filter(({ body }) => !isUnreadStatus(body))),
+      shipments.length > 0 && this.outbox.add(shipments.map((shipment) => this.outbox.rowOf(shipment))),
+    ]);
+    return resolved.filter(({ body }) => body.platform_type !== MIGRATION_NOTE);
+  }
+
+  private shipmentsOf(parcel: Parcel<BotEvent>): (Shipment | undefined)[] {
+    const { body: event, replay } = parcel;
+    if (isUnreadStatus(event)) return [statusNoteOf(parcel)];
+    if (replay > 0) return [];
+    const standIn = standInFor(event, this.config.tenant(event.tenant_id));
+    return [
+      factsNoteOf(event, this.config.bot(event.bot_id)),
+      accountNoticeOf(event),
+      standIn && shipMessage(standIn),
+    ];
+  }
+}

@@ -1,0 +1,68 @@
+import { BOT_LANE, type Call, type Destination, type DiscordBot, isRecord } from '#contracts';
+import type { CallPlan, SendLimits } from '../adapter.js';
+import { hashOf, readFields } from '../shared/fields.js';
+import { type HttpCall, readHttpCall } from '../shared/http-call.js';
+import type { Refusal } from '../shared/refusal.js';
+import { confine } from './confinement.js';
+import { CALLBACK, isSnowflake } from './interaction.js';
+import { limits } from './limits.js';
+import { discordRequest, interactionRequest } from './request.js';
+import { sharing } from './sharing.js';
+
+const UPDATE_MESSAGE_CALLBACK = 7;
+const WRITES_A_MESSAGE =
+  /^(POST|PATCH) (channels\/\d+\/messages(\/\d+)?|webhooks\/\d+\/[^/]+(\/messages\/[^/]+)?)$/;
+
+export function originalOf(bot: DiscordBot, token: string): string {
+  return `/webhooks/${bot.application_id}/${encodeURIComponent(token)}/messages/@original`;
+}
+
+/** Ingest has given the first answer already, and a second gets 40060. An edit shows the same message. */
+function asEditIfAnswered(bot: DiscordBot, call: HttpCall): HttpCall | Refusal {
+  const [root, , token = ''] = call.segments;
+  const { type, data } = readFields(call.body);
+  return root === 'interactions' && (type === CALLBACK.message || type === UPDATE_MESSAGE_CALLBACK)
+    ? readHttpCall({ method: 'PATCH', path: originalOf(bot, token), params: readFields(data) })
+    : call;
+}
+
+function withoutMentions({ method, segments, body }: HttpCall): object | undefined {
+  return isRecord(body) && WRITES_A_MESSAGE.test(`${method} ${segments.join('/')}`)
+    ? { allowed_mentions: { parse: [] }, ...body }
+    : body;
+}
+
+/** Discord counts by route and by the first id in it. Keys reach Redis and logs, so they hold no token. */
+function limitsOf(bot: DiscordBot, { method, segments }: HttpCall, target: Destination): SendLimits {
+  const [root, majorId, ...rest] = segments;
+  if (root === 'interactions' || (root === 'webhooks' && majorId === bot.application_id))
+    return { bot: { key: 'interactions' }, route: { key: `route:token:${hashOf(rest[0])}` } };
+  const ofChat = limits(bot, target);
+  if (method === 'POST' && root === 'channels' && rest.join('/') === 'messages') return ofChat;
+  const route = rest.map((part, index) => (isSnowflake(part) || rest[index - 1] === 'reactions' ? '' : part));
+  return { bot: ofChat.bot, route: { key: `route:${hashOf(method, root, majorId, route)}` } };
+}
+
+function targetOf({ segments: [root = '', id = ''] }: HttpCall): Destination {
+  if (root === 'channels' && isSnowflake(id)) return { chat_id: id };
+  return root === 'guilds' && isSnowflake(id) ? { chat_id: `guild:${id}` } : BOT_LANE;
+}
+
+export function planCall(bot: DiscordBot, tenantId: string, given: Call): CallPlan | Refusal {
+  const read = readHttpCall(given);
+  const call = read.ok ? asEditIfAnswered(bot, read) : read;
+  if (!call.ok) return call;
+  const chatIds = sharing.isShared(bot) ? confine(bot, tenantId, call) : [];
+  if (!Array.isArray(chatIds)) return chatIds;
+
+  const { method, path, segments } = call;
+  const [root, id, token] = segments;
+  const body = withoutMentions(call);
+  const hasOwnToken = (root === 'webhooks' || root === 'interactions') && token !== undefined;
+  const request = hasOwnToken
+    ? interactionRequest(method, path, body)
+    : discordRequest(bot, method, path, body);
+  const target = targetOf(call);
+  const queryId = root === 'interactions' && isSnowflake(id ?? '') ? id : undefined;
+  return { ok: true, request, limits: limitsOf(bot, call, target), target, queryId, chatIds };
+}

@@ -1,0 +1,54 @@
+import { BOT_LANE, type Call, type Destination, quote, type TelegramBot } from '#contracts';
+import type { CallPlan, SendLimits } from '../adapter.js';
+import { type Fields, readFields, readId, readList } from '../shared/fields.js';
+import { forbiddenCall, invalidCall } from '../shared/http-call.js';
+import type { Refusal } from '../shared/refusal.js';
+import { limits } from './limits.js';
+import { telegramRequest } from './request.js';
+
+/** These would take the updates away from Relevo, or give out a token. Telegram ignores the case of a method. */
+const FORBIDDEN = /^(getUpdates|setWebhook|deleteWebhook|logOut|close)$|token/i;
+const SHOWS_A_MESSAGE = /^(send(?!ChatAction)|forward|copy|edit)/i;
+
+function queryIdOf(method: string, params: Fields): string | undefined {
+  const key = /^answer/i.test(method) && Object.keys(params).find((name) => name.endsWith('_query_id'));
+  return key ? readId(params[key]) : undefined;
+}
+
+/** Answers to queries have no rate limit, and must not wait behind sends that do. */
+function queryLimits(queryId: string): SendLimits {
+  return { bot: { key: 'queries' }, route: { key: `route:query:${queryId}` } };
+}
+
+function weightOf(method: string, params: Fields): number {
+  if (!SHOWS_A_MESSAGE.test(method)) return 0;
+  return /^sendMediaGroup$/i.test(method) ? Math.min(Math.max(readList(params.media).length, 1), 10) : 1;
+}
+
+/** A Telegram bot has one tenant, so every chat that it can reach is that tenant's. */
+export function planCall(bot: TelegramBot, _tenantId: string, call: Call): CallPlan | Refusal {
+  const { method, path } = call;
+  if (path !== undefined)
+    return invalidCall('a Telegram call has a "method", such as "getChat", and no "path"');
+  if (Array.isArray(call.params)) return invalidCall('"params" must be an object');
+  if (FORBIDDEN.test(method))
+    return forbiddenCall(`${quote(method)} is not allowed: Relevo keeps the bot's updates and its token`);
+
+  const params = readFields(call.params);
+  const request = { ...telegramRequest(bot, method, params), weight: weightOf(method, params) };
+  const queryId = queryIdOf(method, params);
+  if (queryId !== undefined) {
+    return {
+      ok: true,
+      request: { ...request, repeatable: true },
+      limits: queryLimits(queryId),
+      target: BOT_LANE,
+      queryId,
+    };
+  }
+  const target: Destination = {
+    chat_id: readId(params.chat_id ?? params.user_id)?.toLowerCase() ?? BOT_LANE.chat_id,
+    account_id: readId(params.business_connection_id),
+  };
+  return { ok: true, request, limits: limits(bot, target), target };
+}
