@@ -231,6 +231,7 @@ describe.concurrent('the http action', () => {
       conversation_id: expect.stringMatching(UUID),
       trace_id: expect.stringMatching(/^[\da-f]{32}$/),
       received_at: new Date(event.received_at).toISOString(),
+      sent_at: new Date(Number(payload.message?.date) * 1000).toISOString(),
       chat: { id: '42', kind: 'private' },
       user: { id: '42', name: 'Ana', language: 'es' },
       text: '/start now',

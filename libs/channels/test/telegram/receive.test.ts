@@ -1,10 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '../../src/index.js';
 import { ana, forum, privateChat, update } from '../fixtures.js';
-import { harness, rowsOf } from '../support.js';
+import { harness } from '../support.js';
 
 const telegram = harness('telegram');
-const to = { chat_id: '42' };
 
 describe('verify', () => {
   it.each([

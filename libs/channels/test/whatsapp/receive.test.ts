@@ -2,10 +2,9 @@ import { createHmac } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { answerHandshake } from '../../src/index.js';
 import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
-import { choices, harness, MESSAGE_ID, rowsOf } from '../support.js';
+import { harness } from '../support.js';
 
 const whatsApp = harness('whatsapp');
-const to = { chat_id: '15550001', account_id: '101' };
 const single = (fields, contacts = []) => batch([change({ contacts, messages: [chatMessage(fields)] })]);
 
 describe('verify', () => {
@@ -76,11 +75,14 @@ describe('receive', () => {
   ];
 
   it.each([
-    [{}, { id: 'US.1', name: 'Ana', phone: '15550001' }, '15550001'],
-    [{ from: undefined, from_user_id: 'US.2' }, { id: 'US.2', name: 'Bo', phone: '15550002' }, '15550002'],
-    [{ from: undefined, from_user_id: 'US.3' }, { id: 'US.3' }, 'US.3'],
-    [{ from: '15550004' }, { id: '15550004', phone: '15550004' }, '15550004'],
-  ])('knows the sender of %j', (fields, user, chat_id) => {
+    [{}, { id: 'US.1', name: 'Ana', phone: '15550001' }],
+    [
+      { from: undefined, from_user_id: 'US.2' },
+      { id: 'US.2', name: 'Bo', phone: '15550002' },
+    ],
+    [{ from: undefined, from_user_id: 'US.3' }, { id: 'US.3' }],
+    [{ from: '15550004' }, { id: '15550004', phone: '15550004' }],
+  ])('knows the sender of %j', (fields, user) => {
     const event = whatsApp.event(single(fields, contacts));
     expect([event.user, event.chat]).toEqual([user, { id: user.id, kind: 'private' }]);
   });
