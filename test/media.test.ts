@@ -53,6 +53,56 @@ async function linkTo(bot, url: string, fields = {}) {
   return event.attachments[0].url;
 }
 
+const attachment = { kind: 'document', bytes, name: 'año.pdf', mimeType: 'application/pdf' } as const;
+
+it.each(['telegram', 'discord', 'whatsapp'])(
+  'streams a file from %s, and shows no one the token',
+  async (channel) => {
+    const bot = await addBot(channel);
+    const call = await callFor(() => bot.say({ user: '15550001', attachment }));
+    const [file] = call.event.attachments;
+    expect(file).toMatchObject({ kind: 'document', name: 'año.pdf', mime_type: 'application/pdf' });
+
+    const response = await fetch(file.url);
+    expect((await bodyOf(response)).equals(bytes)).toBe(true);
+    const head = await fetch(file.url, { method: 'HEAD' });
+    for (const { headers } of [response, head]) {
+      expect(Object.fromEntries(headers)).toMatchObject({
+        'content-type': 'application/pdf',
+        'content-disposition': expect.stringContaining("UTF-8''a%C3%B1o.pdf"),
+      });
+    }
+
+    bot.revokeToken();
+    const revoked = await fetch(file.url);
+    // Discord's files need no token while their URL lasts.
+    expect(revoked.status).toBe(channel === 'discord' ? 200 : 502);
+
+    const logs = context.relevo.processes[0].lines.join('\n');
+    const opened = Buffer.from(file.url.split('.').at(-1), 'base64url').toString('latin1');
+    const shown = JSON.stringify([call, [...response.headers], await revoked.text(), opened, logs]);
+    expect(shown).not.toContain(bot.token ?? bot.numbers[0].accessToken);
+    expect(opened).not.toContain(bot.name);
+    expect(logs).not.toContain('/media/v1/v1');
+  },
+);
+
+it("fetches a Discord message again once its file's URL has expired", async () => {
+  const bot = await context.relevo.addBot('discord', {
+    routes: [{ when: { type: 'message' }, http: handler.action }],
+    simulator: { webhookUrl: undefined, mediaUrlLifetimeMs: 2000 },
+    bot: { gateway: true },
+  });
+  await expect.poll(() => bot.gateway.connectedShards).toEqual([0]);
+  const { event } = await callFor(() =>
+    bot.gateway.write({ user: '1', text: '', attachments: [attachment] }),
+  );
+  await expect
+    .poll(async () => (await fetch(event.raw.attachments[0].url)).status, { interval: 200 })
+    .toBe(404);
+  expect((await bodyOf(await fetch(event.attachments[0].url))).equals(bytes)).toBe(true);
+});
+
 describe('a link', () => {
   it('is refused once it is altered or expired, or its guild has passed to another tenant', async () => {
     const { relevo } = context;
