@@ -122,7 +122,7 @@ describe('other methods', () => {
   it('tells a wrong token from a wrong method', async () => {
     const { sim, api } = await setUp({ token: '42:secret' });
     expect((await api('getMe')).body.result).toMatchObject({ id: 42, is_bot: true });
-    expect((await api('sendDice')).body).toEqual({ ok: false, error_code: 404, description: 'Not Found' });
+    expect((await api('sendNothing')).body).toEqual({ ok: false, error_code: 404, description: 'Not Found' });
     expect((await call(`${sim.roots.telegram}/bot42:other/getMe`, {})).status).toBe(401);
   });
 

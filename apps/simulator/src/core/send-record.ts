@@ -26,15 +26,16 @@ export class SendRecord {
     this.refused = new BoundedLog(entriesMax);
   }
 
-  accept(send: Omit<SentMessage, 'sequence'>): void {
+  accept(send: Omit<SentMessage, 'sequence'>): SentMessage {
     this.sentCount++;
-    const message = { sequence: ++this.sequence, ...send };
+    const message = { ...send, sequence: ++this.sequence };
     const inChat = this.#sentByChat.get(message.chat);
     if (inChat) inChat.push(message);
     else this.#sentByChat.set(message.chat, [message]);
     this.sent.push(message);
     // Outside the request, so that a listener's exception surfaces instead of becoming a 500 for the bot.
     for (const listener of this.#listeners) queueMicrotask(() => listener(message));
+    return message;
   }
 
   addAction(action: Omit<Action, 'sequence'>): void {

@@ -21,11 +21,6 @@ export function badRequest(detail: string): ApiAnswer {
   return failure(400, detail);
 }
 
-/** The schemas carry Telegram's wording, and Telegram reports only the first fault. */
-export function invalid(error: z.ZodError): ApiAnswer {
-  return badRequest(error.issues[0]?.message ?? 'invalid parameters');
-}
-
 export function floodWait(waitMs: number): ApiAnswer {
   const seconds = Math.max(1, Math.ceil(waitMs / 1000));
   const answer = failure(429, `retry after ${seconds}`, { retry_after: seconds });

@@ -1,13 +1,18 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { BoundedLog } from '../core/bounded-log.js';
+import { ChatMessages } from '../core/chat-messages.js';
 import type { LimitOptions } from '../core/limit-options.js';
 import { RecentMap } from '../core/recent-map.js';
 import type { Runtime } from '../core/runtime.js';
 import { SendGate } from '../core/send-gate.js';
+import type { SentMessage } from '../core/types.js';
+import { isJsonObject, type JsonObject } from '../http/exchange.js';
 import { faultWording } from './answers.js';
 import { TelegramFiles } from './files.js';
 import { TelegramLimiter, type TelegramLimits } from './limits.js';
 import { LongPoll } from './long-poll.js';
+import { OpenQueries } from './open-queries.js';
+import { asText } from './parameters.js';
 import { PendingUpdates } from './pending-updates.js';
 import { WebhookDelivery, type TelegramWebhook } from './webhook-delivery.js';
 
@@ -23,12 +28,22 @@ export interface TelegramBotOptions {
   maxConnections?: number;
   /** Makes getMe say that the bot cannot read all group messages. Off unless given. */
   privacyMode?: boolean;
+  /** Replaces the 10 s to answer a checkout, and the 150 s to answer a button. */
+  queryDeadlineMs?: number;
 }
 
 export interface AnsweredCallback {
   id: string;
   text: string;
   arrivedAtMs: number;
+}
+
+interface KnownMessage {
+  chat: string;
+  id: string;
+  message: JsonObject;
+  /** Only the bot's own messages have one. */
+  sent?: SentMessage;
 }
 
 /** What Telegram knows about one bot. Its users and its API calls both work on this. */
@@ -42,7 +57,12 @@ export class TelegramBotState {
   readonly pending: PendingUpdates;
   readonly delivery: WebhookDelivery;
   readonly poll: LongPoll;
-  readonly callbackQueries = new RecentMap<true>();
+  readonly runtime: Runtime;
+  readonly queries: OpenQueries;
+  readonly messages = new ChatMessages<KnownMessage>(({ chat, id }) => [chat, id]);
+  readonly blockedChats = new RecentMap<boolean>();
+  readonly migratedChats = new RecentMap<number>();
+  readonly charges = new RecentMap<{ user: string; refunded: boolean }>();
   readonly answeredCallbacks: BoundedLog<AnsweredCallback>;
   readonly #lastMessageIds = new RecentMap<number>();
   /** Random, or a receiver that remembers ids would take a restarted simulator's updates for repeats. */
@@ -59,6 +79,8 @@ export class TelegramBotState {
       username: `simulated_${id}_bot`,
     };
     this.privacyMode = options.privacyMode ?? false;
+    this.runtime = runtime;
+    this.queries = new OpenQueries(options.queryDeadlineMs);
     this.gate = new SendGate(runtime, faultWording);
     this.limiter = new TelegramLimiter(options.limits);
     this.pending = new PendingUpdates(runtime);
@@ -70,6 +92,24 @@ export class TelegramBotState {
   setWebhook(webhook: TelegramWebhook | undefined, maxConnections?: number): void {
     if (webhook) this.poll.terminate('setWebhook request');
     this.delivery.setWebhook(webhook, maxConnections);
+  }
+
+  /** Reads the update itself, so that one made by hand counts too. */
+  learn(update: JsonObject): void {
+    this.queries.open(update, this.runtime.now());
+    const [content] = Object.values(update).filter(isJsonObject);
+    const message = isJsonObject(content?.message) ? content.message : content;
+    if (!message?.message_id || !isJsonObject(message.chat)) return;
+    const [chat, id] = [asText(message.chat.id), asText(message.message_id)];
+    if (this.messages.get(chat, id)) return;
+    this.messages.put({ chat, id, message });
+    if (isJsonObject(message.successful_payment) && message.successful_payment.currency === 'XTR') {
+      const user = isJsonObject(message.from) ? asText(message.from.id) : chat;
+      this.charges.set(asText(message.successful_payment.telegram_payment_charge_id), {
+        user,
+        refunded: false,
+      });
+    }
   }
 
   nextUpdateId(): number {

@@ -21,16 +21,19 @@ export class TelegramLimiter {
     this.#webhookChanges = new SlidingWindows(limits.setWebhookPerSecond, 1000);
   }
 
-  takeSend(chat: string, nowMs: number): number {
+  takeSend(chat: string, count: number, nowMs: number): number {
     const waitMs = Math.max(
       this.#bot.waitMs(WHOLE_BOT, nowMs),
       this.#chats.waitMs(chat, nowMs),
       this.#groups.waitMs(chat, nowMs),
     );
     if (waitMs > 0) return waitMs;
-    this.#bot.count(WHOLE_BOT, nowMs);
-    this.#chats.count(chat, nowMs);
-    if (chat.startsWith('-')) this.#groups.count(chat, nowMs);
+    // An album passes whole, and is charged for each item.
+    for (let item = 0; item < count; item++) {
+      this.#bot.count(WHOLE_BOT, nowMs);
+      this.#chats.count(chat, nowMs);
+      if (chat.startsWith('-')) this.#groups.count(chat, nowMs);
+    }
     return 0;
   }
 

@@ -1,88 +1,136 @@
+import { z } from 'zod';
 import { unixSeconds } from '../core/deliveries.js';
-import { fitsCodePoints } from '../core/text.js';
-import type { ApiAnswer, ApiOutcome, ApiRequest, JsonObject } from '../http/exchange.js';
-import { badRequest, floodWait, invalid, success } from './answers.js';
-import type { TelegramBotState } from './bot-state.js';
+import type { SentContent } from '../core/types.js';
+import type { ApiAnswer, ApiOutcome, JsonObject } from '../http/exchange.js';
+import { floodWait, success } from './answers.js';
+import { BadRequest, nested, type Call } from './call.js';
+import { readFormatted } from './formatting.js';
 import { replyMarkup, visibleButtons } from './keyboard.js';
-import { asInteger, asNested, asText } from './parameters.js';
+import { asFlag, asInteger, asText } from './parameters.js';
 import { chatObject, topicFields } from './updates.js';
 
-const TEXT_CODE_POINTS_MAX = 4096;
-const CALLBACK_TEXT_CODE_POINTS_MAX = 200;
-const PARSE_MODES = ['', 'html', 'markdown', 'markdownv2'];
 const GENERAL_TOPIC = 1;
+const BAD_REPLY = "can't parse reply parameters JSON object";
+const NOT_MODIFIED =
+  'message is not modified: specified new message content and reply markup are exactly the same';
 
-export function sendMessage(
-  bot: TelegramBotState,
-  body: JsonObject,
-  { arrivedAtMs }: ApiRequest,
-): ApiOutcome {
-  const { record } = bot.gate;
-  const chat = asText(body.chat_id);
-  const text = asText(body.text);
-  if (chat === '') return record.note(badRequest('chat_id is empty'), arrivedAtMs);
-  const problem = textProblem(text, asText(body.parse_mode)) ?? threadProblem(body.message_thread_id);
-  if (problem) return record.note(badRequest(problem), arrivedAtMs, chat);
-  const markup = replyMarkup.safeParse(asNested(body.reply_markup));
-  if (!markup.success) return record.note(invalid(markup.error), arrivedAtMs, chat);
+const replyParameters = z
+  .object(
+    { message_id: z.int(BAD_REPLY), allow_sending_without_reply: z.boolean(BAD_REPLY).optional() },
+    BAD_REPLY,
+  )
+  .nullish();
 
-  return bot.gate.pass({ chat, text, arrivedAtMs }, () => {
-    const waitMs = bot.limiter.takeSend(chat, arrivedAtMs);
-    if (waitMs > 0) return floodWait(waitMs);
+/** One message to be: what the record says of it, and its fields in Telegram's own answer. */
+export type Draft = Omit<SentContent, 'buttons'> & { fields: JsonObject };
 
-    const messageId = bot.nextMessageId(chat);
-    const thread = asInteger(body.message_thread_id) || undefined;
-    const buttons = visibleButtons(markup.data);
-    record.accept({
-      channel: 'telegram',
-      chat,
-      thread: thread?.toString(),
-      text,
-      buttons,
-      via: 'message',
-      messageId: String(messageId),
-      arrivedAtMs,
-      body,
+/** Several drafts are an album, which has no keyboard and is answered with a list. */
+export function send(call: Call, ...drafts: Draft[]): ApiOutcome {
+  const {
+    bot,
+    chat,
+    body,
+    request: { arrivedAtMs },
+  } = call;
+  const thread = threadOf(body);
+  const replyTo = quotedBy(call);
+  const markup = drafts.length > 1 ? undefined : nested(replyMarkup, body.reply_markup);
+  const buttons = visibleButtons(markup);
+
+  return withinLimits(call, drafts[0]?.text, drafts.length, () => {
+    const messages = drafts.map(({ fields, ...content }) => {
+      const messageId = bot.nextMessageId(chat);
+      const place = {
+        channel: 'telegram',
+        chat,
+        thread,
+        via: 'message',
+        messageId: String(messageId),
+      } as const;
+      const sent = bot.gate.record.accept({ ...place, ...content, buttons, replyTo, arrivedAtMs, body });
+      const message = {
+        message_id: messageId,
+        from: bot.user,
+        chat: chatObject(chat),
+        date: unixSeconds(),
+        ...topicFields(thread),
+        ...fields,
+        reply_markup: buttons.length > 0 ? markup : undefined,
+      };
+      return bot.messages.put({ chat, id: place.messageId, message, sent }).message;
     });
-    return success({
-      message_id: messageId,
-      from: bot.user,
-      chat: chatObject(chat),
-      date: unixSeconds(),
-      ...topicFields(thread),
-      text,
-      reply_markup: buttons.length > 0 ? markup.data : undefined,
-    });
+    return success(messages.length > 1 ? messages : messages[0]);
   });
 }
 
-export function answerCallbackQuery(
-  bot: TelegramBotState,
-  body: JsonObject,
-  { arrivedAtMs }: ApiRequest,
-): ApiAnswer {
-  const refuse = (detail: string): ApiAnswer => bot.gate.record.note(badRequest(detail), arrivedAtMs);
-  const id = asText(body.callback_query_id);
-  const text = asText(body.text);
-  if (!bot.callbackQueries.get(id)) {
-    return refuse('query is too old and response timeout expired or query ID is invalid');
+/** An edit without a keyboard removes the one there was. */
+export function edit(call: Call, field?: 'text' | 'caption'): ApiOutcome {
+  const {
+    bot,
+    chat,
+    body,
+    request: { arrivedAtMs },
+  } = call;
+  const known = bot.messages.get(chat, asText(body.message_id));
+  if (!known) throw new BadRequest('message to edit not found');
+  const { sent } = known;
+  if (!sent) throw new BadRequest("message can't be edited");
+  if (field && (field === 'text') !== 'text' in known.message)
+    throw new BadRequest(`there is no ${field} in the message to edit`);
+  const { text, entities } = field ? readFormatted(body, field) : sent;
+  const markup = nested(replyMarkup, body.reply_markup);
+  const buttons = visibleButtons(markup);
+  if (
+    JSON.stringify([text, entities, buttons]) === JSON.stringify([sent.text, sent.entities, sent.buttons])
+  ) {
+    throw new BadRequest(NOT_MODIFIED);
   }
-  if (!fitsCodePoints(text, CALLBACK_TEXT_CODE_POINTS_MAX)) return refuse('MESSAGE_TOO_LONG');
-  bot.answeredCallbacks.push({ id, text, arrivedAtMs });
-  return success(true);
+  return withinLimits(call, text, 1, () => {
+    known.sent = bot.gate.record.accept({
+      ...sent,
+      text,
+      entities,
+      buttons,
+      edited: true,
+      arrivedAtMs,
+      body,
+    });
+    known.message = {
+      ...known.message,
+      ...(field && { [field]: text }),
+      reply_markup: markup,
+      edit_date: unixSeconds(),
+    };
+    return success(known.message);
+  });
 }
 
-function textProblem(text: string, parseMode: string): string | undefined {
-  if (text === '') return 'message text is empty';
-  if (!text.isWellFormed()) return 'text must be encoded in UTF-8';
-  if (!PARSE_MODES.includes(parseMode.toLowerCase())) return 'unsupported parse_mode';
-  if (text.trim() === '') return 'text must be non-empty';
-  return fitsCodePoints(text, TEXT_CODE_POINTS_MAX) ? undefined : 'message is too long';
+function withinLimits(
+  { bot, chat, request }: Call,
+  text: string | undefined,
+  count: number,
+  accept: () => ApiAnswer,
+): ApiOutcome {
+  const { arrivedAtMs } = request;
+  return bot.gate.pass({ chat, text, arrivedAtMs }, () => {
+    const waitMs = bot.limiter.takeSend(chat, count, arrivedAtMs);
+    return waitMs > 0 ? floodWait(waitMs) : accept();
+  });
 }
 
-function threadProblem(thread: unknown): string | undefined {
-  if (asText(thread) === '') return undefined;
-  const id = asInteger(thread) ?? -1;
+function quotedBy({ bot, chat, body }: Call): string | undefined {
+  const reply = nested(replyParameters, body.reply_parameters);
+  const id = asText(reply?.message_id ?? body.reply_to_message_id);
+  if (id === '') return undefined;
+  if (bot.messages.get(chat, id)) return id;
+  if (asFlag((reply ?? body).allow_sending_without_reply)) return undefined;
+  throw new BadRequest('message to be replied not found');
+}
+
+function threadOf({ message_thread_id: thread }: JsonObject): string | undefined {
+  const id = asText(thread) === '' ? 0 : (asInteger(thread) ?? -1);
   // The General topic is reached by naming none.
-  return id < 0 || id === GENERAL_TOPIC || !Number.isSafeInteger(id) ? 'message thread not found' : undefined;
+  if (id < 0 || id === GENERAL_TOPIC || !Number.isSafeInteger(id))
+    throw new BadRequest('message thread not found');
+  return id === 0 ? undefined : String(id);
 }

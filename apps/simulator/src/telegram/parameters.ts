@@ -6,9 +6,9 @@ import {
   type JsonObject,
 } from '../http/exchange.js';
 
-/** Merges the query with a JSON or urlencoded body. Undefined when the JSON is broken. */
-export function readParameters({ query, headers, body }: ApiRequest): JsonObject | undefined {
-  let fromBody: unknown = {};
+/** Merges the query with a JSON, urlencoded or multipart body. Undefined when the JSON is broken. */
+export function readParameters({ query, headers, body, form }: ApiRequest): JsonObject | undefined {
+  let fromBody: unknown = form?.fields ?? {};
   if (body.length > 0 && isJsonContent(headers)) fromBody = parseJson(body.toString());
   else if (headers['content-type']?.startsWith('application/x-www-form-urlencoded')) {
     fromBody = Object.fromEntries(new URLSearchParams(body.toString()));

@@ -1,14 +1,31 @@
 import { randomBytes } from 'node:crypto';
 import { serialise } from '../core/deliveries.js';
 import { SimulatedBot } from '../core/simulated-bot.js';
-import type { Actor, Payload, PostOptions, PressInput, SayInput, WebhookAnswer } from '../core/types.js';
+import type {
+  Actor,
+  Delivery,
+  Id,
+  Payload,
+  PostOptions,
+  PressInput,
+  SayInput,
+  WebhookAnswer,
+} from '../core/types.js';
 import { isJsonObject, parseJson } from '../http/exchange.js';
 import type { WebhookUrl } from '../http/webhook-client.js';
 import type { AnsweredCallback, TelegramBotState } from './bot-state.js';
-import { asText } from './parameters.js';
+import {
+  blockUpdate,
+  checkoutUpdate,
+  paymentUpdate,
+  serviceUpdate,
+  type PaymentInput,
+} from './service-updates.js';
 import { traitsOf } from './update-kinds.js';
 import { callbackUpdate, messageUpdate, telegramChatOf, type TelegramUpdate } from './updates.js';
 import type { TelegramWebhook } from './webhook-delivery.js';
+
+const GROUP_OWNER = 1;
 
 export class TelegramBot extends SimulatedBot<TelegramUpdate> {
   readonly channel = 'telegram';
@@ -68,6 +85,43 @@ export class TelegramBot extends SimulatedBot<TelegramUpdate> {
     return this.#state.nextUpdateId();
   }
 
+  checkout(input: PaymentInput): Delivery<TelegramUpdate> {
+    return this.post(checkoutUpdate(this.#state, input));
+  }
+
+  pay(input: PaymentInput): Delivery<TelegramUpdate> {
+    return this.post(paymentUpdate(this.#state, input));
+  }
+
+  /** With `announce: false`, the bot finds out only when a send is refused. */
+  block(user: Id, { announce = true } = {}): Delivery<TelegramUpdate> | undefined {
+    this.#state.blockedChats.set(String(user), true);
+    return announce ? this.post(blockUpdate(this.#state, String(user), true)) : undefined;
+  }
+
+  unblock(user: Id): Delivery<TelegramUpdate> {
+    this.#state.blockedChats.set(String(user), false);
+    return this.post(blockUpdate(this.#state, String(user), false));
+  }
+
+  /** With `announce`, the old chat and the new one each get their service message. */
+  migrate(group: Id, newId: Id, { announce = false } = {}): Delivery<TelegramUpdate>[] {
+    this.#state.migratedChats.set(String(group), Number(newId));
+    if (!announce) return [];
+    return [
+      this.post(
+        serviceUpdate(this.#state, { user: GROUP_OWNER, group }, { migrate_to_chat_id: Number(newId) }),
+      ),
+      this.post(
+        serviceUpdate(
+          this.#state,
+          { user: GROUP_OWNER, group: newId },
+          { migrate_from_chat_id: Number(group) },
+        ),
+      ),
+    ];
+  }
+
   chatOf(actor: Actor): string {
     return telegramChatOf(actor);
   }
@@ -82,9 +136,7 @@ export class TelegramBot extends SimulatedBot<TelegramUpdate> {
 
   protected deliver(payload: Payload, { once }: PostOptions): Promise<WebhookAnswer> {
     const update = typeof payload === 'string' ? parseJson(payload) : payload;
-    if (isJsonObject(update) && isJsonObject(update.callback_query)) {
-      this.#state.callbackQueries.set(asText(update.callback_query.id), true);
-    }
+    if (isJsonObject(update)) this.#state.learn(update);
     const json = serialise(payload);
     return once ? this.#state.delivery.postOnce(json) : this.#state.pending.add(traitsOf(update), json);
   }

@@ -1,39 +1,12 @@
 import type { BotDirectory } from '../core/bot-directory.js';
 import type { Runtime } from '../core/runtime.js';
-import type { Api, ApiOutcome, ApiRequest, JsonObject } from '../http/exchange.js';
-import { badRequest, failure, success } from './answers.js';
+import type { Api, ApiOutcome, ApiRequest } from '../http/exchange.js';
+import { badRequest, failure } from './answers.js';
 import { TelegramBotState, type TelegramBotOptions } from './bot-state.js';
-import { answerCallbackQuery, sendMessage } from './message-methods.js';
+import { BadRequest } from './call.js';
+import { METHODS_BY_LOWER_CASE } from './methods.js';
 import { asText, readParameters } from './parameters.js';
 import { TelegramBot } from './telegram-bot.js';
-import { deleteWebhook, getUpdates, getWebhookInfo, setWebhook } from './update-methods.js';
-
-type Method = (
-  bot: TelegramBotState,
-  body: JsonObject,
-  request: ApiRequest,
-) => ApiOutcome | Promise<ApiOutcome>;
-
-/** In lower case, because Telegram ignores the case of a method's name. */
-const METHODS = new Map<string, Method>([
-  [
-    'getme',
-    (bot) => success({ ...bot.user, can_join_groups: true, can_read_all_group_messages: !bot.privacyMode }),
-  ],
-  [
-    'getfile',
-    (bot, body, { arrivedAtMs }) =>
-      bot.gate.pass({ action: 'getFile', arrivedAtMs }, () =>
-        bot.files.describe(asText(body.file_id), arrivedAtMs),
-      ),
-  ],
-  ['setwebhook', setWebhook],
-  ['deletewebhook', deleteWebhook],
-  ['getwebhookinfo', getWebhookInfo],
-  ['getupdates', getUpdates],
-  ['sendmessage', sendMessage],
-  ['answercallbackquery', answerCallbackQuery],
-]);
 
 export class TelegramPlatform implements Api {
   readonly tooLarge = failure(413);
@@ -56,22 +29,29 @@ export class TelegramPlatform implements Api {
     return bot;
   }
 
-  handle(request: ApiRequest): ApiOutcome | Promise<ApiOutcome> {
+  async handle(request: ApiRequest): Promise<ApiOutcome> {
     const [, file, id, secret, name] =
       /^(\/file)?\/bot(\d+)(?::|%3A)([^/]+)\/(.*)$/i.exec(request.path) ?? [];
     if (name === undefined) return failure(404);
     const bot = this.#botsByToken.get(`${id}:${secret}`);
     if (!bot) return failure(401);
 
-    const { gate } = bot;
     const body = readParameters(request);
-    if (gate.tokenRevoked) {
-      return gate.record.note(failure(401), request.arrivedAtMs, asText(body?.chat_id) || undefined);
+    const chat = asText(body?.chat_id);
+    const noted = (outcome: ApiOutcome): ApiOutcome =>
+      typeof outcome === 'string'
+        ? outcome
+        : bot.gate.record.note(outcome, request.arrivedAtMs, chat || undefined);
+    if (bot.gate.tokenRevoked) return noted(failure(401));
+    if (file) return noted(bot.files.serve(name, request.arrivedAtMs));
+    const method = METHODS_BY_LOWER_CASE.get(name.toLowerCase());
+    if (!method) return noted(failure(404));
+    if (!body) return noted(badRequest("can't parse JSON object"));
+    try {
+      return noted(await method.run({ bot, name: method.name, chat, body, request }));
+    } catch (error) {
+      if (error instanceof BadRequest) return noted(badRequest(error.message));
+      throw error;
     }
-    if (file) return bot.files.serve(name, request.arrivedAtMs);
-    const method = METHODS.get(name.toLowerCase());
-    if (!method) return gate.record.note(failure(404), request.arrivedAtMs);
-    if (!body) return gate.record.note(badRequest("can't parse JSON object"), request.arrivedAtMs);
-    return method(bot, body, request);
   }
 }

@@ -16,13 +16,13 @@ export function setWebhook(bot: TelegramBotState, body: JsonObject, { arrivedAtM
   const url = asText(body.url);
   if (url === '') return deleteWebhook(bot, body);
   const waitMs = bot.limiter.takeWebhookChange(arrivedAtMs);
-  if (waitMs > 0) return bot.gate.record.note(floodWait(waitMs), arrivedAtMs);
+  if (waitMs > 0) return floodWait(waitMs);
 
   // Telegram removes the old webhook before it looks at the new one, so a refused call leaves none.
   deleteWebhook(bot, body);
   const secret = asText(body.secret_token);
   const problem = urlProblem(url) ?? secretProblem(secret);
-  if (problem) return bot.gate.record.note(badRequest(problem), arrivedAtMs);
+  if (problem) return badRequest(problem);
 
   bot.pending.allow(asNested(body.allowed_updates));
   const maxConnections = clamp(

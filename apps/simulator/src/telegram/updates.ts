@@ -12,6 +12,8 @@ const SUPERGROUPS_BELOW = -1e12;
 export interface TelegramUpdate {
   update_id: number;
   message?: JsonObject & { message_id: number };
+  pre_checkout_query?: JsonObject & { id: string };
+  my_chat_member?: JsonObject;
   callback_query?: JsonObject & { id: string };
 }
 
@@ -79,7 +81,7 @@ export function callbackUpdate(bot: TelegramBotState, input: PressInput): Telegr
   return { update_id: bot.nextUpdateId(), callback_query: query };
 }
 
-function userObject(actor: Actor): JsonObject {
+export function userObject(actor: Actor): JsonObject {
   return {
     id: toNumber(actor.user, 'user'),
     is_bot: false,
