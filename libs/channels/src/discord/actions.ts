@@ -2,12 +2,12 @@ import { type DiscordBot, type OutboundReply, quote } from '#contracts';
 import type { PlatformRequest, Rendering } from '../adapter.js';
 import { refuse } from '../shared/refusal.js';
 import { asAction, asTyping, type CleanReply } from '../shared/reply.js';
+import { isEmoji } from '../shared/text.js';
 import { discordRequest } from './request.js';
 import { onMessage } from './routes.js';
 
 /** `name:id`, or as it is written in a message. */
 const CUSTOM_EMOJI = /^(?:<a?:)?(\w{1,32}:\d{1,20})>?$/;
-const EMOJI = /^(?=.*\P{ASCII})[\p{Emoji}\p{Emoji_Component}\p{Extended_Pictographic}]+$/u;
 
 /** What a reply does besides showing a message. Discord has no read receipts. */
 export function renderActions(
@@ -17,7 +17,7 @@ export function renderActions(
 ): Rendering {
   const requests: PlatformRequest[] = [];
   if (react) {
-    const emoji = CUSTOM_EMOJI.exec(react.emoji)?.[1] ?? EMOJI.exec(react.emoji)?.[0];
+    const emoji = CUSTOM_EMOJI.exec(react.emoji)?.[1] ?? (isEmoji(react.emoji) ? react.emoji : undefined);
     if (emoji === undefined)
       return refuse(
         'unsupported_reaction',

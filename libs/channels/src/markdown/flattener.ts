@@ -122,7 +122,7 @@ export class Flattener {
     }
     writeLabel();
     const label = this.text.slice(start);
-    if (label !== written && !isOwnAddress(label, target.address))
+    if (!isOwnAddress(label, target.address))
       this.write(isBlank(label) ? target.address : ` (${target.address})`);
   }
 }

@@ -20,5 +20,6 @@ export function readTarget(target: string): { url: string } | { address: string 
 
 /** Whether the label is the link's own address, so that showing both would show it twice. */
 export function isOwnAddress(label: string, url: string): boolean {
-  return label === url || `${label}/` === url;
+  const target = /\s/.test(label) ? undefined : readTarget(label);
+  return label === url || (target !== undefined && Object.values(target).includes(url));
 }

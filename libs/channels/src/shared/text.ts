@@ -12,6 +12,11 @@ export function isBlank(text: string): boolean {
   return !/\S/.test(text);
 }
 
+/** Digits, `#` and `*` count as emoji in Unicode, so something more is needed. */
+export function isEmoji(text: string): boolean {
+  return /^[\p{Emoji}\p{Emoji_Component}\p{Extended_Pictographic}]+$/u.test(text) && /\P{ASCII}/u.test(text);
+}
+
 /** The longest start of `text` that fits and ends between graphemes, or else between code points. */
 function fittingLength(text: string, lengthMax: number): number {
   // Whether a grapheme ends at an index depends on nothing past the code point that starts there.

@@ -1,10 +1,10 @@
-import type { OutboundReply, WhatsAppBot } from '#contracts';
+import { type OutboundReply, quote, type WhatsAppBot } from '#contracts';
 import type { FilePart, PlatformRequest, RenderContext, Rendering } from '../adapter.js';
 import { readFields, readString } from '../shared/fields.js';
 import { asForm, refuseTooLarge } from '../shared/files.js';
 import { refuse } from '../shared/refusal.js';
 import { asAction, asTyping, type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
-import { cleanText } from '../shared/text.js';
+import { isEmoji } from '../shared/text.js';
 import { type Draft, mediaTypeOf } from './files.js';
 import { toDrafts, toTemplateDraft } from './draft.js';
 import { isUserId, toPhone } from './identity.js';
@@ -38,7 +38,7 @@ function toActions(
   const receipt = { ...PRODUCT, status: 'read', message_id: targets.read ?? to.message_id };
   if (targets.read) requests.push(asAction(post('messages', receipt)));
   if (react) {
-    const reaction = { message_id: targets.react, emoji: react.remove ? '' : cleanText(react.emoji) };
+    const reaction = { message_id: targets.react, emoji: react.remove ? '' : react.emoji };
     requests.push(asAction(post('messages', { ...envelope, type: 'reaction', reaction })));
   }
   if (typing && receipt.message_id !== undefined)
@@ -80,6 +80,8 @@ export function render(bot: WhatsAppBot, message: OutboundReply, { concessions }
   if (!layout.ok) return layout;
   const refusal = refuseTooLarge(reply.files, (file) => mediaTypeOf(file).bytesMax, 'WhatsApp');
   if (refusal) return refusal;
+  if (react && !react.remove && !isEmoji(react.emoji))
+    return refuse('unsupported_reaction', `${quote(react.emoji)} is not an emoji`);
 
   const post: Post = (route, body) =>
     graphRequest(bot, number, 'POST', `/${number.phone_number_id}/${route}`, body);
@@ -90,12 +92,12 @@ export function render(bot: WhatsAppBot, message: OutboundReply, { concessions }
     ...address,
     biz_opaque_callback_data: message.id,
   };
-  const quote = reply.targets.reply_to && { message_id: reply.targets.reply_to };
+  const quoted = reply.targets.reply_to && { message_id: reply.targets.reply_to };
   const drafts = template
     ? [toTemplateDraft(template)]
     : toDrafts(reply, message.content, layout, concessions);
   const messages = withNative(drafts, reply.native).map(({ type, content, upload, native }, index) => {
-    const context = native?.context ?? (index === 0 ? quote : undefined);
+    const context = native?.context ?? (index === 0 ? quoted : undefined);
     const bodyOf = (filled: Payload): object => ({
       ...envelope,
       type,
