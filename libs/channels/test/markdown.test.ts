@@ -41,7 +41,7 @@ it.each([
 });
 
 describe('escapeMarkdown', () => {
-  const unit = fc.constantFrom(...'!#&()*+-.1:;<=>[\\]_`~a \t\n', '    ', '&amp;', '```', URL);
+  const unit = fc.constantFrom(...'!#&()*+-.1:;<=>[\\]_`~a \t\n'.split(''), '    ', '&amp;', '```', URL);
 
   it('keeps any text as it is', () => {
     const property = fc.property(fc.string({ unit, size: 'medium' }), (text) => {
@@ -71,6 +71,10 @@ describe('hostile Markdown', () => {
     ['nested markers', `${'*'.repeat(32_767)}a${'*'.repeat(32_767)}`],
     ['nested quotes', `${'>'.repeat(65_535)}a`],
     ['nested lists', `${'- '.repeat(1000)}a`],
+    [
+      'lists nested by indent',
+      Array.from({ length: 100 }, (_, n) => `${'\t'.repeat(n * 4)}${'- '.repeat(8)}a`).join('\n'),
+    ],
     ['nested images', `${'!['.repeat(1000)}a${'](b)'.repeat(1000)}`],
     ['a deep tree', `${'*a '.repeat(200)}b${' a*'.repeat(200)}`],
     ['brackets around a long text', `${'['.repeat(500)}${'a '.repeat(30_000)}${']'.repeat(500)}`],
@@ -88,8 +92,8 @@ describe('hostile Markdown', () => {
 
   it('still formats a long document, and parses it once', () => {
     const source =
-      `## Title\n\n${'Some words. '.repeat(30)}**Bold** and [a link](${URL}).\n\n- a\n- b\n\n`.repeat(140);
-    expect(parseMarkdown(source).spans).toHaveLength(420);
+      `## Title\n\n${'Some words. '.repeat(30)}**Bold** and [a link](${URL}).\n\n- a\n- b\n\n`.repeat(120);
+    expect(parseMarkdown(source).spans).toHaveLength(360);
     expect(parseMarkdown(source)).toBe(parseMarkdown(source));
   });
 });

@@ -21,7 +21,7 @@ function render(channel, { reply, to = {}, concessions = [] }) {
 }
 
 /** A request as the cases state it: its route, its marks, and its parameters however they travel. */
-function flatten({ method, path, headers, body, form, upload, ...marks }) {
+function flatten({ method, path, headers: _headers, body, form, upload, ...marks }) {
   const { payload_json = '{}', ...fields } = form?.fields ?? {};
   return {
     route: `${method} ${path.replace(ROOTS, '').replace('webhooks/1100/interaction-token', 'token')}`,

@@ -57,7 +57,7 @@ const PLATFORMS = {
 /** Markdown, with what it should look like under some outer styles. */
 interface Sample {
   source: string;
-  seen(styles: string[]): Seen;
+  seen: (styles: string[]) => Seen;
 }
 
 const joined = (samples: Sample[], separator: string): Sample => ({

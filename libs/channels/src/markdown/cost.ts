@@ -1,10 +1,11 @@
 /** Line breaks and markers in the whole text. */
-const MARKS_MAX = 3000;
+const MARKS_MAX = 2000;
 /** An escape or a character reference costs the parser far less than a marker. */
 const ESCAPES_PER_MARK = 8;
 /** From each marker, the parser may search all of its paragraph. */
 const SEARCHED_LENGTH_MAX = 4_000_000;
-const CONTAINERS_PER_LINE_MAX = 16;
+/** Quotes and lists nest by marker and by indent, so their depth shows in how far along a line one opens. */
+const CONTAINER_COLUMNS_MAX = 48;
 
 const ESCAPE = /\\[^\n]|&/g;
 const INLINE_MARKER = /[*_~`[\]<]/g;
@@ -18,9 +19,10 @@ function count(text: string, pattern: RegExp): number {
 export function isTooCostly(source: string): boolean {
   let marks = count(source, ESCAPE) / ESCAPES_PER_MARK;
   for (const line of source.split('\n')) {
-    const containers = count(line, CONTAINER);
-    marks += 1 + containers;
-    if (containers > CONTAINERS_PER_LINE_MAX || marks > MARKS_MAX) return true;
+    const containers = line.match(CONTAINER) ?? [];
+    const columns = containers.join('').replaceAll('\t', '    ').length;
+    marks += 1 + containers.length;
+    if (columns > CONTAINER_COLUMNS_MAX || marks > MARKS_MAX) return true;
   }
   let searchedLength = 0;
   for (const paragraph of source.split(/\n[ \t]*\n/)) {

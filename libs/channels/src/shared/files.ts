@@ -101,7 +101,7 @@ export function carriageOf(
 }
 
 /** The same request as multipart, whose type the sender writes along with its boundary. */
-export function asForm({ body: _, headers, ...request }: PlatformRequest, form: Form): PlatformRequest {
+export function asForm({ body: _body, headers, ...request }: PlatformRequest, form: Form): PlatformRequest {
   const { 'content-type': _type, ...otherHeaders } = headers;
   return { ...request, headers: otherHeaders, form };
 }

@@ -94,6 +94,13 @@ export function cleanReply(message: OutboundReply, messageIdPattern: RegExp): Cl
   return { ok: true, rich, rows, list, files, native, targets };
 }
 
+/** The text of a reply that is nothing but one message of plain text, as most are. It needs no laying out. */
+export function bareText({ content }: OutboundReply, lengthMax: number): string | undefined {
+  if (content.text === undefined || Object.keys(content).length > 1) return undefined;
+  const text = cleanText(content.text);
+  return text.length > lengthMax || isBlank(text) ? undefined : text;
+}
+
 /** A receipt, a reaction or a deletion: it shows no message, and doing it twice changes nothing. */
 export function asAction(request: PlatformRequest): PlatformRequest {
   return { ...request, repeatable: true, weight: 0 };

@@ -55,10 +55,10 @@ function limitMentions({ text, spans }: RichText, { to, content }: OutboundReply
 
 /** The text in parts that each keep within a length and within the number of entities. */
 export function toFormattedParts(rich: RichText, message: OutboundReply, lengthMax: number): Formatted[] {
-  const sizeOf = ({ text, spans }: RichText): number =>
-    Math.max(text.length, (spans.length * lengthMax) / ENTITIES_MAX);
-  return splitRich(limitMentions(rich, message), sizeOf, lengthMax).map(({ text, spans }) => ({
-    text,
-    entities: spans.length > 0 ? spans.map(toEntity) : undefined,
-  }));
+  const sizeOf = (part: RichText): number =>
+    Math.max(part.text.length, (limitMentions(part, message).spans.length * lengthMax) / ENTITIES_MAX);
+  return splitRich(rich, sizeOf, lengthMax).map((part) => {
+    const { text, spans } = limitMentions(part, message);
+    return { text, entities: spans.length > 0 ? spans.map(toEntity) : undefined };
+  });
 }

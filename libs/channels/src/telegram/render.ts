@@ -1,13 +1,14 @@
 import { isRecord, type OutboundReply, type TelegramBot } from '#contracts';
 import type { Concession, RenderContext, Rendering } from '../adapter.js';
 import { refuseTooLarge } from '../shared/files.js';
-import { type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
+import { bareText, type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
 import { renderActions } from './actions.js';
 import { bytesMaxOf, groupFiles, takesCaption, toFileDraft } from './files.js';
 import { addressOf, type Draft, toRequest, toWireId } from './draft.js';
 import { type Formatted, toFormattedParts } from './entities.js';
 import { refuseButtons, rowsOf, toKeyboard } from './keyboard.js';
 import { refuseMethod, withNative } from './native.js';
+import { telegramRequest } from './request.js';
 
 const TEXT_LENGTH_MAX = 4096;
 const CAPTION_LENGTH_MAX = 1024;
@@ -60,6 +61,11 @@ function without(keys: string[], params: Payload): Payload {
 }
 
 export function render(bot: TelegramBot, message: OutboundReply, { concessions }: RenderContext): Rendering {
+  const address = addressOf(message.to);
+  const text = bareText(message, TEXT_LENGTH_MAX);
+  if (text)
+    return { ok: true, requests: [telegramRequest(bot, 'sendMessage', Object.assign(address, { text }))] };
+
   const reply = cleanReply(message, MESSAGE_ID);
   if (!reply.ok) return reply;
   const { native, targets } = reply;
@@ -78,7 +84,6 @@ export function render(bot: TelegramBot, message: OutboundReply, { concessions }
     : draftNew(message, reply, Boolean(keyboard ?? native?.reply_markup), concessions);
   if (native && !targets.edit) drafts = withNative(drafts, native, 'sendMessage');
 
-  const address = addressOf(message.to);
   const { chat_id, business_connection_id } = address;
   const edited = {
     chat_id,

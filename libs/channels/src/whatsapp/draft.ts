@@ -8,7 +8,7 @@ import { type Draft, mediaTypeOf, toFileDraft } from './files.js';
 import { DEFAULT_LABEL, type Interactive, type Layout } from './interactive.js';
 import { WHATSAPP_MARKUP } from './markup.js';
 
-const TEXT_LENGTH_MAX = 4096;
+export const TEXT_LENGTH_MAX = 4096;
 const CAPTION_LENGTH_MAX = 1024;
 
 export function toTemplateDraft(template: TemplateUse): Draft {

@@ -3,10 +3,10 @@ import type { FilePart, PlatformRequest, RenderContext, Rendering } from '../ada
 import { readFields, readString } from '../shared/fields.js';
 import { asForm, refuseTooLarge } from '../shared/files.js';
 import { refuse } from '../shared/refusal.js';
-import { asAction, asTyping, type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
+import { asAction, asTyping, bareText, type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
 import { isEmoji } from '../shared/text.js';
 import { type Draft, mediaTypeOf } from './files.js';
-import { toDrafts, toTemplateDraft } from './draft.js';
+import { TEXT_LENGTH_MAX, toDrafts, toTemplateDraft } from './draft.js';
 import { isUserId, toPhone } from './identity.js';
 import { layOut } from './interactive.js';
 import { findNumber } from './numbers.js';
@@ -73,6 +73,22 @@ export function render(bot: WhatsAppBot, message: OutboundReply, { concessions }
   if (address === undefined)
     return refuse('invalid_destination', 'the chat is neither a phone number nor a user id');
 
+  const post: Post = (route, body) =>
+    graphRequest(bot, number, 'POST', `/${number.phone_number_id}/${route}`, body);
+  // Statuses repeat the callback data, and may arrive before the answer that names the platform's own id.
+  const envelope = {
+    messaging_product: PRODUCT.messaging_product,
+    recipient_type: 'individual',
+    ...address,
+    biz_opaque_callback_data: message.id,
+  };
+  const text = bareText(message, TEXT_LENGTH_MAX);
+  if (text)
+    return {
+      ok: true,
+      requests: [post('messages', Object.assign(envelope, { type: 'text', text: { body: text } }))],
+    };
+
   const { template, read, react, typing } = message.content;
   const reply = cleanReply(template ? { ...message, content: { read, react, typing } } : message, MESSAGE_ID);
   if (!reply.ok) return reply;
@@ -83,15 +99,6 @@ export function render(bot: WhatsAppBot, message: OutboundReply, { concessions }
   if (react && !react.remove && !isEmoji(react.emoji))
     return refuse('unsupported_reaction', `${quote(react.emoji)} is not an emoji`);
 
-  const post: Post = (route, body) =>
-    graphRequest(bot, number, 'POST', `/${number.phone_number_id}/${route}`, body);
-  // Statuses repeat the callback data, and may arrive before the answer that names the platform's own id.
-  const envelope = {
-    ...PRODUCT,
-    recipient_type: 'individual',
-    ...address,
-    biz_opaque_callback_data: message.id,
-  };
   const quoted = reply.targets.reply_to && { message_id: reply.targets.reply_to };
   const drafts = template
     ? [toTemplateDraft(template)]

@@ -1,11 +1,9 @@
-import { sign } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { interaction, snowflakeAged } from '../fixtures.js';
-import { discordKeys, harness, rowsOf } from '../support.js';
+import { snowflakeAged } from '../fixtures.js';
+import { harness, rowsOf } from '../support.js';
 
 const discord = harness('discord');
 const channel = { chat_id: '1301' };
-const ephemeral = { status: 200, body: { type: 4, data: { flags: 64 } } };
 const through = (ageMs, fills_placeholder = true) => ({
   ...channel,
   interaction: { id: snowflakeAged(ageMs), token: 'interaction-token', fills_placeholder },

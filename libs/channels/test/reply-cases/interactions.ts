@@ -14,7 +14,7 @@ const CLEAR = { route: `DELETE ${ORIGINAL}`, ...ACTION };
 const PRIVATELY = { route: 'POST token', flags: 64, repeatable: false };
 
 // prettier-ignore
-const CASES = [
+const CASES: [name: string, to: object, reply: ReplyCase['reply'], shown: ReplyCase['discord']][] = [
   ['typing shows nothing', COMMAND, { typing: true }, []],
   ['the first message fills the placeholder', COMMAND, { delete: '9', text: TWO_PARTS, reply_to: '9' },
     [{ route: 'DELETE channels/42/messages/9' }, { ...FILL, message_reference: undefined }, { route: 'POST token', flags: undefined }]],

@@ -1,6 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '../../src/index.js';
-import { ana, forum, privateChat, update } from '../fixtures.js';
 import { harness, rowsOf } from '../support.js';
 
 const telegram = harness('telegram');

@@ -1,12 +1,8 @@
-import { createHmac } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { answerHandshake } from '../../src/index.js';
-import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
 import { choices, harness, MESSAGE_ID, rowsOf } from '../support.js';
 
 const whatsApp = harness('whatsapp');
 const to = { chat_id: '15550001', account_id: '101' };
-const single = (fields, contacts = []) => batch([change({ contacts, messages: [chatMessage(fields)] })]);
 
 describe('render', () => {
   const link = { label: 'Site', url: 'https://a.example' };
