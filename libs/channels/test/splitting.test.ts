@@ -136,7 +136,7 @@ describe.each(Object.entries(PLATFORMS))('long text on %s', (channel, { words, r
       for (const text of shown.map(textOf)) {
         expect(text.isWellFormed()).toBe(true);
         expect(text).toMatch(/\S/);
-        expect(text).not.toMatch(/^[\u200d\u0301]|\u200d$/);
+        expect(text).not.toMatch(/^\u200d|^\u0301|\u200d$/);
       }
       expect(summarize(shown.flat())).toEqual(summarize(seen([]), withLinks));
     });
