@@ -11,9 +11,10 @@ it('holds the guarantees through a short seeded run of faults', { timeout: 400_0
     serverOf: (name) => servers[name],
     faults: [
       { kind: 'kill', target: 'router' },
-      // Their leases run out during the next fault.
-      { kind: 'kill', target: 'leaders' },
-      { kind: 'freeze', target: 'outbound-sender' },
+      [
+        { kind: 'freeze', target: 'outbound-sender' },
+        { kind: 'kill', target: 'leaders' },
+      ],
       { kind: 'kill', target: 'postgres' },
       { kind: 'kill', target: 'rabbitmq' },
     ],

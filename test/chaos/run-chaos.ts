@@ -26,7 +26,8 @@ export interface ChaosOptions {
   urls: InfrastructureUrls;
   /** Called at each fault, since which node of a cluster leads can change. */
   serverOf(name: (typeof SERVERS)[number]): Victim | Promise<Victim>;
-  faults: Fault[];
+  /** Those in an inner list strike together. */
+  faults: (Fault | Fault[])[];
   seed: number;
   perSecond: number;
   handler?: Logic;
@@ -89,18 +90,25 @@ async function victimsOf(
 async function inflictAll(relevo: Installation, workload: Workload, options: ChaosOptions) {
   const random = seededRandom(options.seed + 1);
   const senderFaults: SenderFault[] = [];
-  for (const [index, { kind, target }] of options.faults.entries()) {
-    await sleep(CALM_MS);
+  async function inflict({ kind, target }: Fault) {
     const victims = await victimsOf(target, relevo, workload, options, random);
     const fromMs = performance.now();
     await Promise.all(victims.map((victim) => strike(victim, kind, random)));
     // A sender that is asked to stop must repeat nothing.
     if (target === 'postgres' || (target === 'outbound-sender' && kind !== 'restart'))
       senderFaults.push({ fromMs, toMs: performance.now() });
+  }
+
+  for (const [index, step] of options.faults.entries()) {
+    await sleep(CALM_MS);
+    const faults = [step].flat();
+    const names = faults.map(({ kind, target }) => `${kind} ${target}`).join(' and ');
+    const fromMs = performance.now();
+    await Promise.all(faults.map(inflict));
     await recovered(relevo);
     const seconds = ((performance.now() - fromMs) / 1000).toFixed(1);
     options.report(
-      `${index + 1}/${options.faults.length} ${kind} ${target}: whole again after ${seconds} s, ${workload.unanswered} replies behind`,
+      `${index + 1}/${options.faults.length} ${names}: whole again after ${seconds} s, ${workload.unanswered} replies behind`,
     );
   }
   return senderFaults;
