@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { InfrastructureUrls } from '#local-infra';
+import { SERVICE_OF_PREFIX } from '../../apps/cli/src/api/endpoint.js';
 import {
   type Channel,
   type SimulatedBot,
@@ -30,13 +31,6 @@ export const SEPARATE_PROCESSES = [
   'outbound-sender',
   'outbound-sender',
 ].map((service) => [service]);
-
-const SERVICE_OF_PREFIX: Record<string, string> = {
-  conversations: 'router',
-  events: 'router',
-  messages: 'outbound-sender',
-  'dead-letters': 'dlq-inspector',
-};
 
 type Env = Record<string, string | undefined>;
 

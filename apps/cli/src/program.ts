@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addBotCommands } from './bots/commands.js';
 import { addChatCommand } from './chat/command.js';
 import { addDeadLetterCommands } from './dlq/commands.js';
 import { once, wholeNumber } from './option-parsers.js';
@@ -80,6 +81,7 @@ export function createProgram(): Command {
     .exitOverride();
   addServiceCommands(program);
   addApplyCommand(program);
+  addBotCommands(program);
   addDeadLetterCommands(program);
   addTraceCommand(program);
   addChatCommand(program);

@@ -1,27 +1,68 @@
 import { Module } from '@nestjs/common';
 import type { ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
+import { BotChecks } from './checks/bot-checks.js';
+import { BotStatus } from './checks/bot-status.js';
+import { ChoreRunner } from './chores/chore-runner.js';
+import { Chores } from './chores/chores.js';
+import { ChoresRepository } from './chores/chores.repository.js';
+import { Inquirer } from './chores/inquirer.js';
+import { TroubleReport } from './chores/trouble-report.js';
 import { BotsController } from './configuration/bots.controller.js';
 import { ConfigController } from './configuration/config.controller.js';
 import { ConfigurationRepository } from './configuration/configuration.repository.js';
 import { ConfigurationService } from './configuration/configuration.service.js';
 import { BotEntity, HeadEntity, TenantEntity } from './configuration/entities.js';
 import { TenantsController } from './configuration/tenants.controller.js';
+import { CommandRegistration } from './discord/command-registration.js';
 import { configurationMigration } from './migration.js';
 import { SCHEMA } from './schema.js';
 import { SnapshotCache } from './snapshots/snapshot-cache.js';
 import { SnapshotsController } from './snapshots/snapshots.controller.js';
-import { RegistrationsRepository } from './webhooks/registrations.repository.js';
-import { WebhookRegistrar } from './webhooks/webhook-registrar.js';
+import { WebhookRegistration } from './telegram/webhook-registration.js';
+import { WebhookWatch } from './telegram/webhook-watch.js';
+import { AuthorsRepository } from './templates/authors.repository.js';
+import { TemplateAccounts } from './templates/template-accounts.js';
+import { TemplateLookup } from './templates/template-lookup.js';
+import { TemplateSync } from './templates/template-sync.js';
+import { TemplatesController } from './templates/templates.controller.js';
+import { TemplatesRepository } from './templates/templates.repository.js';
+import { TemplatesService } from './templates/templates.service.js';
+import { AccountNotices } from './whatsapp/account-notices.js';
+import { AccountsController } from './whatsapp/accounts.controller.js';
+import { NumberWatch } from './whatsapp/number-watch.js';
 
 @Module({
-  controllers: [ConfigController, TenantsController, BotsController, SnapshotsController],
+  controllers: [
+    ConfigController,
+    TenantsController,
+    BotsController,
+    SnapshotsController,
+    TemplatesController,
+    AccountsController,
+  ],
   providers: [
     ConfigurationService,
     ConfigurationRepository,
     SnapshotCache,
-    RegistrationsRepository,
-    WebhookRegistrar,
+    BotChecks,
+    BotStatus,
+    ChoreRunner,
+    Chores,
+    ChoresRepository,
+    Inquirer,
+    TroubleReport,
+    CommandRegistration,
+    WebhookRegistration,
+    WebhookWatch,
+    AuthorsRepository,
+    TemplateAccounts,
+    TemplateLookup,
+    TemplateSync,
+    TemplatesRepository,
+    TemplatesService,
+    AccountNotices,
+    NumberWatch,
   ],
 })
 class TenantConfigModule {}

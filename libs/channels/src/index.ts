@@ -26,4 +26,8 @@ const ADAPTERS: Record<Channel, ChannelAdapter> = {
 export function adapterFor(channel: Channel): ChannelAdapter {
   return ADAPTERS[channel];
 }
+export * from './discord/management/index.js';
+export * as findings from './shared/findings.js';
+export type { Denial, Inquiry, Said } from './shared/inquiry.js';
+export * from './telegram/management/index.js';
 export * from './whatsapp/management/index.js';

@@ -7,7 +7,7 @@ const DETAIL_LENGTH_MAX = 500;
 /** An event holds a platform's body, which may itself nest to the limit. */
 export const PAYLOAD_DEPTH_MAX = LIMITS.nestingDepth + 1;
 
-export const STAGES = ['ingest', 'router', 'outbound-sender', 'dlq-inspector'] as const;
+export const STAGES = ['ingest', 'router', 'outbound-sender', 'dlq-inspector', 'tenant-config'] as const;
 export type Stage = (typeof STAGES)[number];
 
 export const failureSchema = z.looseObject({ at: z.iso.datetime(), reason: z.string(), detail: z.string() });

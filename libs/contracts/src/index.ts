@@ -2,6 +2,7 @@ export * from './account-facts.js';
 export * from './account-notice.js';
 export * from './answer.js';
 export * from './backlog-notice.js';
+export * from './bot-check.js';
 export * from './call.js';
 export * from './conditions.js';
 export * from './config/bot.js';

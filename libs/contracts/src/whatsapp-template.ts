@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.js';
 import { jsonObject, typedText } from './primitives.js';
-import { closedObject } from './validation.js';
+import { closedObject, oneOf } from './validation.js';
 
 export const templateNameSchema = z
   .string()
@@ -45,3 +45,15 @@ export function componentsOf({ parameters = [], components = [] }: TemplateUse):
     : Object.entries(parameters).map(([parameter_name, text]) => ({ type: 'text', parameter_name, text }));
   return values.length === 0 ? components : [...components, { type: 'body', parameters: values }];
 }
+
+/** A template to submit to Meta, which judges its content. */
+export const templateDraftShape = {
+  name: templateNameSchema,
+  language: templateLanguageSchema,
+  category: oneOf(['marketing', 'utility', 'authentication']),
+  /** Left out, `named` if a placeholder has a name. */
+  parameter_format: oneOf(['positional', 'named']).optional(),
+  /** In Meta's own form, with an example for each placeholder. */
+  components: z.array(jsonObject(LIMITS.nativeBytes)).min(1).max(10),
+};
+export type TemplateDraft = z.infer<z.ZodObject<typeof templateDraftShape>>;

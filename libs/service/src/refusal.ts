@@ -1,7 +1,14 @@
 import { type Checked, formatProblems, type Problem } from '#contracts';
 
 export type RefusalKind =
-  'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'too_many';
+  | 'invalid'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'too_many'
+  | 'bad_gateway';
 
 /** A request that Relevo understood and will not carry out. The message is for the caller. */
 export class Refusal extends Error {

@@ -3,9 +3,11 @@ import { readRunningInstance, RUNNING_INSTANCE_FILE } from '../running-instance.
 const DEFAULT_URL = 'http://127.0.0.1:3000';
 const TOKEN_VARIABLES = ['RELEVO_TOKEN', 'RELEVO_ADMIN_TOKEN'];
 
-/** The service behind each prefix that the commands call. Any other is tenant-config's. */
-const SERVICE_OF_PREFIX: Record<string, string> = {
+/** The service behind each prefix under `/v1`. Any other is tenant-config's. */
+export const SERVICE_OF_PREFIX: Record<string, string> = {
+  conversations: 'router',
   events: 'router',
+  calls: 'outbound-sender',
   messages: 'outbound-sender',
   'dead-letters': 'dlq-inspector',
 };

@@ -9,7 +9,7 @@ function withFilters(command: Command): Command {
   return command
     .option('--tenant <id>', 'only this tenant', once)
     .option('--bot <id>', 'only this bot', once)
-    .option('--stage <stage>', 'only ingest, router or outbound-sender', once)
+    .option('--stage <stage>', 'only this stage, such as ingest, router or outbound-sender', once)
     .option('--reason <reason>', 'only this reason, as "groups" shows it', once)
     .option('--since <time>', 'from this time: 2h, 2026-12-25 or 2026-12-25T10:00:00Z', once)
     .option('--until <time>', 'up to this time', once)

@@ -10,11 +10,24 @@ const eventRecordSchema = jobRecordSchema.extend({
   received_at: z.string().optional(),
   route: z.string().optional(),
   replies: z.int().optional(),
+  calls: z.int().optional(),
 });
 export type EventRecord = z.infer<typeof eventRecordSchema>;
 
-const messageRecordSchema = jobRecordSchema.extend({ maybe_duplicated: z.boolean().optional() });
+const messageRecordSchema = jobRecordSchema.extend({
+  kind: z.string().optional(),
+  method: z.string().optional(),
+  /** Relevo's own, such as an acknowledgement or an apology. It is no reply. */
+  courtesy: z.boolean().optional(),
+  maybe_duplicated: z.boolean().optional(),
+  platform_message_ids: z.array(z.string()).optional(),
+});
 export type MessageRecord = z.infer<typeof messageRecordSchema>;
+
+export function nounOf({ courtesy, kind }: MessageRecord): string {
+  if (courtesy) return 'courtesy';
+  return kind === 'call' ? 'call' : 'message';
+}
 
 /** All that the services hold of one trace, oldest first. */
 export interface Story {

@@ -1,11 +1,11 @@
 import type { JobRecord } from '#contracts';
 import { countOf } from '../terminal.js';
-import type { EventRecord, MessageRecord, Story } from './records.js';
+import { type EventRecord, type MessageRecord, nounOf, type Story } from './records.js';
 
 export type Step = [at: string, service: string, what: string];
 
-function stepsOf(job: JobRecord, service: string, noun: string, success: string): Step[] {
-  const { id, replay, accepted_at, ended_at, errors, status, reason } = job;
+function stepsOf(job: JobRecord, service: string, noun: string, ending: string): Step[] {
+  const { id, replay, accepted_at, ended_at, errors } = job;
   const steps: Step[] = [
     [accepted_at, service, `queued ${noun} ${id}${replay > 0 ? `, replay ${replay}` : ''}`],
     ...errors.map((error, index): Step => [
@@ -14,25 +14,38 @@ function stepsOf(job: JobRecord, service: string, noun: string, success: string)
       `attempt ${index + 1} failed: ${error.reason}: ${error.detail}`,
     ]),
   ];
-  if (ended_at)
-    steps.push([ended_at, service, status === 'failed' ? `made a dead letter: ${reason}` : success]);
+  if (ended_at) steps.push([ended_at, service, ending]);
   return steps;
 }
 
+function endingOfEvent({ status, reason, route, replies = 0, calls }: EventRecord): string {
+  if (status === 'failed') return `made a dead letter: ${reason}`;
+  if (status === 'unrouted') return 'matched no route';
+  return `route ${route} answered with ${countOf(replies, 'message')}${calls ? ` and ${countOf(calls, 'call')}` : ''}`;
+}
+
 function eventSteps(event: EventRecord): Step[] {
-  const { status, route, replies = 0, type, received_at, replay } = event;
-  const success =
-    status === 'unrouted'
-      ? 'matched no route'
-      : `route ${route} answered with ${countOf(replies, 'message')}`;
+  const { type, received_at, replay } = event;
   const receipt: Step[] =
     received_at && replay === 0 ? [[received_at, 'ingest', `received an event of type ${type}`]] : [];
-  return [...receipt, ...stepsOf(event, 'router', 'event', success)];
+  return [...receipt, ...stepsOf(event, 'router', 'event', endingOfEvent(event))];
+}
+
+function endingOfMessage(message: MessageRecord): string {
+  const { id, status, reason, method, courtesy, maybe_duplicated, platform_message_ids = [] } = message;
+  const what = `${nounOf(message)} ${id}${method ? ` (${method})` : ''}`;
+  if (status === 'cancelled') return `cancelled ${what}`;
+  if (status === 'expired') return `${what} expired`;
+  if (status !== 'failed')
+    return `sent ${what}${maybe_duplicated ? ', perhaps twice' : ''}${status === 'sent' ? '' : `; since ${status}`}`;
+  if (courtesy) return `dropped ${what}: ${reason}`;
+  // A later part was refused, or WhatsApp reported the failure by webhook.
+  const taken = platform_message_ids.length > 0 ? `sent ${what}, whole or in part, then ` : '';
+  return `${taken}made a dead letter: ${reason}`;
 }
 
 function messageSteps(message: MessageRecord): Step[] {
-  const success = `sent message ${message.id}${message.maybe_duplicated ? ', perhaps twice' : ''}`;
-  return stepsOf(message, 'outbound-sender', 'message', success);
+  return stepsOf(message, 'outbound-sender', nounOf(message), endingOfMessage(message));
 }
 
 /** What has happened so far, in order of time. */

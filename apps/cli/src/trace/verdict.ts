@@ -1,6 +1,6 @@
 import type { JobRecord } from '#contracts';
 import { countOf } from '../terminal.js';
-import type { Story } from './records.js';
+import { type EventRecord, type MessageRecord, nounOf, type Story } from './records.js';
 
 type Waiting = NonNullable<JobRecord['waiting']>;
 
@@ -23,42 +23,60 @@ function latestReplays<Job extends JobRecord>(jobs: Job[]): Job[] {
   return jobs.filter((job) => !jobs.some(({ id, replay }) => id === job.id && replay > job.replay));
 }
 
-function troubleOf(
-  job: JobRecord,
-  noun: 'event' | 'message',
-  stage: string,
-  { dead_letters }: Story,
-): string[] {
+function troubleOf(job: JobRecord, noun: string, stage: string, { dead_letters }: Story): string[] {
   const { waiting, status, reason, detail } = job;
   if (waiting) {
     const gate = noun === 'event' ? `route ${waiting.gate}` : `bot ${job.bot_id}`;
     return [`Not yet: the ${noun} ${describeWait(waiting, gate)}.`];
   }
   if (status === 'queued') return [`Not yet: the ${noun} is queued.`];
+  if (status === 'scheduled') return [`Not yet: the ${noun} is scheduled.`];
+  if (status === 'cancelled') return [`Not sent: the ${noun} was cancelled.`];
+  if (status === 'expired') return [`Not sent: the ${noun} expired first.`];
   if (status !== 'failed' || dead_letters.some((letter) => letter.stage === stage)) return [];
   return [
     `Failed (${reason}: ${detail}). Its dead letter is not open: it was discarded or has expired, or it or its replay is still in the broker.`,
   ];
 }
 
+function successesOf(messages: MessageRecord[]): string[] {
+  const taken = messages.filter(({ status }) => ['sent', 'delivered', 'read'].includes(status));
+  const counts = ['message', 'call'].flatMap((noun) => {
+    const { length } = taken.filter((message) => nounOf(message) === noun);
+    return length > 0 ? [countOf(length, noun)] : [];
+  });
+  const since = ['delivered', 'read'].flatMap((status) => {
+    const { length } = taken.filter((message) => message.status === status);
+    return length > 0 ? [`${length} ${status}`] : [];
+  });
+  if (counts.length === 0) return [];
+  return [`The platform took ${counts.join(' and ')}${since.length > 0 ? ` (${since.join(', ')})` : ''}.`];
+}
+
+function verdictOfEvent(event: EventRecord, story: Story): string[] {
+  const { type, status, route, replies, calls } = event;
+  // News of a message's delivery is in that message's trace, and no one expects a reply to it.
+  if (type !== 'status' && status === 'unrouted')
+    return ["No reply: none of the tenant's routes matches the event."];
+  if (type !== 'status' && replies === 0 && !calls)
+    return [`No reply: route ${route} handled the event and gave none.`];
+  return troubleOf(event, 'event', 'router', story);
+}
+
 /** How things stand now, and what to do about it: the answer to "why did this user get no reply?". */
 export function verdictOf(story: Story): string[] {
-  const [events, messages] = [latestReplays(story.events), latestReplays(story.messages)];
-  const made = events.reduce((sum, { replies = 0 }) => sum + replies, 0);
-  const sent = messages.filter(({ status }) => status === 'sent').length;
+  const events = latestReplays(story.events);
+  const messages = latestReplays(story.messages).filter(({ courtesy }) => !courtesy);
+  const made = events.reduce((sum, { replies = 0, calls = 0 }) => sum + replies + calls, 0);
   return [
-    ...(sent > 0 ? [`The platform took ${countOf(sent, 'message')}.`] : []),
-    ...events.flatMap((event) => {
-      if (event.status === 'unrouted') return ["No reply: none of the tenant's routes matches the event."];
-      if (event.replies === 0) return [`No reply: route ${event.route} handled the event and gave none.`];
-      return troubleOf(event, 'event', 'router', story);
-    }),
+    ...successesOf(messages),
+    ...events.flatMap((event) => verdictOfEvent(event, story)),
     ...(made > messages.length
       ? [
           `Not yet: outbound-sender has not taken ${countOf(made - messages.length, 'message')} from the router's outbox or the broker.`,
         ]
       : []),
-    ...messages.flatMap((message) => troubleOf(message, 'message', 'outbound-sender', story)),
+    ...messages.flatMap((message) => troubleOf(message, nounOf(message), 'outbound-sender', story)),
     ...story.dead_letters.map(
       ({ id, stage, reason, detail }) =>
         `Failed in ${stage} (${reason}: ${detail}). To try again: relevo dlq retry ${id}`,

@@ -1,16 +1,17 @@
 import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
-import { type ApplyReport, type Bot, botSchema, closedObject, nameSchema } from '#contracts';
+import { type ApplyReport, type Bot, type BotCheck, botSchema, closedObject, nameSchema } from '#contracts';
 import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
 import { mapBotSecrets } from '#tenancy';
-import { RegistrationsRepository } from '../webhooks/registrations.repository.js';
+import { BotChecks } from '../checks/bot-checks.js';
+import { BotStatus } from '../checks/bot-status.js';
 import { ConfigurationRepository } from './configuration.repository.js';
 import { ConfigurationService } from './configuration.service.js';
 import { documentAt, found, omitSecret, type PageQuery, pageQueryShape } from './resources.js';
 
 const listQuerySchema = closedObject({ ...pageQueryShape, tenant_id: nameSchema.optional() });
 
-function show(bot: Bot): object {
+function show(bot: Bot): Bot {
   return mapBotSecrets(bot, omitSecret);
 }
 
@@ -19,7 +20,8 @@ export class BotsController {
   constructor(
     private readonly configuration: ConfigurationService,
     private readonly repository: ConfigurationRepository,
-    private readonly registrations: RegistrationsRepository,
+    private readonly status: BotStatus,
+    private readonly checks: BotChecks,
   ) {}
 
   @Get()
@@ -36,8 +38,13 @@ export class BotsController {
 
   @Get(':id')
   async get(@IdParam(nameSchema) id: string): Promise<object> {
-    const bot = found(await this.repository.bots({ id }), 'bot');
-    return { ...show(bot), webhook_registration: await this.registrations.statusOf(id) };
+    return this.status.addTo(show(found(await this.repository.bots({ id }), 'bot')));
+  }
+
+  @Post(':id/check')
+  @HttpCode(200)
+  check(@IdParam(nameSchema) id: string): Promise<BotCheck> {
+    return this.checks.check(id);
   }
 
   @Post()

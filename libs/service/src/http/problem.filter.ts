@@ -20,12 +20,12 @@ const STATUS_OF_REFUSAL: Record<RefusalKind, number> = {
   conflict: 409,
   too_large: 413,
   too_many: 429,
+  bad_gateway: 502,
 };
 
 /** Routes that the API reserves for features that are not built. */
 const RESERVED_ROUTES: [RegExp, string][] = [
   [/^\w+ \/v1\/keys\b/, 'tenant API keys'],
-  [/^\w+ \/v1\/templates\b/, 'WhatsApp templates'],
   [/^\w+ \/v1\/audit\b/, 'the audit log'],
   [/^\w+ \/console\b/, 'the console'],
   [/^\w+ \/v1\/subscriptions\b/, 'subscriptions'],

@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Batcher, Pump } from '#concurrency';
+import type { Bot } from '#contracts';
+import { createLog, OutageLog } from '#telemetry';
+import { LiveConfig } from '#tenancy';
+import type { Chore, ChoreKey, ChoreState, Duty, Urgency } from './chore.js';
+import { ChoreRunner } from './chore-runner.js';
+import { ChoresRepository, type Claim } from './chores.repository.js';
+
+/** For each kind, so that a platform that hangs holds up no other. */
+const RUNS_AT_ONCE = 8;
+const RECHECK_INTERVAL_MS = 1000;
+const AWAIT_POLL_MS = 40;
+
+const log = createLog('tenant-config');
+
+interface Kind {
+  chore: Chore;
+  running: Set<Promise<void>>;
+  /** By subject. A bot may have thousands; an entry goes when its configuration is replaced. */
+  duties: WeakMap<Bot, Map<string, Duty>>;
+}
+
+function dutiesOf({ chore, duties }: Kind, bot: Bot): Map<string, Duty> {
+  if (bot.channel !== chore.channel) return new Map();
+  const known = duties.get(bot) ?? new Map(chore.dutiesOf(bot).map((duty) => [duty.subject ?? '', duty]));
+  duties.set(bot, known);
+  return known;
+}
+
+/** Keeps the table of chores in step with the configuration, and does those that are due. */
+@Injectable()
+export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly kinds = new Map<string, Kind>();
+  private readonly pump = new Pump(() => this.startDue(), new OutageLog(log, 'finding due chores'), 1000);
+  private readonly outage = new OutageLog(log, 'doing chores');
+  private readonly planning = new Batcher<void>(() => this.plan(), Infinity);
+  private readonly stopping = new AbortController();
+  private changes = 0;
+  private plannedChanges = -1;
+
+  constructor(
+    private readonly config: LiveConfig,
+    private readonly repository: ChoresRepository,
+    private readonly runner: ChoreRunner,
+  ) {}
+
+  /** Each chore adds itself as it is constructed. */
+  add(chore: Chore): void {
+    this.kinds.set(chore.kind, { chore, running: new Set(), duties: new WeakMap() });
+  }
+
+  onApplicationBootstrap(): void {
+    this.config.onChange(() => {
+      this.changes += 1;
+      this.pump.wake();
+    });
+    this.pump.start();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    await this.pump.stop();
+    await Promise.all([...this.kinds.values()].flatMap(({ running }) => [...running]));
+  }
+
+  /** Resolves once the table has every duty of this replica's configuration. */
+  planned(): Promise<void> {
+    return this.planning.add();
+  }
+
+  async stateOf<Facts>({ kind, botId, subject = '' }: ChoreKey): Promise<ChoreState<Facts> | undefined> {
+    return (await this.repository.statesOf<Facts>({ kind, botId, subject }))[0];
+  }
+
+  /** Makes a chore due for these subjects. One that is running runs again, since it may have missed the news. */
+  async hasten(kind: string, botId: string, urgency: Urgency, subjects = ['']): Promise<number[]> {
+    await this.planned();
+    const runs = await this.repository.hasten(kind, botId, subjects, urgency);
+    this.pump.wake();
+    return runs;
+  }
+
+  /** Hastens a chore and waits for it, on whichever replica. `fresh` is false if it does not end in time. */
+  async refresh<Facts>(
+    key: ChoreKey,
+    urgency: Urgency,
+    waitMs: number,
+  ): Promise<(ChoreState<Facts> & { fresh: boolean }) | undefined> {
+    const deadlineMs = performance.now() + waitMs;
+    const [run = Infinity] = await this.hasten(key.kind, key.botId, urgency, [key.subject ?? '']);
+    for (;;) {
+      const state = await this.stateOf<Facts>(key);
+      if (!state) return undefined;
+      const fresh = state.lastRun >= run;
+      const isLate = performance.now() + Math.max(state.dueInMs, AWAIT_POLL_MS) > deadlineMs;
+      if (fresh || isLate || this.stopping.signal.aborted) return { ...state, fresh };
+      await sleep(AWAIT_POLL_MS);
+    }
+  }
+
+  private async plan(): Promise<void> {
+    const { changes } = this;
+    if (!this.config.loaded || changes === this.plannedChanges) return;
+    const bots = [...this.config.bots];
+    const duties = [...this.kinds].flatMap(([name, kind]) =>
+      bots.flatMap((bot) =>
+        [...dutiesOf(kind, bot)].map(([subject, duty]) => ({
+          ...duty,
+          kind: name,
+          botId: bot.id,
+          subject,
+          firstRestMs: kind.chore.firstRestMs ?? 0,
+        })),
+      ),
+    );
+    await this.repository.plan(
+      [...this.kinds.keys()],
+      bots.map(({ id }) => id),
+      duties,
+    );
+    this.plannedChanges = changes;
+  }
+
+  private async startDue(): Promise<number> {
+    if (!this.config.loaded) return RECHECK_INTERVAL_MS;
+    await this.planned();
+    const room = [...this.kinds].map(([kind, { running }]) => ({ kind, size: RUNS_AT_ONCE - running.size }));
+    for (const claim of await this.repository.claim(room)) {
+      const kind = this.kinds.get(claim.kind);
+      if (!kind) continue;
+      const run: Promise<void> = this.run(kind, claim).finally(() => {
+        kind.running.delete(run);
+        this.pump.wake();
+      });
+      kind.running.add(run);
+    }
+    return RECHECK_INTERVAL_MS;
+  }
+
+  /** If it throws, the chore comes due again when its lease ends. */
+  private async run(kind: Kind, claim: Claim): Promise<void> {
+    const bot = this.config.bot(claim.botId);
+    try {
+      if (bot && dutiesOf(kind, bot).get(claim.subject)?.fingerprint === claim.fingerprint) {
+        await this.runner.run(kind.chore, bot, claim, this.stopping.signal);
+      } else {
+        // Another replica planned from a different copy of the configuration. They will agree in a moment.
+        await sleep(RECHECK_INTERVAL_MS);
+        this.changes += 1;
+        await this.repository.finish(claim, { restMs: 0 });
+      }
+      this.outage.succeeded();
+    } catch (error) {
+      this.outage.failed(error);
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export * from './commands.js';
+export * from './diagnosis.js';
+export * from './inquiries.js';
