@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, it } from 'vitest';
-import { shipAccountNotice } from '#contracts';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { Broker } from '#broker';
+import { shipAccountNotice, type WhatsAppBot } from '#contracts';
+import { AccountFacts } from '../apps/outbound-sender/src/accounts/account-facts.js';
 import type { WhatsAppApp } from '../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, range } from './support/bots.js';
-import { withChannel } from './support/clean-slate.js';
+import { SHARDS, withChannel } from './support/clean-slate.js';
 import { useInstallation } from './support/fixture.js';
 import { ONE_PROCESS } from './support/installation.js';
 import { until } from './support/until.js';
@@ -243,5 +245,46 @@ describe.concurrent('news of an account', () => {
     app.setStanding({ throughput: 'HIGH', qualityRating: 'YELLOW', messagingLimit: 'TIER_UNLIMITED' });
     await publish(notice(app, 'phone_number_quality_update', {}));
     await standing().toMatchObject({ per_second: 1000, quality: 'YELLOW', messaging_tier: 'TIER_UNLIMITED' });
+  });
+});
+
+describe('what the sender is told', () => {
+  let broker: Broker;
+  let facts: AccountFacts;
+  beforeAll(async () => {
+    broker = new Broker(context.relevo.urls.amqp, SHARDS);
+    facts = new AccountFacts(broker);
+    await until('the broker is connected', () => broker.publisher.available);
+  });
+  afterAll(() => facts.onApplicationShutdown().then(() => broker.close()));
+
+  const vet = (app: WhatsAppApp, use: object, number = 0) =>
+    facts.vetTemplate({ id: app.name } as WhatsAppBot, app.numbers[number].phoneNumberId, {
+      name: 'order',
+      language: 'en_US',
+      ...use,
+    });
+
+  it('refuses on what Meta has now, and leaves to Meta what it cannot know', async () => {
+    const app = await addApp();
+    const refusal = await until('tenant-config answers', async () => (await vet(app, {})).refusal);
+    expect(refusal.reason).toBe('template_unavailable');
+    app.templates.add({ name: 'order', body: 'Order {{1}} is ready' });
+    expect(await vet(app, { parameters: ['7'] })).toEqual({ category: 'UTILITY' });
+    expect((await vet(app, {})).refusal?.detail).toContain('takes 1 value, not 0');
+    expect((await vet(app, { language: 'es' })).refusal?.detail).toContain('it exists in en_US');
+    await until('the rate is known', () => facts.perSecondOf(app.name, app.numbers[0].phoneNumberId) === 80);
+    app.revokeToken();
+    expect(await vet(app, { name: 'unheard_of' })).toEqual({});
+  });
+
+  it("refuses another tenant's template, even while syncs fail", async () => {
+    const { app, guest } = await addSharedApp();
+    await create(guest, 'order');
+    await app.templates.setStatus({ name: 'order' }, 'APPROVED').accepted;
+    expect(await vet(app, {}, 1)).toEqual({ category: 'UTILITY' });
+    expect((await vet(app, {}, 0)).refusal?.reason).toBe('template_unavailable');
+    app.revokeToken();
+    expect((await vet(app, {}, 0)).refusal?.reason).toBe('template_unavailable');
   });
 });
