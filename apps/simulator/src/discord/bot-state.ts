@@ -4,7 +4,6 @@ import type { LimitOptions } from '../core/limit-options.js';
 import { RecentMap } from '../core/recent-map.js';
 import type { Runtime } from '../core/runtime.js';
 import { SendGate } from '../core/send-gate.js';
-import type { SentMessage } from '../core/types.js';
 import type { JsonObject } from '../http/exchange.js';
 import type { WebhookUrl } from '../http/webhook-client.js';
 import { faultWording } from './answers.js';
@@ -13,7 +12,6 @@ import { PRIVILEGED_INTENTS } from './gateway/protocol.js';
 import { Sessions, type GatewaySettings } from './gateway/sessions.js';
 import type { DiscordMessage } from './gateway/user-message.js';
 import { DiscordLimiter, type DiscordLimits } from './limits.js';
-import type { Draft } from './message-body.js';
 import { Places } from './places.js';
 import { SigningKey } from './signing-key.js';
 import { nextSnowflake } from './snowflake.js';
@@ -29,6 +27,10 @@ export interface DiscordBotOptions {
   privateKey?: string;
   /** Without one, interactions go through the Gateway. */
   webhookUrl?: WebhookUrl;
+  /** Where webhook events go: `webhookUrl` unless given. */
+  eventsUrl?: WebhookUrl;
+  /** One retry for each. */
+  eventRetryDelaysMs?: readonly number[];
   gateway?: Partial<GatewaySettings>;
   /** The bit set that the bot is said to have in every guild. */
   permissions?: string;
@@ -43,6 +45,11 @@ export interface DiscordBotOptions {
   mediaUrlLifetimeMs?: number;
 }
 
+export interface Original {
+  id: string;
+  loading: boolean;
+}
+
 export interface OpenInteraction {
   readonly chat: string;
   readonly id: unknown;
@@ -54,7 +61,7 @@ export interface OpenInteraction {
   onCallback?: () => void;
   callback?: JsonObject;
   /** The message that `@original` names. There is none until the interaction is acknowledged. */
-  original?: { id: string; loading: boolean };
+  original?: Original;
 }
 
 /** What Discord knows about one application. Its users and its API calls both work on this. */
@@ -109,18 +116,6 @@ export class DiscordBotState {
       (flags, name) => flags | PRIVILEGED_INTENTS[name].flag,
       0,
     );
-  }
-
-  /** Puts the draft on record, and returns it as Discord's message object. */
-  publish(draft: Draft, place: Pick<SentMessage, 'chat' | 'via' | 'messageId' | 'arrivedAtMs'>): JsonObject {
-    const { text, buttons, body } = draft;
-    this.gate.record.accept({ channel: 'discord', ...place, text, buttons, body });
-    const message = this.messages.put(this.messageObject(place.messageId, place.chat, body));
-    this.sessions.dispatch('MESSAGE_CREATE', {
-      ...message,
-      guild_id: this.places.channel(place.chat)?.guild,
-    });
-    return message;
   }
 
   messageObject(id: string, chat: string, body: JsonObject): DiscordMessage {

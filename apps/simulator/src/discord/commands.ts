@@ -19,7 +19,7 @@ const slashName = z
   .regex(/^[-_'\p{L}\p{N}\p{sc=Deva}\p{sc=Thai}]{1,32}$/u, 'Command name is invalid')
   .refine((name) => name === name.toLowerCase(), 'Command name is invalid');
 
-export const choices = z
+export const choiceList = z
   .array(z.looseObject({ name: textUpTo(100).min(1), value: z.union([textUpTo(100), z.number()]) }))
   .max(OPTIONS_MAX);
 
@@ -38,7 +38,7 @@ function optionsOf(depth: number): z.ZodType<Option[]> {
       description: textUpTo(100).min(1),
       required: z.boolean().nullish(),
       autocomplete: z.boolean().nullish(),
-      choices: choices.nullish(),
+      choices: choiceList.nullish(),
       options: (depth > 0 ? optionsOf(depth - 1) : z.tuple([])).nullish(),
     })
     .refine(

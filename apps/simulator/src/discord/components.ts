@@ -11,7 +11,14 @@ const SELECT_OPTIONS_MAX = 25;
 const OPTION_TEXT_MAX = 100;
 const PLACEHOLDER_MAX = 150;
 
-export const ComponentType = { row: 1, button: 2, select: 3 } as const;
+export const ComponentType = {
+  row: 1,
+  button: 2,
+  select: 3,
+  textInput: 4,
+  textDisplay: 10,
+  label: 18,
+} as const;
 const LINK_STYLE = 5;
 
 export function textUpTo(codePointsMax: number): z.ZodString {
@@ -20,7 +27,7 @@ export function textUpTo(codePointsMax: number): z.ZodString {
     .refine((text) => fitsCodePoints(text, codePointsMax), `Must be ${codePointsMax} or fewer in length.`);
 }
 
-const customId = textUpTo(CUSTOM_ID_MAX).min(1);
+export const customId = textUpTo(CUSTOM_ID_MAX).min(1);
 
 const button = z
   .object({
@@ -45,7 +52,7 @@ const option = z.object({
   description: textUpTo(OPTION_TEXT_MAX).nullish(),
 });
 
-const select = z.object({
+export const select = z.object({
   type: z.literal(ComponentType.select),
   custom_id: customId,
   placeholder: textUpTo(PLACEHOLDER_MAX).nullish(),

@@ -1,17 +1,23 @@
+import { toDelivery } from '../core/deliveries.js';
 import { SimulatedBot } from '../core/simulated-bot.js';
 import type { Actor, Delivery, Id, Payload, PressInput, SayInput, WebhookAnswer } from '../core/types.js';
 import type { JsonObject } from '../http/exchange.js';
 import type { WebhookUrl } from '../http/webhook-client.js';
 import { discordChatOf, toSnowflake } from './actors.js';
 import type { DiscordBotState } from './bot-state.js';
+import type { EventDelivery } from './event-delivery.js';
 import { DiscordGateway } from './gateway/gateway.js';
 import { Close } from './gateway/protocol.js';
 import type { InteractionDelivery } from './interaction-delivery.js';
 import {
+  autocompleteInteraction,
   commandInteraction,
   componentInteraction,
+  modalInteraction,
   pingInteraction,
+  type AutocompleteInput,
   type DiscordInteraction,
+  type SubmitInput,
 } from './interactions.js';
 import { GLOBAL_SCOPE } from './management-routes.js';
 
@@ -24,11 +30,13 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
   readonly gateway: DiscordGateway;
   readonly #state: DiscordBotState;
   readonly #delivery: InteractionDelivery;
+  readonly #events: EventDelivery;
 
-  constructor(name: string, state: DiscordBotState, delivery: InteractionDelivery) {
+  constructor(name: string, state: DiscordBotState, delivery: InteractionDelivery, events: EventDelivery) {
     super(name, state.gate);
     this.#state = state;
     this.#delivery = delivery;
+    this.#events = events;
     this.applicationId = state.applicationId;
     this.token = state.token;
     this.publicKey = state.key.publicKeyHex;
@@ -44,8 +52,16 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
     this.#state.webhookUrl = url;
   }
 
+  get eventsUrl(): WebhookUrl | undefined {
+    return this.#events.url;
+  }
+
+  set eventsUrl(url: WebhookUrl | undefined) {
+    this.#events.url = url;
+  }
+
   get pendingCount(): number {
-    return this.#delivery.pendingCount;
+    return this.#delivery.pendingCount + this.#events.pendingCount;
   }
 
   /** Sends that `enforce_nonce` answered with an earlier message. They are not on record. */
@@ -85,6 +101,29 @@ export class DiscordBot extends SimulatedBot<DiscordInteraction> {
 
   ping(): Delivery<DiscordInteraction> {
     return this.post(pingInteraction(this.#state));
+  }
+
+  autocomplete(input: AutocompleteInput): Delivery<DiscordInteraction> {
+    return this.post(autocompleteInteraction(this.#state, input));
+  }
+
+  submit(input: SubmitInput): Delivery<DiscordInteraction> {
+    return this.post(modalInteraction(this.#state, input));
+  }
+
+  /** A webhook event, or without a type the PING that tests its URL. */
+  event(type?: string, data: JsonObject = {}): Delivery<JsonObject> {
+    const isPing = type === undefined;
+    const content = isPing
+      ? { type: 0 }
+      : { type: 1, event: { type, timestamp: new Date().toISOString(), data } };
+    const payload = { version: 1, application_id: this.applicationId, ...content };
+    return toDelivery(payload, this.#events.deliver(payload, isPing));
+  }
+
+  /** Whether the user still sees the interaction's loading message. */
+  isThinking({ payload }: { payload: { token: string } }): boolean {
+    return this.#state.interactionsByToken.get(payload.token)?.original?.loading ?? false;
   }
 
   chatOf(actor: Actor): string {

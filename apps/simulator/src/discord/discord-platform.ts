@@ -6,22 +6,15 @@ import { BLOCKED_USER_AGENT, failure, UNKNOWN_INTERACTION, UNKNOWN_WEBHOOK } fro
 import { DiscordBotState, type DiscordBotOptions } from './bot-state.js';
 import type { Handler } from './call.js';
 import { GONE } from './cdn.js';
+import { CHANNEL_ROUTES } from './channel-routes.js';
 import { DiscordBot } from './discord-bot.js';
+import { EventDelivery } from './event-delivery.js';
 import { GatewayServer } from './gateway/gateway-server.js';
 import { InteractionDelivery } from './interaction-delivery.js';
+import { INTERACTION_ROUTES } from './interaction-routes.js';
 import { MANAGEMENT_ROUTES } from './management-routes.js';
-import { answerInteraction, createMessage, getMessage, takeCallback } from './message-routes.js';
 
-const ROUTES = new Routes<Handler>({
-  'POST /channels/:chat/messages': createMessage,
-  'GET /channels/:chat/messages/:message': getMessage,
-  'POST /interactions/:id/:token/callback': takeCallback,
-  'PATCH /webhooks/:application/:token/messages/@original': ({ bot, params, request }) =>
-    answerInteraction(bot, params.token ?? '', 'original', request),
-  'POST /webhooks/:application/:token': ({ bot, params, request }) =>
-    answerInteraction(bot, params.token ?? '', 'follow_up', request),
-  ...MANAGEMENT_ROUTES,
-});
+const ROUTES = new Routes<Handler>({ ...CHANNEL_ROUTES, ...INTERACTION_ROUTES, ...MANAGEMENT_ROUTES });
 
 export class DiscordPlatform implements Api {
   readonly tooLarge = failure(413, 40005, 'Request entity too large');
@@ -45,7 +38,12 @@ export class DiscordPlatform implements Api {
       throw new Error('Another Discord bot already has this token or application id');
     }
     const delivery = new InteractionDelivery(this.#runtime, state, options);
-    const bot = new DiscordBot(options.name ?? this.#directory.defaultName('discord'), state, delivery);
+    const bot = new DiscordBot(
+      options.name ?? this.#directory.defaultName('discord'),
+      state,
+      delivery,
+      new EventDelivery(state, options),
+    );
     this.#directory.add(bot);
     this.#botsByAuthorization.set(authorization, state);
     this.#botsByApplicationId.set(state.applicationId, state);

@@ -5,7 +5,6 @@ import {
   STOPPED,
   TOO_MANY_PENDING,
   toWebhookAnswer,
-  unixSeconds,
 } from '../core/deliveries.js';
 import type { Runtime } from '../core/runtime.js';
 import { Slots } from '../core/slots.js';
@@ -114,13 +113,7 @@ export class InteractionDelivery {
   }
 
   #post(json: string, key: SigningKey): Promise<Attempt> {
-    const timestamp = String(unixSeconds());
-    const headers = {
-      'content-type': 'application/json',
-      'user-agent': 'Discord-Interactions/1.0',
-      'x-signature-timestamp': timestamp,
-      'x-signature-ed25519': key.signHex(timestamp + json),
-    };
+    const headers = key.headersFor(json);
     const url = this.#bot.webhookUrl;
     return this.#runtime.webhooks.attempt({ url, headers, body: json, timeoutMs: this.#answerDeadlineMs });
   }

@@ -19,6 +19,17 @@ const OptionType = { string: 3, attachment: 11 };
 
 export type DiscordInteraction = JsonObject & { id: string; token: string; type: number };
 
+export interface AutocompleteInput extends Actor {
+  command: string;
+  option: string;
+  value: string;
+}
+
+export interface SubmitInput extends Actor {
+  customId: string;
+  fields: Record<string, string>;
+}
+
 export function pingInteraction(bot: DiscordBotState): DiscordInteraction {
   return envelope(bot, InteractionType.ping);
 }
@@ -60,6 +71,22 @@ export function componentInteraction(bot: DiscordBotState, input: PressInput): D
       ? { component_type: ComponentType.select, custom_id: select, values: [value] }
       : { component_type: ComponentType.button, custom_id: value },
   };
+}
+
+/** The user is typing `value` into an option of a command. */
+export function autocompleteInteraction(bot: DiscordBotState, input: AutocompleteInput): DiscordInteraction {
+  const options = [{ type: OptionType.string, name: input.option, value: input.value, focused: true }];
+  const data = { id: COMMAND_ID, type: 1, name: input.command, options };
+  return { ...envelope(bot, InteractionType.autocomplete), ...setting(bot, input), data };
+}
+
+export function modalInteraction(bot: DiscordBotState, input: SubmitInput): DiscordInteraction {
+  const components = Object.entries(input.fields).map(([custom_id, value]) => ({
+    type: ComponentType.label,
+    component: { type: ComponentType.textInput, custom_id, value },
+  }));
+  const data = { custom_id: input.customId, components };
+  return { ...envelope(bot, InteractionType.modalSubmit), ...setting(bot, input), data };
 }
 
 function envelope(bot: DiscordBotState, type: number): DiscordInteraction {

@@ -36,13 +36,16 @@ export class DiscordLimiter {
     };
   }
 
-  inChannel(channel: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+  globally(nowMs: number, accept: () => ApiAnswer): ApiAnswer {
     const waitMs = this.#global.waitMs(WHOLE_BOT, nowMs);
     if (waitMs > 0) return rateLimited(waitMs, true);
-    return through(this.#channels, channel, nowMs, () => {
-      this.#global.count(WHOLE_BOT, nowMs);
-      return accept();
-    });
+    const answer = accept();
+    if (answer.status !== 429) this.#global.count(WHOLE_BOT, nowMs);
+    return answer;
+  }
+
+  inChannel(channel: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+    return this.globally(nowMs, () => through(this.#channels, channel, nowMs, accept));
   }
 
   takeIdentify(key: number, nowMs: number): boolean {

@@ -1,7 +1,7 @@
 import type { ApiAnswer } from '../http/exchange.js';
 import { userObject } from './actors.js';
 import { failure, invalidForm, MISSING_ACCESS, ok } from './answers.js';
-import type { Call, Handler } from './call.js';
+import { action, read, type Call, type Handler } from './call.js';
 import { commandList } from './commands.js';
 import { readBody } from './message-body.js';
 import { guildObject } from './places.js';
@@ -12,15 +12,15 @@ const PAGE_GUILDS_MAX = 200;
 export const GLOBAL_SCOPE = '';
 
 export const MANAGEMENT_ROUTES: Record<string, Handler> = {
-  'GET /gateway/bot': describeGateway,
-  'GET /users/@me': ({ bot }) => ok(bot.user),
-  'GET /users/@me/guilds': listGuilds,
-  'GET /applications/@me': describeApplication,
-  'GET /applications/:application/commands': listCommands,
-  'PUT /applications/:application/commands': replaceCommands,
-  'GET /applications/:application/guilds/:guild/commands': listCommands,
-  'PUT /applications/:application/guilds/:guild/commands': replaceCommands,
-  'GET /channels/:chat': describeChannel,
+  'GET /gateway/bot': read('getGateway', describeGateway),
+  'GET /users/@me': read('getUser', ({ bot }) => ok(bot.user)),
+  'GET /users/@me/guilds': read('listGuilds', listGuilds),
+  'GET /applications/@me': read('getApplication', describeApplication),
+  'GET /applications/:application/commands': read('listCommands', listCommands),
+  'PUT /applications/:application/commands': action('putCommands', replaceCommands),
+  'GET /applications/:application/guilds/:guild/commands': read('listCommands', listCommands),
+  'PUT /applications/:application/guilds/:guild/commands': action('putCommands', replaceCommands),
+  'GET /channels/:chat': read('getChannel', describeChannel),
 };
 
 function describeGateway({ bot }: Call): ApiAnswer {

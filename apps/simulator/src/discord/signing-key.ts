@@ -1,4 +1,5 @@
 import { createPrivateKey, createPublicKey, randomBytes, sign, type KeyObject } from 'node:crypto';
+import { unixSeconds } from '../core/deliveries.js';
 
 /** The DER that precedes an Ed25519 seed in PKCS #8 (RFC 8410); Node imports no bare seed. */
 const PKCS8_PREFIX_HEX = '302e020100300506032b657004220420';
@@ -18,7 +19,13 @@ export class SigningKey {
     this.publicKeyHex = publicDer.subarray(-KEY_BYTES).toString('hex');
   }
 
-  signHex(text: string): string {
-    return sign(null, Buffer.from(text), this.#key).toString('hex');
+  headersFor(json: string): Record<string, string> {
+    const timestamp = String(unixSeconds());
+    return {
+      'content-type': 'application/json',
+      'user-agent': 'Discord-Interactions/1.0',
+      'x-signature-timestamp': timestamp,
+      'x-signature-ed25519': sign(null, Buffer.from(timestamp + json), this.#key).toString('hex'),
+    };
   }
 }
