@@ -193,7 +193,7 @@ describe.concurrent('managing templates', () => {
   });
 });
 
-describe.concurrent('news of an account', () => {
+describe('news of an account', () => {
   it('holds whatever its order, and passes what cannot be read to the dead letters', async () => {
     const app = await addApp({});
     app.revokeToken();
