@@ -21,7 +21,7 @@ export const LIMITS = {
   nativeBytes: 256 * KIB,
   attachments: 10,
   /** The files of one request that Relevo fetches and uploads, together. */
-  uploadBytes: 50 * MIB,
+  uploadBytes: 25 * MIB,
   listItems: 100,
   templateValueLength: 2048,
   replyTextLength: 65_536,
