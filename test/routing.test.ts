@@ -4,34 +4,26 @@ import type { TelegramBot } from '../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS, range } from './support/bots.js';
 import { ask, eventsAt, gapsBetween, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
+import {
+  counting,
+  handledBot as handledBy,
+  type HandledBotOptions,
+  QUICK_RETRY,
+  replying,
+} from './support/handled-bot.js';
 import { type Logic, Respond } from './support/handler-server.js';
-import type { BotOptions } from './support/installation.js';
 import { telegramMessage } from './support/payloads.js';
 import { until } from './support/until.js';
 
 const context = useInstallation([['all'], ['router']]);
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
-const QUICK_RETRY = { attempts: 3, initial_delay_ms: 10 };
 const user = 15550001;
 
 const says = (text: string, when?: object) => ({ when, reply: { text } });
-const replying = (...texts: string[]) => ({ replies: texts.map((text) => ({ text })) });
 
-function counting({ state }) {
-  const count = (state.count ?? 0) + 1;
-  return { ...replying(`${count}`), state: { count } };
-}
-
-/** A Telegram bot whose one route is a handler. */
-async function handledBot(
-  logic: Logic,
-  { http = {}, route = {}, ...options }: BotOptions & { http?: object; route?: object } = {},
-) {
-  const handler = await context.relevo.handler(logic);
-  const routes = [{ http: { ...handler.action, ...http }, retry: QUICK_RETRY, ...route }];
-  return { handler, bot: await context.relevo.addBot<TelegramBot>('telegram', { routes, ...options }) };
-}
+const handledBot = (logic: Logic, options?: HandledBotOptions) =>
+  handledBy(context.relevo, 'telegram', logic, options);
 
 describe.concurrent('conditions', () => {
   it('takes the first route whose every condition holds', async () => {
@@ -124,16 +116,13 @@ describe.concurrent('conditions', () => {
     const handler = await context.relevo.handler(() => replying('reply'));
     const bot = await context.relevo.addBot('whatsapp', { routes: [{ http: handler.action }] });
     await ask(bot, { user, text: 'hi' });
+    const messages = `/v1/messages?chat_id=${user}&bot_id=${bot.name}`;
     await until(
-      'both statuses are passed over',
-      async () =>
-        (await context.relevo.metric(
-          'relevo_events_handled_total',
-          `tenant_id="${bot.name}"`,
-          'outcome="unrouted"',
-        )) === 2,
+      'its statuses are in',
+      async () => (await context.relevo.api('GET', messages)).body.data[0].status === 'delivered',
     );
-    expect(handler.calls).toHaveLength(1);
+    await ask(bot, { user, text: 'again' });
+    expect(handler.calls.map(({ event }) => event.text)).toEqual(['hi', 'again']);
   });
 
   it('never answers a delivery status, but hands it to a route that asks for it', async () => {
@@ -353,14 +342,8 @@ describe.concurrent('the http action', () => {
     ],
     ['too large an answer', new Respond(200, ' '.repeat(2 ** 20 + 1)), 'answer_too_large', /1048576 bytes/],
     ['a 202', new Respond(202), 'late_answer_unsupported', /late answers.*not supported/],
-    ['calls', { ...valid, calls: [{ method: 'getMe' }] }, 'invalid_answer', /calls.*not supported/],
+    ['a call with no method', { ...valid, calls: [{}] }, 'invalid_answer', /calls\[0\].method: is required/],
     ['a handover', { ...valid, handover: {} }, 'invalid_answer', /handover.*not supported/],
-    [
-      'Markdown',
-      { replies: [{ text: '*hi*', format: 'markdown' }] },
-      'invalid_answer',
-      /markdown.*not supported/,
-    ],
   ])('commits nothing of %s, and names the cause in a dead letter', async (_, answer, reason, detail) => {
     const { bot, calls, replies, state } = await afterAnswer(() => answer);
     expect([calls.length, replies, state]).toEqual([1, ['went on'], {}]);
@@ -529,7 +512,6 @@ describe.concurrent('features that are not built', () => {
   it.each([
     ['POST', '/v1/events/1/answer', 'late answers'],
     ['POST', '/v1/broadcasts', 'broadcasts'],
-    ['POST', '/v1/calls', 'platform calls'],
     ['POST', '/v1/keys', 'keys'],
     ['DELETE', '/v1/messages/1', 'cancelling'],
     ['POST', '/proxy/telegram/bot1:a/getMe', 'drop-in'],

@@ -1,20 +1,22 @@
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { SendResult } from '#contracts';
-import type { DiscordBot, SimulatedBot, WhatsAppApp } from '../apps/simulator/src/index.js';
+import type { Channel, DiscordBot, SimulatedBot, WhatsAppApp } from '../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, range, textsTo } from './support/bots.js';
 import { gapsBetween, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
+import { QUICK_RETRY } from './support/handled-bot.js';
+import type { BotOptions } from './support/installation.js';
+import { accepted, reached } from './support/sends.js';
 import { until } from './support/until.js';
 
 const context = useInstallation([['all'], ['outbound-sender']]);
 
 const CHANNELS = ['telegram', 'discord', 'whatsapp'] as const;
-const QUICK_RETRY = { attempts: 3, initial_delay_ms: 10 };
-const BLOCKED = {
+const REFUSED = {
   kind: 'refusal',
-  status: 403,
-  body: { ok: false, error_code: 403, description: 'Forbidden: bot was blocked by the user' },
+  status: 400,
+  body: { ok: false, error_code: 400, description: 'Bad Request: BUTTON_DATA_INVALID' },
 } as const;
 const chat_id = '15550001';
 
@@ -38,12 +40,17 @@ beforeAll(async () => {
 });
 afterAll(() => observer?.close());
 
-/** Returns the id of a message that must be accepted. */
-async function send(bot: SimulatedBot, message: object) {
-  const { status, body } = await context.relevo.send(bot, { chat_id, ...message });
-  expect(status, `${body.detail}`).toBe(202);
-  return body.id as string;
+/** Windows and statuses have tests of their own. */
+function addBot<Bot extends SimulatedBot>(channel: Channel, { bot, simulator, ...options }: BotOptions = {}) {
+  const window = channel === 'whatsapp' ? 'ignore' : undefined;
+  return context.relevo.addBot<Bot>(channel, {
+    ...options,
+    bot: { window, ...bot },
+    simulator: { statuses: false, ...simulator },
+  });
 }
+
+const send = (bot: SimulatedBot, message: object) => accepted(context.relevo, bot, { chat_id, ...message });
 
 async function sendInTurn(bot: SimulatedBot, count: number, chat = chat_id) {
   const ids = [];
@@ -53,12 +60,7 @@ async function sendInTurn(bot: SimulatedBot, count: number, chat = chat_id) {
 
 const describeMessage = async (id: string) => (await context.relevo.api('GET', `/v1/messages/${id}`)).body;
 
-function ended(id: string, status = 'sent') {
-  return until(`the message is ${status}`, async () => {
-    const message = await describeMessage(id);
-    return message.status === status && message;
-  });
-}
+const ended = (id: string, status = 'sent') => reached(context.relevo, id, status);
 
 const countOf = (metric: string, bot: SimulatedBot) =>
   context.relevo.metric(metric, `tenant_id="${bot.name}"`);
@@ -67,7 +69,7 @@ describe.concurrent('POST /v1/messages', () => {
   it.each(CHANNELS)(
     'sends text and buttons on %s, and reports it by API and on relevo.results',
     async (channel) => {
-      const bot = await context.relevo.addBot(channel);
+      const bot = await addBot(channel);
       const buttons = [
         [
           { label: 'Yes', value: 'y' },
@@ -96,7 +98,7 @@ describe.concurrent('POST /v1/messages', () => {
 
   it('sends once for one Idempotency-Key, on whichever replica, and keeps tenants apart', async () => {
     const { relevo } = context;
-    const [bot, other] = await Promise.all(range(2).map(() => relevo.addBot('telegram')));
+    const [bot, other] = await Promise.all(range(2).map(() => addBot('telegram')));
     const sendKeyed = (from: SimulatedBot, text: string) =>
       relevo.send(from, { chat_id, text }, { 'idempotency-key': 'order-7' });
 
@@ -115,7 +117,7 @@ describe.concurrent('POST /v1/messages', () => {
 
   it('refuses at once what could never be sent, and says why', async () => {
     const { relevo } = context;
-    const [bot, other] = await Promise.all(range(2).map(() => relevo.addBot('telegram')));
+    const [bot, other] = await Promise.all(range(2).map(() => addBot('telegram')));
     const cases: [object, number, RegExp][] = [
       [{ text: undefined }, 400, /text: is required/],
       [{ text: ' \n' }, 400, /text: must not be blank/],
@@ -125,7 +127,7 @@ describe.concurrent('POST /v1/messages', () => {
       [{ butons: [] }, 400, /did you mean "buttons"/],
       [{ buttons: [[{ label: 'Long', value: 'x'.repeat(65) }]] }, 400, /at most 64/],
       [{ send_at: '2030-01-01T00:00:00Z' }, 400, /send_at.*not supported/],
-      [{ template: {} }, 400, /template.*not supported/],
+      [{ template: {} }, 400, /template.name: is required/],
       [{ bot_id: 'nobody' }, 404, /has no bot/],
       [{ bot_id: other.name }, 404, /has no bot/],
     ];
@@ -144,7 +146,7 @@ describe.concurrent('POST /v1/messages', () => {
   it("sends from a tenant's own WhatsApp numbers only", async () => {
     const { relevo } = context;
     const numbers = ['20001', '20002', '20003'].map((phoneNumberId) => ({ phoneNumberId }));
-    const app = relevo.simulate<WhatsAppApp>('whatsapp', { numbers });
+    const app = relevo.simulate<WhatsAppApp>('whatsapp', { numbers, statuses: false });
     const credentials = credentialsOf(app);
     await relevo.apply({
       tenants: [{ id: app.name }, { id: 'neighbour' }],
@@ -152,6 +154,7 @@ describe.concurrent('POST /v1/messages', () => {
         {
           ...credentials,
           tenant: app.name,
+          window: 'ignore',
           numbers: credentials.numbers?.map((number, index) => ({
             ...number,
             tenant: index === 2 ? 'neighbour' : app.name,
@@ -174,11 +177,11 @@ describe.concurrent('POST /v1/messages', () => {
   });
 
   it('fails a message that the platform refuses, with no second attempt, and goes on', async () => {
-    const bot = await context.relevo.addBot('telegram');
-    bot.inject({ fault: BLOCKED });
+    const bot = await addBot('telegram');
+    bot.inject({ fault: REFUSED });
     const [id] = await sendInTurn(bot, 2);
 
-    const failure = { id, status: 'failed', reason: 'blocked_by_user' };
+    const failure = { id, status: 'failed', reason: 'invalid_button' };
     expect(await ended(id, 'failed')).toMatchObject(failure);
     expect(
       await until('the result is published', () => results.find((each) => each.id === id)),
@@ -198,7 +201,7 @@ describe.concurrent('long text', () => {
   it.each(CHANNELS)(
     'is split for %s with nothing lost, and the buttons on the last part',
     async (channel) => {
-      const bot = await context.relevo.addBot(channel);
+      const bot = await addBot(channel);
       const words = range(1500).map((index) => `${index}👩‍👩‍👧`);
       const buttons = [[{ label: 'More', value: 'more' }]];
       const message = await ended(await send(bot, { text: words.join(' '), buttons }));
@@ -214,7 +217,7 @@ describe.concurrent('long text', () => {
   );
 
   it('resumes at the part that failed, and lets nothing in between', async () => {
-    const bot = await context.relevo.addBot('telegram', { bot: { retry: QUICK_RETRY } });
+    const bot = await addBot('telegram', { bot: { retry: QUICK_RETRY } });
     bot.inject({ fault: { kind: 'server_error' }, times: 2, when: isSecondPart });
     await send(bot, { text });
     await send(bot, { text: 'next' });
@@ -224,9 +227,9 @@ describe.concurrent('long text', () => {
 
   it('resumes there when its dead letter is retried, and again when that dies too', async () => {
     const { relevo } = context;
-    const bot = await relevo.addBot('telegram');
-    bot.inject({ fault: BLOCKED, when: isSecondPart });
-    bot.inject({ fault: BLOCKED, when: (part) => part.startsWith('c') });
+    const bot = await addBot('telegram');
+    bot.inject({ fault: REFUSED, when: isSecondPart });
+    bot.inject({ fault: REFUSED, when: (part) => part.startsWith('c') });
     const id = await send(bot, { text });
     for (const parts_sent of [1, 2]) {
       const [letter] = await relevo.deadLetters(bot);
@@ -240,7 +243,7 @@ describe.concurrent('long text', () => {
 
 describe.concurrent('a 429', () => {
   it.each(CHANNELS)('is obeyed on %s, keeps the order and uses no attempt', async (channel) => {
-    const bot = await context.relevo.addBot(channel, { bot: { retry: { attempts: 1 } } });
+    const bot = await addBot(channel, { bot: { retry: { attempts: 1 } } });
     bot.inject({ fault: { kind: 'throttle', retryAfterSeconds: 1 }, times: 2 });
     await sendInTurn(bot, 3);
     expect(await receivedBy(bot, chat_id, 3)).toEqual(['0', '1', '2']);
@@ -249,7 +252,7 @@ describe.concurrent('a 429', () => {
   });
 
   it('leaves its message queued and holds up no other chat', async () => {
-    const bot = await context.relevo.addBot('telegram');
+    const bot = await addBot('telegram');
     bot.inject({ fault: { kind: 'throttle', retryAfterSeconds: 3600 } });
     const held = await send(bot, { text: 'held' });
     await until('the send was throttled', () => bot.throttledCount);
@@ -258,7 +261,7 @@ describe.concurrent('a 429', () => {
   });
 
   it('for the whole Discord bot pauses every channel on both replicas', async () => {
-    const bot = await context.relevo.addBot('discord');
+    const bot = await addBot('discord');
     bot.inject({ fault: { kind: 'throttle', retryAfterSeconds: 2, global: true } });
     await send(bot, { text: 'first' });
     await until('the pause is shared', () =>
@@ -275,7 +278,7 @@ describe.concurrent('a 429', () => {
 
 describe.concurrent('a send whose answer is lost', () => {
   it.each(['telegram', 'whatsapp'] as const)('is sent again on %s, marked and counted', async (channel) => {
-    const bot = await context.relevo.addBot(channel, { bot: { retry: QUICK_RETRY } });
+    const bot = await addBot(channel, { bot: { retry: QUICK_RETRY } });
     bot.inject({ fault: { kind: 'answer_lost' } });
     const messages = await Promise.all((await sendInTurn(bot, 2)).map((id) => ended(id)));
     expect(textsTo(bot, chat_id)).toEqual(['0', '0', '1']);
@@ -284,7 +287,7 @@ describe.concurrent('a send whose answer is lost', () => {
   });
 
   it.each([1, 8])('becomes a dead letter if the bot prefers, with %i attempts allowed', async (attempts) => {
-    const bot = await context.relevo.addBot('telegram', {
+    const bot = await addBot('telegram', {
       bot: { on_unknown_outcome: 'dead_letter', retry: { attempts } },
     });
     bot.inject({ fault: { kind: 'answer_lost' } });
@@ -296,7 +299,7 @@ describe.concurrent('a send whose answer is lost', () => {
   });
 
   it('arrives once in a Discord channel, by its nonce', async () => {
-    const bot = await context.relevo.addBot<DiscordBot>('discord', {
+    const bot = await addBot<DiscordBot>('discord', {
       bot: { on_unknown_outcome: 'dead_letter', retry: QUICK_RETRY },
     });
     bot.inject({ fault: { kind: 'answer_lost' } });
@@ -306,7 +309,7 @@ describe.concurrent('a send whose answer is lost', () => {
   });
 
   it('fails after the last attempt, with each error kept', async () => {
-    const bot = await context.relevo.addBot('telegram', { bot: { retry: QUICK_RETRY } });
+    const bot = await addBot('telegram', { bot: { retry: QUICK_RETRY } });
     bot.inject({ fault: { kind: 'drop' }, times: 2 });
     bot.inject({ fault: { kind: 'server_error', status: 502 } });
     await ended(await send(bot, { text: 'doomed' }), 'failed');
@@ -322,7 +325,7 @@ describe('two senders stay within', () => {
     ['discord', 50],
     ['whatsapp', 80],
   ] as const)("%s's %i a second", async (channel, perSecond) => {
-    const bot = await context.relevo.addBot(channel, { limited: true, simulator: { statuses: false } });
+    const bot = await addBot(channel, { limited: true });
     const count = 3 * perSecond;
     // A suspended bot gathers the whole backlog, however slowly the API takes it in. A change of configuration
     // makes both senders try the token again.
@@ -342,7 +345,7 @@ describe('two senders stay within', () => {
   });
 
   it.concurrent("the bucket that Discord's headers announce", async () => {
-    const bot = await context.relevo.addBot('discord', {
+    const bot = await addBot('discord', {
       limited: true,
       simulator: { limits: { perChannelPer5Seconds: 3 } },
     });
@@ -353,9 +356,9 @@ describe('two senders stay within', () => {
 
   it.concurrent("WhatsApp's limit for one user, after its burst", async () => {
     // The usual burst, but paid back at 4 a second on both sides instead of one in six seconds.
-    const bot = await context.relevo.addBot('whatsapp', {
+    const bot = await addBot('whatsapp', {
       bot: { limits: { per_chat_per_second: 4 } },
-      simulator: { limits: { perUserPerMinute: 240 }, statuses: false },
+      simulator: { limits: { perUserPerMinute: 240 } },
     });
     await sendInTurn(bot, 60);
     expect(await receivedBy(bot, chat_id, 60)).toEqual(range(60).map(String));
@@ -363,7 +366,7 @@ describe('two senders stay within', () => {
   });
 
   it.concurrent("Telegram's one a second in a chat, for replies and API sends together", async () => {
-    const bot = await context.relevo.addBot('telegram', { limited: true });
+    const bot = await addBot('telegram', { limited: true });
     for (const text of ['a', 'b']) bot.say({ user: chat_id, text });
     await sendInTurn(bot, 3);
     await receivedBy(bot, chat_id, 5);
@@ -374,7 +377,7 @@ describe('two senders stay within', () => {
   });
 
   it.concurrent("Telegram's 20 a minute in a group, while a private chat gets more", async () => {
-    const bot = await context.relevo.addBot('telegram', {
+    const bot = await addBot('telegram', {
       bot: { limits: { per_second: NO_LIMITS.per_second, per_chat_per_second: 20 } },
       simulator: { limits: { perSecond: Infinity, perChatPerSecond: 20 } },
     });

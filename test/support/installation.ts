@@ -181,8 +181,13 @@ export class Installation {
 
   /** A bot on both sides, with a tenant of its own that has the bot's name. */
   async addBot<Bot extends SimulatedBot = SimulatedBot>(channel: Channel, options: BotOptions = {}) {
+    const limits = options.limited ? undefined : false;
+    return this.register(this.simulate<Bot>(channel, { limits, ...options.simulator }), options);
+  }
+
+  /** The second half of `addBot`, for a simulated bot that has to be prepared first. */
+  async register<Bot extends SimulatedBot>(bot: Bot, options: BotOptions = {}) {
     const { routes = [ECHO], limited = false } = options;
-    const bot = this.simulate<Bot>(channel, { limits: limited ? undefined : false, ...options.simulator });
     await this.apply({
       tenants: [{ id: bot.name, routes, ...options.tenant }],
       bots: [{ ...credentialsOf(bot), tenant: bot.name, limits: limited ? {} : NO_LIMITS, ...options.bot }],

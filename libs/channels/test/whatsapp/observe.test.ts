@@ -1,0 +1,68 @@
+import { expect, it } from 'vitest';
+import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
+import { harness, MESSAGE_ID, NOW_MS } from '../support.js';
+
+const whatsApp = harness('whatsapp');
+const HOUR_MS = 3_600_000;
+const observe = (lists, field = 'messages') =>
+  whatsApp.adapter.observe(whatsApp.event(batch([{ ...change(lists), field }])));
+
+it.each([
+  ['an hour ago', HOUR_MS, HOUR_MS],
+  ['a week ago', 168 * HOUR_MS, 168 * HOUR_MS],
+  ['before Meta would have given up', 240 * HOUR_MS, 0],
+  ['in the future', -HOUR_MS, 0],
+])('dates the window of a message written %s', (_, agoMs, believedAgoMs) => {
+  const messages = [chatMessage({ from_user_id: 'US.1', timestamp: `${(NOW_MS - agoMs) / 1000}` })];
+  const heard = { kind: 'heard', atMs: NOW_MS - believedAgoMs, lastsMs: 24 * HOUR_MS };
+  expect(observe({ messages })).toMatchObject(
+    ['US.1', '15550001'].map((chat_id) => ({ to: { chat_id }, ...heard })),
+  );
+});
+
+it.each([
+  [
+    'a call from the user',
+    { calls: [{ id: 'c', from: '15550001', direction: 'USER_INITIATED' }] },
+    'calls',
+    1,
+  ],
+  [
+    'a call to the user',
+    { calls: [{ id: 'c', to: '15550001', direction: 'BUSINESS_INITIATED' }] },
+    'calls',
+    0,
+  ],
+  [
+    "the business's own message",
+    { message_echoes: [chatMessage({ to: '15550002' })] },
+    'smb_message_echoes',
+    0,
+  ],
+  ['a chat being opened', { messages: [chatMessage({ type: 'request_welcome' })] }, 'messages', 0],
+])('knows whether %s opens it', (_, lists, field, count) => {
+  expect(observe(lists, field)).toHaveLength(count);
+});
+
+it.each([
+  [
+    { status: 'played', biz_opaque_callback_data: MESSAGE_ID },
+    { status: 'read', messageId: MESSAGE_ID },
+  ],
+  [
+    { status: 'warning', biz_opaque_callback_data: "another app's" },
+    { status: undefined, messageId: undefined },
+  ],
+  [
+    { status: 'failed', errors: [{ code: 131047 }] },
+    { rejection: { reason: 'window_closed', consequence: 'close_window' } },
+  ],
+  [
+    { status: 'failed', errors: [{ code: 131042 }] },
+    { rejection: { kind: 'rejected', reason: 'billing_problem' } },
+  ],
+  [{ status: 'failed' }, { rejection: { reason: 'delivery_failed' } }],
+])('reads the status %j', (fields, report) => {
+  const event = whatsApp.event(batch([change({ statuses: [deliveryStatus(fields)] })]));
+  expect(whatsApp.adapter.readReport(event)).toMatchObject({ platformMessageId: 'wamid.9', ...report });
+});

@@ -1,0 +1,186 @@
+import { describe, expect, it } from 'vitest';
+import type { WhatsAppApp } from '../apps/simulator/src/index.js';
+import { ECHO, range, textsTo } from './support/bots.js';
+import { ask, eventsAt, receivedBy } from './support/exchanges.js';
+import { useInstallation } from './support/fixture.js';
+import { counting, handledBot, replying } from './support/handled-bot.js';
+import { telegramMessage } from './support/payloads.js';
+import { accepted, reached } from './support/sends.js';
+import { until } from './support/until.js';
+
+const context = useInstallation([['all']]);
+
+const user = 15550001;
+const MESSAGES = { route: { when: { type: 'message' } } };
+
+describe.concurrent('a Telegram group that becomes a supergroup', () => {
+  const [group, supergroup] = ['-4001', '-1001234567890'];
+
+  it.each(['per_user', 'shared'])(
+    'keeps its %s conversations when Telegram announces it',
+    async (group_conversations) => {
+      const { relevo } = context;
+      const { bot, handler } = await handledBot(relevo, 'telegram', counting, {
+        ...MESSAGES,
+        bot: { group_conversations },
+      });
+      await ask(bot, { user, group, text: 'before' });
+      await Promise.all(
+        bot.migrate(group, supergroup, { announce: true }).map((delivery) => delivery.accepted),
+      );
+      expect(await ask(bot, { user, group: supergroup, text: 'after' })).toBe('2');
+      expect(await ask(bot, { user: 7, group: supergroup, text: 'another' })).toBe(
+        group_conversations === 'shared' ? '3' : '1',
+      );
+
+      const [before, after] = await eventsAt(handler);
+      expect([after.conversation_id, after.chat?.id]).toEqual([before.conversation_id, supergroup]);
+      expect((await relevo.api('GET', `/v1/conversations/${after.conversation_id}`)).body.chat_id).toBe(
+        supergroup,
+      );
+    },
+  );
+
+  it('gets a message that its old id refused, and its state follows', async () => {
+    const { relevo } = context;
+    const { bot } = await handledBot(relevo, 'telegram', counting);
+    await ask(bot, { user, group, text: 'before' });
+    bot.migrate(group, supergroup);
+    await reached(relevo, await accepted(relevo, bot, { chat_id: group, text: 'resent' }), 'sent');
+    expect(textsTo(bot, supergroup)).toEqual(['resent']);
+
+    await until('a send goes straight to the new id', async () => {
+      const { refusedCount } = bot;
+      await reached(relevo, await accepted(relevo, bot, { chat_id: group, text: 'later' }), 'sent');
+      return bot.refusedCount === refusedCount;
+    });
+    expect(await ask(bot, { user, group: supergroup, text: 'after' })).toBe('2');
+  });
+});
+
+it.concurrent('keeps an album that opens a conversation in that one conversation', async () => {
+  const { bot, handler } = await handledBot(context.relevo, 'telegram', counting);
+  for (const message_id of range(5)) {
+    const photo = [{ file_id: `photo${message_id}`, width: 1, height: 1 }];
+    bot.post(telegramMessage(bot, user, { message_id, media_group_id: 'album', photo }));
+  }
+  expect(await receivedBy(bot, user, 5)).toEqual(['1', '2', '3', '4', '5']);
+  expect(new Set(handler.calls.map(({ event }) => `${event.conversation_id} ${event.album_id}`)).size).toBe(
+    1,
+  );
+});
+
+describe.concurrent('a WhatsApp user', () => {
+  /** Writes with exactly these identifiers, and returns where the reply went and what it said. */
+  async function writeAs(bot: WhatsAppApp, sender: { from?: string; from_user_id?: string }) {
+    const [{ businessAccountId: id, phoneNumberId: phone_number_id }] = bot.numbers;
+    const messages = [{ ...sender, id: `wamid.${crypto.randomUUID()}`, type: 'text', text: { body: 'hi' } }];
+    const { sentCount } = bot;
+    bot.post({
+      entry: [{ id, changes: [{ field: 'messages', value: { metadata: { phone_number_id }, messages } }] }],
+    });
+    const { body, text } = await until('a reply is sent', () => bot.sent[sentCount]);
+    return [body.to ?? `recipient ${body.recipient}`, text];
+  }
+
+  it('has one conversation with a phone, a user id or both, and passes none on with the number', async () => {
+    const { bot } = await handledBot(context.relevo, 'whatsapp', counting);
+    const from = `${user}`;
+    const replies = [];
+    for (const sender of [
+      { from },
+      { from, from_user_id: 'US.1' },
+      { from_user_id: 'US.1' },
+      { from },
+      { from, from_user_id: 'US.2' },
+      { from_user_id: 'US.1' },
+    ])
+      replies.push(await writeAs(bot, sender));
+    expect(replies).toEqual([
+      [`+${user}`, '1'],
+      [`+${user}`, '2'],
+      ['recipient US.1', '3'],
+      [`+${user}`, '4'],
+      [`+${user}`, '1'],
+      ['recipient US.1', '5'],
+    ]);
+  });
+
+  it('keeps the conversation, and gets what is sent to the old number, after a change of number', async () => {
+    const { relevo } = context;
+    const { bot } = await handledBot(relevo, 'whatsapp', counting, MESSAGES);
+    await ask(bot, { user, text: 'before', ageMs: 60_000 });
+    const change = bot.changeNumber({ user, to: 15550002 });
+    await change.accepted;
+    expect(await ask(bot, { user: 15550002, text: 'after' })).toBe('2');
+    await accepted(relevo, bot, { chat_id: user, text: 'forwarded' });
+    expect(await receivedBy(bot, 15550002, 2)).toEqual(['2', 'forwarded']);
+  });
+});
+
+describe.concurrent('machines', () => {
+  async function onGateway(logic, options = {}) {
+    const handled = await handledBot(context.relevo, 'discord', logic, {
+      bot: { gateway: true },
+      ...options,
+    });
+    await until('the Gateway is connected', () => handled.bot.gateway.connectedShards.length);
+    return handled;
+  }
+  const place = { guild: '1201', chat: '1301' };
+
+  it.each([undefined, { type: 'message' }])(
+    'are not heard by a route with the condition %j, nor is the bot itself',
+    async (when) => {
+      const { bot, handler } = await onGateway(({ text }) => replying(`re ${text}`), { route: { when } });
+      bot.gateway.write({ ...place, user: 9, bot: true, text: 'beep' });
+      bot.gateway.write({ ...place, user, text: 'hi' });
+      await until(
+        'the other bot and the echo are passed over',
+        async () =>
+          (await context.relevo.metric(
+            'relevo_events_handled_total',
+            `tenant_id="${bot.name}"`,
+            'outcome="unrouted"',
+          )) >= 2,
+      );
+      expect([textsTo(bot, place.chat), handler.calls.length]).toEqual([['re hi'], 1]);
+    },
+  );
+
+  it('get no automatic reply even from a route that asks for them', async () => {
+    const routes = [{ ...ECHO, when: { from: ['user', 'bot', 'self'], type: 'message' } }];
+    const { bot } = await onGateway(() => undefined, { routes });
+    bot.gateway.write({ ...place, user: 9, bot: true, text: 'beep' });
+    bot.gateway.write({ ...place, user, text: 'hi' });
+    await until(
+      'all three are handled',
+      async () =>
+        (await context.relevo.metric(
+          'relevo_events_handled_total',
+          `tenant_id="${bot.name}"`,
+          'outcome="handled"',
+        )) >= 3,
+    );
+    expect(await receivedBy(bot, place.chat)).toEqual(['echo hi']);
+  });
+
+  it('are stopped by the loop guard when a handler answers its own messages', async () => {
+    const options = {
+      route: { when: { from: ['user', 'self'], type: 'message' } },
+      tenant: { loop_guard: 3 },
+    };
+    const { bot } = await onGateway(() => replying('again'), options);
+    bot.gateway.write({ ...place, user, text: 'go' });
+    expect(await context.relevo.deadLetters(bot)).toMatchObject([{ reason: 'loop_guard' }]);
+    expect(bot.sentCount).toBe(4);
+  });
+
+  it('and when it answers every status', async () => {
+    const options = { route: { when: { type: ['message', 'status'] } }, tenant: { loop_guard: 3 } };
+    const { bot } = await handledBot(context.relevo, 'telegram', () => replying('again'), options);
+    bot.say({ user, text: 'go' });
+    expect(await context.relevo.deadLetters(bot)).toMatchObject([{ reason: 'loop_guard' }]);
+    expect(bot.sentCount).toBe(4);
+  });
+});
