@@ -231,6 +231,22 @@ describe.concurrent("a Discord command's placeholder", () => {
     expect(bot.sent.every(({ via }) => via === 'original')).toBe(true);
   });
 
+  it('takes the apology, and not a private reply that follows the one that failed', async () => {
+    const replies = [
+      { text: 'x', buttons: tooMany },
+      { text: 'secret', ephemeral: true },
+    ];
+    const { bot } = await handledBot(context.relevo, 'discord', () => ({ replies }));
+    bot.say({ user, text: '/go' });
+    await receivedBy(bot, user, 2);
+    expect(bot.sent).toMatchObject([
+      { via: 'original', text: expect.stringMatching(/^Sorry/) },
+      { via: 'follow_up', body: { flags: 64 } },
+    ]);
+    const [{ reason, payload }] = await context.relevo.deadLetters(bot);
+    expect([reason, payload.content.text, payload.parts_sent]).toEqual(['too_many_buttons', 'x', undefined]);
+  });
+
   it('is not answered again once Discord says that it has expired, unless sent to the channel', async () => {
     const { relevo } = context;
     const bot = await relevo.addBot<DiscordBot>('discord', { simulator: { tokenLifetimeMs: 0 } });

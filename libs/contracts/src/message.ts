@@ -80,8 +80,8 @@ const envelopeSchema = z.object({
   conversation_id: z.guid().optional(),
   /** Relevo's own, such as typing. No one waits for it, so it never becomes a dead letter. */
   courtesy: z.boolean().optional(),
-  /** Said through the interaction if this message cannot be, so that its user is not left waiting. */
-  apology: z.looseObject({ text: z.string(), fills_placeholder: z.boolean() }).optional(),
+  /** Fills the placeholder if this message cannot, so that its user is not left waiting. */
+  apology: z.string().optional(),
   not_before: z.iso.datetime().optional(),
   expires_at: z.iso.datetime().optional(),
   /** It stands in for the call with this id, and is cancelled if that one was made. */

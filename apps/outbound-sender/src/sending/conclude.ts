@@ -1,8 +1,6 @@
 import { adapterFor } from '#channels';
-import { isoNow } from '#concurrency';
 import {
   asksForStatus,
-  deriveId,
   type Failure,
   jsonBytes,
   LIMITS,
@@ -10,7 +8,6 @@ import {
   type SendResult,
   shipEvent,
   type Shipment,
-  shipMessage,
   shipResult,
   type Tenant,
 } from '#contracts';
@@ -75,32 +72,13 @@ function resultOf({ message }: Send, { result }: Finale): object | undefined {
   return isKept ? { result } : { result_omitted: true };
 }
 
-function apologyFor({ apology, to, ...message }: OutboundMessage, reason = ''): Shipment[] {
-  if (!apology || !to.interaction || reason.startsWith('interaction_')) return [];
-  const { tenant_id, bot_id, channel, event_id } = message;
-  const { text, fills_placeholder } = apology;
-  const through = { ...to, interaction: { ...to.interaction, fills_placeholder } };
-  const envelope = {
-    version: 1,
-    id: deriveId('apology', message.id),
-    tenant_id,
-    bot_id,
-    channel,
-    event_id,
-  } as const;
-  return [shipMessage({ ...envelope, to: through, content: { text }, courtesy: true, created_at: isoNow() })];
-}
-
 function burialOf(
-  { job: { parcel }, message, progress }: Send,
+  { job: { parcel }, progress }: Send,
   { reason = '', detail = '', errors }: Finale,
-): Shipment[] {
-  const parts_sent = (message.parts_sent ?? 0) + progress.sent.length;
+): Shipment {
+  const parts_sent = (parcel.body.parts_sent ?? 0) + progress.sent.length;
   const body = parts_sent === 0 ? parcel.body : { ...parcel.body, parts_sent };
-  return [
-    bury('outbound-sender', { ...parcel, body }, { reason, detail }, errors),
-    ...(parts_sent === 0 ? apologyFor(message, reason) : []),
-  ];
+  return bury('outbound-sender', { ...parcel, body }, { reason, detail }, errors);
 }
 
 function newsOf(send: Send, finale: Finale, platform_message_ids: string[]): Shipment[] {
@@ -121,7 +99,7 @@ function newsOf(send: Send, finale: Finale, platform_message_ids: string[]): Shi
     metadata,
   };
   const news: Shipment[] = [shipResult(result, job.parcel.lane, { replay: job.parcel.replay })];
-  if (status === 'failed') news.push(...burialOf(send, finale));
+  if (status === 'failed') news.push(burialOf(send, finale));
   if (progress.isMoveNews) news.push(migrationNoteOf(job.parcel.body, to.chat_id, job.span.traceId));
   if (tenant && asksForStatus(tenant, status) && !(status === 'sent' && isReportedOn(send))) {
     const delivery = { status, reason, detail, ...resultOf(send, finale) };

@@ -19,7 +19,7 @@ type Extras = Pick<Finale, 'restMs' | 'facts' | 'shipments' | 'result'>;
 /** One claim of one message: its progress so far, and each way that the claim can end. */
 export class SendAttempt {
   readonly progress: Progress & SendNotes;
-  /** As it is to be sent: to the chat's new id, or as the fallback template, if it came to that. */
+  /** As it is to be sent: to the chat's new id, as the fallback template or as an apology, if it came to that. */
   message: OutboundMessage;
   /** An earlier claim may have sent the current part, and that has not been dealt with. */
   isInDoubt: boolean;
@@ -100,17 +100,30 @@ export class SendAttempt {
 
   fail(cause: Cause, failures: Failure[], extras?: Extras): SendJobOutcome {
     const { reason, detail, errors } = failedEnding(cause, failures);
-    return this.end({ status: 'failed', reason, detail, errors, ...extras });
+    const canApologise =
+      this.message.apology !== undefined && this.part === 0 && !reason?.startsWith('interaction_');
+    if (!canApologise || this.progress.doom)
+      return this.end({ status: 'failed', reason, detail, errors, ...extras });
+    // Within this job, or the next reply would take the placeholder, and be public even if it was not meant to be.
+    this.progress.doom = { reason, detail, errors };
+    return this.wait(extras?.restMs ?? 0, { kind: 'turn' });
   }
 
   private end(finale: Finale): SendJobOutcome {
     const { job, message, progress, tenant } = this;
-    return conclude({ job, message, progress, tenant }, finale);
+    const { doom } = progress;
+    return doom
+      ? conclude(
+          { job, message, progress: { ...progress, sent: [] }, tenant },
+          { status: 'failed', ...doom, restMs: finale.restMs },
+        )
+      : conclude({ job, message, progress, tenant }, finale);
   }
 
   private steered(): OutboundMessage {
     const { body } = this.job.parcel;
-    const { moves, fallback } = this.progress;
+    const { moves, fallback, doom } = this.progress;
+    if (doom && body.content) return { ...body, content: { text: body.apology } };
     const chat_id = moves?.at(-1);
     if (!body.content || (chat_id === undefined && !fallback)) return body;
     // A message's id means nothing in the new chat.

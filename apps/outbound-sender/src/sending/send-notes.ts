@@ -1,5 +1,6 @@
 import type { Concession } from '#channels';
 import type { TemplateUse } from '#contracts';
+import type { Ending } from '#lanes';
 
 /** What a message remembers between claims. A split message takes one claim for each part. */
 export interface SendNotes {
@@ -15,4 +16,6 @@ export interface SendNotes {
   isMoveNews?: boolean;
   /** What goes in its place, because its window is closed. */
   fallback?: TemplateUse;
+  /** How it failed. Only its apology is left to send. */
+  doom?: Pick<Ending, 'reason' | 'detail' | 'errors'>;
 }

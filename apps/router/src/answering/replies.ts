@@ -36,10 +36,6 @@ export function envelopeOf(event: BotEvent, id: string, to: Destination): Envelo
   };
 }
 
-function withPlaceholder(to: Destination, fills_placeholder: boolean): Destination {
-  return to.interaction ? { ...to, interaction: { ...to.interaction, fills_placeholder } } : to;
-}
-
 function repliesOf(
   event: BotEvent,
   tenant: Tenant,
@@ -51,11 +47,10 @@ function repliesOf(
   );
   if (!to.interaction?.fills_placeholder) return messages;
 
-  const [first, another] = messages.filter(({ content }) => showsMessage(content));
-  // With other replies on their way, an apology in the placeholder could overwrite one.
-  const apology = { text: apologyFor(event, tenant), fills_placeholder: another === undefined };
+  const first = messages.find(({ content }) => showsMessage(content));
+  const after = { ...to, interaction: { ...to.interaction, fills_placeholder: false } };
   return messages.map((message) =>
-    message === first ? { ...message, apology } : { ...message, to: withPlaceholder(to, false) },
+    message === first ? { ...message, apology: apologyFor(event, tenant) } : { ...message, to: after },
   );
 }
 
