@@ -284,7 +284,7 @@ describe.concurrent('autocomplete by a handler', () => {
       bot,
       simulator: { answerDeadlineMs: 30_000 },
     });
-    const { accepted } = handled.bot.autocomplete({ user, command: 'order', option: 'drink', text: 'te' });
+    const { accepted } = handled.bot.autocomplete({ user, command: 'order', option: 'drink', value: 'te' });
     expect((await accepted).body).toEqual({ type: 8, data: { choices } });
   });
 });
