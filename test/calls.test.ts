@@ -4,6 +4,7 @@ import { credentialsOf, ECHO, NO_LIMITS, range } from './support/bots.js';
 import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { handledBot, QUICK_RETRY, replying } from './support/handled-bot.js';
+import { Respond } from './support/handler-server.js';
 import { accepted, actionsOf, reached } from './support/sends.js';
 import { until } from './support/until.js';
 
@@ -184,6 +185,40 @@ describe.concurrent('a Discord bot that two tenants share', () => {
       { chat: ownChannel, text: 'by message' },
       { chat: ownChannel, body: { allowed_mentions: { parse: [] } } },
     ]);
+  });
+
+  it('is not suspended by a route that refuses its token to one tenant', async () => {
+    const { relevo } = context;
+    const { bot, other } = await sharedBot();
+    bot.inject({ fault: { kind: 'refusal', status: 401, body: { code: 0 } }, action: 'ban', times: 100 });
+    await outcomeOf(bot, { method: 'PUT', path: `/guilds/${ownGuild}/bans/${user}`, params: {} }, 'failed');
+    await reached(
+      relevo,
+      await accepted(relevo, bot, { tenant_id: other, chat_id: otherChannel, text: 'hi' }),
+      'sent',
+    );
+  });
+
+  it("lets no edited dead letter into another tenant's channel", async () => {
+    const { relevo } = context;
+    const handler = await relevo.handler(() => new Respond(400));
+    const { bot } = await sharedBot([{ when: { command: 'fail' }, http: handler.action }, ECHO]);
+    bot.inject({
+      fault: { kind: 'refusal', status: 400, body: { code: 50035 } },
+      when: (text) => text.startsWith('echo'),
+    });
+    for (const text of ['/fail', 'hi'])
+      await bot.say({ user, guild: ownGuild, chat: ownChannel, text }).accepted;
+    const letters = await relevo.deadLetters(bot, 2);
+    const retry = (stage, change) => {
+      const { id, payload } = letters.find((letter) => letter.stage === stage);
+      return relevo.api('POST', `/v1/dead-letters/${id}/retry`, { payload: { ...payload, ...change } });
+    };
+
+    const chat = { id: otherChannel, kind: 'group', guild_id: ownGuild };
+    expect(await retry('router', { chat })).toMatchObject({ status: 400 });
+    await retry('outbound-sender', { to: { chat_id: otherChannel, guild_id: ownGuild } });
+    expect((await relevo.deadLetters(bot, 2))[1].reason).toBe('chat_not_found');
   });
 
   it('knows a channel from its events, until its guild changes hands', async () => {

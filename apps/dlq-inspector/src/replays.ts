@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { handOver } from '#broker';
 import { adapterFor } from '#channels';
 import {
+  type BotEvent,
   check,
   type DeadLetter,
   deadlineOf,
@@ -10,6 +12,7 @@ import {
   isRecord,
   jsonBytes,
   LIMITS,
+  type OutboundMessage,
   outboundMessageSchema,
   shipEvent,
   type Shipment,
@@ -21,7 +24,7 @@ import { type Span, SpanKind, startSpan } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 
 /** An edit may change what a payload says, but not whose it is or which one it is. */
-const FIXED_KEYS = ['id', 'tenant_id', 'bot_id', 'channel', 'conversation_id'];
+const FIXED_KEYS = ['id', 'tenant_id', 'bot_id', 'channel', 'conversation_id', 'chat'];
 
 function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload: unknown): Body {
   const body = check(schema, payload);
@@ -34,11 +37,33 @@ function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload
   const changed =
     isRecord(original) &&
     isRecord(edited) &&
-    FIXED_KEYS.find((key) => key in original && original[key] !== edited[key]);
+    FIXED_KEYS.find(
+      (key) => (key in original || key === 'chat') && !isDeepStrictEqual(original[key], edited[key]),
+    );
   if (changed) throw Refusal.invalid([{ path: ['payload', changed], message: 'cannot be changed' }]);
   if (jsonBytes(edited) > LIMITS.eventBytes)
     throw new Refusal('too_large', `the payload is over ${LIMITS.eventBytes} bytes`);
   return body.value;
+}
+
+function eventToReplay(letter: DeadLetter, payload: unknown): BotEvent {
+  const event = parsePayload(eventSchema, letter, payload);
+  if (Date.now() < (deadlineOf(event)?.handleByMs ?? Infinity)) return event;
+  const remedy = 'to have it handled all the same, remove "deadline_at" from its payload';
+  throw new Refusal('conflict', `it could be answered only until ${event.deadline_at}; ${remedy}`);
+}
+
+function messageToReplay(letter: DeadLetter, payload: unknown): OutboundMessage {
+  const message = parsePayload(outboundMessageSchema, letter, payload);
+  const { to, content, channel } = message;
+  const hasExpired =
+    letter.reason === 'interaction_expired' || adapterFor(channel).hasExpired?.(to, Date.now());
+  if (content && to.interaction && hasExpired) {
+    const remedy = 'to send it to the channel instead, remove "to.interaction" from its payload';
+    throw new Refusal('conflict', `its interaction has expired; ${remedy}`);
+  }
+  // The payload may have been edited, so the sender finds out for itself whose channel this is.
+  return { ...message, to: { ...to, guild_id: undefined } };
 }
 
 /** Turns a dead letter back into work, at the tail of its lane. */
@@ -65,29 +90,8 @@ export class Replays {
 
   private async rebuild(letter: DeadLetter, payload: unknown, span: Span): Promise<Shipment[]> {
     const passage = { replay: letter.replay + 1 };
-    if (letter.stage === 'router') {
-      const event = parsePayload(eventSchema, letter, payload);
-      if (Date.now() >= (deadlineOf(event)?.handleByMs ?? Infinity))
-        throw new Refusal(
-          'conflict',
-          `it could be answered only until ${event.deadline_at}; to have it handled all the same, remove "deadline_at" from its payload`,
-        );
-      return [shipEvent(event, passage)];
-    }
-    if (letter.stage === 'outbound-sender') {
-      const message = parsePayload(outboundMessageSchema, letter, payload);
-      if (
-        message.content &&
-        message.to.interaction &&
-        (letter.reason === 'interaction_expired' ||
-          adapterFor(message.channel).hasExpired?.(message.to, Date.now()))
-      )
-        throw new Refusal(
-          'conflict',
-          'its interaction has expired; to send it to the channel instead, remove "to.interaction" from its payload',
-        );
-      return [shipMessage(message, passage)];
-    }
+    if (letter.stage === 'router') return [shipEvent(eventToReplay(letter, payload), passage)];
+    if (letter.stage === 'outbound-sender') return [shipMessage(messageToReplay(letter, payload), passage)];
     if (letter.stage !== 'ingest') throw new Refusal('conflict', 'nothing says where this payload belongs');
 
     if (!isRecord(payload))

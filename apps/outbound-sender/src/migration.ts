@@ -25,7 +25,6 @@ CREATE INDEX chat_facts_by_end ON ${SCHEMA}.chat_facts (ends_at);
 CREATE TABLE ${SCHEMA}.sent_parts (
   key uuid PRIMARY KEY,
   sent_at timestamptz NOT NULL DEFAULT now(),
-  part int NOT NULL,
   tenant_id text NOT NULL,
   parcel text NOT NULL
 );

@@ -1,7 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { type Arrival, Drains } from '#broker';
 import {
-  type FactsNote,
   isRecord,
   type Note,
   noteSchema,
@@ -16,15 +15,8 @@ import { StatusIntake } from './deliveries/status-intake.js';
 import { Allowances } from './limits/allowances.js';
 import { placementOf } from './sending/plan.js';
 
-/** One that is not valid goes on with the messages, and becomes a dead letter there. */
 function isNote({ parcel }: Arrival): boolean {
-  const body = parcel?.body;
-  return (
-    isRecord(body) &&
-    'note' in body &&
-    body.tenant_id === parcel?.tenant_id &&
-    noteSchema.safeParse(body).success
-  );
+  return isRecord(parcel?.body) && 'note' in parcel.body;
 }
 
 @Controller()
@@ -37,35 +29,35 @@ export class OutboundController {
     private readonly allowances: Allowances,
   ) {}
 
+  /** Notes go first: a reply needs the window that its event opened. */
   @Drains('relevo.outbound')
   async store(arrivals: Arrival[]): Promise<void> {
-    const [notes, others]: [Parcel<Note>[], Arrival[]] = [[], []];
-    for (const arrival of arrivals) {
-      if (isNote(arrival)) notes.push(arrival.parcel as Parcel<Note>);
-      else others.push(arrival);
-    }
-    await Promise.all([
-      this.statuses.accept(notes.filter((note): note is Parcel<StatusNote> => note.body.note === 'status')),
-      this.storeMessages(
-        others,
-        notes.flatMap(({ body }) => (body.note === 'facts' ? [body] : [])),
-      ),
-    ]);
+    const { intake } = this.lanes;
+    await intake.accept(
+      arrivals.filter(isNote),
+      noteSchema,
+      () => ({ gate: '' }),
+      (notes) => this.takeIn(notes),
+    );
+    await intake.accept(
+      arrivals.filter((arrival) => !isNote(arrival)),
+      outboundMessageSchema,
+      (message) => placementOf(message, this.config.bot(message.bot_id)),
+    );
   }
 
-  /** The facts go first: a reply needs the window that its event opened. */
-  private async storeMessages(arrivals: Arrival[], notes: FactsNote[]): Promise<void> {
+  /** None becomes a job. */
+  private async takeIn(parcels: Parcel<Note>[]): Promise<[]> {
+    const notes = parcels.flatMap(({ body }) => (body.note === 'facts' ? [body] : []));
     await Promise.all([
+      this.statuses.accept(
+        parcels.filter((parcel): parcel is Parcel<StatusNote> => parcel.body.note === 'status'),
+      ),
       this.facts.record(
         notes.flatMap(({ tenant_id, facts }) => facts.map((fact) => ({ ...fact, tenant_id }))),
       ),
-      ...notes.map(async (note) => {
-        const bot = this.config.bot(note.bot_id);
-        if (bot) await this.allowances.noteInbound(bot, note);
-      }),
+      ...notes.map((note) => this.allowances.noteInbound(this.config.bot(note.bot_id), note)),
     ]);
-    await this.lanes.intake.accept(arrivals, outboundMessageSchema, (message) =>
-      placementOf(message, this.config.bot(message.bot_id)),
-    );
+    return [];
   }
 }

@@ -15,7 +15,15 @@ function turnsAllowed(turnOf, { gapMs = 1000, tenant = {} } = {}) {
       received_at: new Date(nowMs).toISOString(),
       ...fields,
     };
-    if (guard.admit(event, { replies: said ? [{ text: said }] : [] }, tenant, nowMs)) return turn;
+    if (
+      guard.admit(
+        event,
+        { replies: said ? [typeof said === 'string' ? { text: said } : said] : [] },
+        tenant,
+        nowMs,
+      )
+    )
+      return turn;
   }
   return TURNS;
 }
@@ -35,6 +43,11 @@ it.each([
 it.each([
   ['a person', (turn) => [{ text: `${turn}` }, 'ok'], {}],
   ['a person who repeats a command that gives something new', (turn) => [{ text: '/roll' }, `${turn}`], {}],
+  [
+    'a person who asks for picture after picture',
+    (turn) => [{ text: '/meme' }, { attachments: [{ id: `${turn}` }] }],
+    {},
+  ],
   ['a person who presses the same button', () => [{ type: 'button' }, 'ok'], {}],
   ['a burst of the same text', autoResponder, { gapMs: 100 }],
   ['a bot that speaks once a minute', bot, { gapMs: 60_000 }],

@@ -140,8 +140,8 @@ export type SendOutcome =
   | ({ kind: 'moved'; chatId: string } & Cause)
   /** Not sent, and no longer of use to anyone. */
   | ({ kind: 'expired' } & Cause)
-  /** Not sent: nothing from these credentials will be, until someone mends them. */
-  | ({ kind: 'unauthorized' } & Cause);
+  /** Not sent: nothing from these credentials will be, until someone mends them. `mayBeRoute`: or only not this call. */
+  | ({ kind: 'unauthorized'; mayBeRoute?: boolean } & Cause);
 
 /** The limits on one send. Keys are unique within the bot. */
 export interface SendLimits {
@@ -192,7 +192,7 @@ export interface Report {
   /** Relevo's id, where the platform passed it back. */
   messageId?: string;
   status: 'sent' | 'failed' | 'delivered' | 'read' | undefined;
-  rejection?: Rejection;
+  rejection?: Rejection & { slows?: boolean };
 }
 
 /** For a bot whose chats can belong to different tenants, by where they lie. */

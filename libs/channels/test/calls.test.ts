@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { discordOpenApiProblems, hasDiscordOpenApi } from './discord-openapi.js';
+import { interaction } from './fixtures.js';
 import { harness } from './support.js';
 
 const verdictOf = (plan) => (plan.ok ? 'allowed' : plan.reason);
@@ -17,6 +19,7 @@ describe('Telegram', () => {
     ['sendPoll', { chat_id: -5 }, '-5', 1],
     ['editMessageReplyMarkup', { chat_id: '@News' }, '@news', 1],
     ['sendMediaGroup', { chat_id: 42, media: [{}, {}, {}] }, '42', 3],
+    ['copyMessages', { chat_id: 42, message_ids: [1, 2] }, '42', 2],
     ['sendChatAction', { chat_id: 42 }, '42', 0],
     ['refundStarPayment', { user_id: 42 }, '42', 0],
     ['closeForumTopic', { chat_id: -5 }, '-5', 0],
@@ -107,6 +110,42 @@ describe('Discord', () => {
     expect(JSON.stringify(limits)).not.toContain('secret-token');
   });
 
+  it.each([
+    ['POST /channels/1/messages', { allowed_mentions: null }, { allowed_mentions: { parse: [] } }],
+    [
+      'PATCH /channels/1/messages/2',
+      { allowed_mentions: { users: ['5'] } },
+      { allowed_mentions: { users: ['5'] } },
+    ],
+    [
+      'POST /channels/1/threads',
+      { message: { content: '@everyone' } },
+      { message: { content: '@everyone', allowed_mentions: { parse: [] } } },
+    ],
+    ['PUT /guilds/1/bans/5', {}, {}],
+  ])('mentions no one unasked in %s with %j', (route, params, body) => {
+    expect(alone.plan(callOf(route, params)).request.body).toEqual(body);
+  });
+
+  it.skipIf(!hasDiscordOpenApi)("makes Relevo's own calls as the OpenAPI description has them", () => {
+    const { adapter, bot } = alone;
+    const typing = alone.toEvent({
+      type: 'other',
+      platform_type: 'autocomplete',
+      attachments: [],
+      raw: interaction({ type: 4 }),
+    });
+    const calls = [
+      adapter.queryOf(typing).standIn(''),
+      adapter.dismissalOf(bot, alone.replyTo(interaction())),
+    ];
+    const requests = [
+      ...calls.map((call) => alone.plan(call).request),
+      adapter.sharing.locate(bot, '1301').request,
+    ];
+    expect(requests.flatMap(discordOpenApiProblems)).toEqual([]);
+  });
+
   it('turns a first answer that comes second into an edit', () => {
     const { request } = alone.plan(
       callOf('POST /interactions/5/token/callback', { type: 4, data: { content: 'hi' } }),
@@ -144,6 +183,12 @@ describe('WhatsApp', () => {
   ])('for %s, GET %s with %j', (tenantId, path, params, expected) => {
     const plan = whatsApp.plan({ method: 'GET', path, params }, tenantId);
     expect(plan.ok ? plan.request.headers.authorization : plan.reason).toBe(expected);
+  });
+
+  it('refuses fields that are not text', () => {
+    expect(
+      verdictOf(whatsApp.plan({ method: 'POST', path: '/101', params: { fields: { toString: 1 } } })),
+    ).toBe('forbidden_call');
   });
 
   it("counts a message against its recipient's limit, and anything else apart from the number's", () => {

@@ -49,8 +49,8 @@ export class Webhooks {
     const startedAtMs = performance.now();
     try {
       const bot = await this.botOf(channel, request.params.botId);
-      const { status, body } = await this.respond(bot, request, startedAtMs + ANSWER_WITHIN_MS);
-      void reply.status(status).send(body);
+      const { status, headers = {}, body } = await this.respond(bot, request, startedAtMs + ANSWER_WITHIN_MS);
+      void reply.status(status).headers(headers).send(body);
       duration.observeMs({ tenant_id: bot.tenant, channel }, performance.now() - startedAtMs);
     } catch (error) {
       countRefusal(channel, error);

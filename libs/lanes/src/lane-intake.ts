@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Arrival } from '#broker';
-import { Batcher } from '#concurrency';
+import { Batcher, messageOf, UnavailableError } from '#concurrency';
 import { check, formatProblems, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
 import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
@@ -56,7 +56,7 @@ export class LaneIntake {
 
   /**
    * Stores a batch from the broker. What cannot be a job becomes a dead letter, and blocks nothing. `sift` sees the
-   * rest first, and returns those to store; one that it changes must be a new object.
+   * rest first, and returns those to store; one that it changes must be a new object. It may see a parcel twice.
    */
   async accept<Body extends { tenant_id: string }>(
     arrivals: Arrival[],
@@ -79,39 +79,40 @@ export class LaneIntake {
           bury(this.stage, parcel, { reason: 'invalid_payload', detail: formatProblems(body.problems) }),
         );
     }
-    const valid = [...texts.keys()];
-    const jobs = (sift ? await sift(valid) : valid).map((parcel) =>
-      jobOf(parcel, texts.get(parcel) ?? JSON.stringify(parcel), {
-        tenantId: parcel.body.tenant_id,
-        bulk: false,
-        ...place(parcel.body),
-      }),
-    );
-    letters.push(...(await this.enqueueOrBury(jobs)));
+    const store = async (parcels: Parcel<Body>[]): Promise<void> => {
+      const jobs = (sift ? await sift(parcels) : parcels).map((parcel) =>
+        jobOf(parcel, texts.get(parcel) ?? JSON.stringify(parcel), {
+          tenantId: parcel.body.tenant_id,
+          bulk: false,
+          ...place(parcel.body),
+        }),
+      );
+      if (jobs.length > 0) await this.enqueue(jobs);
+    };
+    letters.push(...(await this.storeOrBury([...texts.keys()], store)));
     if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
   }
 
-  /** Halves a batch that Postgres refuses until the job at fault stands alone. */
-  private async enqueueOrBury(jobs: NewJob[]): Promise<Shipment[]> {
-    const [first] = jobs;
+  /** Halves a batch that Postgres refuses, or that the service's code throws at, until the parcel at fault stands alone. */
+  private async storeOrBury<Body>(
+    parcels: Parcel<Body>[],
+    store: (parcels: Parcel<Body>[]) => Promise<void>,
+  ): Promise<Shipment[]> {
+    const [first] = parcels;
     if (!first) return [];
     try {
-      await this.enqueue(jobs);
+      await store(parcels);
       return [];
     } catch (error) {
-      if (!(error instanceof UnstorableError)) throw error;
-      if (jobs.length === 1) {
-        return [
-          bury(this.stage, first.parsed, {
-            reason: 'unstorable',
-            detail: error.message,
-          }),
-        ];
+      if (error instanceof UnavailableError) throw error;
+      if (parcels.length === 1) {
+        const reason = error instanceof UnstorableError ? 'unstorable' : 'internal_error';
+        return [bury(this.stage, first, { reason, detail: messageOf(error) })];
       }
-      const half = Math.ceil(jobs.length / 2);
+      const half = Math.ceil(parcels.length / 2);
       return [
-        ...(await this.enqueueOrBury(jobs.slice(0, half))),
-        ...(await this.enqueueOrBury(jobs.slice(half))),
+        ...(await this.storeOrBury(parcels.slice(0, half), store)),
+        ...(await this.storeOrBury(parcels.slice(half), store)),
       ];
     }
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { adapterFor, type PlatformRequest } from '#channels';
+import { adapterFor } from '#channels';
 import {
   type Bot,
   type Cause,
@@ -9,8 +9,6 @@ import {
   NO_GUILD,
   type OutboundMessage,
 } from '#contracts';
-import type { Plan } from '../sending/plan.js';
-import type { SendAttempt } from '../sending/send-attempt.js';
 import { ChatFacts } from './chat-facts.js';
 import { factAbout } from './lessons.js';
 
@@ -31,22 +29,17 @@ export class Ownership {
 
   /** `unknown`: the platform must first be asked where that chat lies. */
   async check(
-    { message, job }: SendAttempt,
+    message: OutboundMessage,
     bot: Bot,
-    { chatIds }: Plan,
-    request: PlatformRequest,
+    chatIds: string[],
   ): Promise<'own' | 'foreign' | { unknown: string }> {
-    const { sharing } = adapterFor(bot.channel);
-    // An interaction's token reaches that interaction alone.
-    if (!sharing || (message.content && request.headers.authorization === undefined)) return 'own';
-    for (const chatId of chatIds ?? [message.to.chat_id]) {
-      // A replay's payload may have been edited.
-      const isVouched = job.parcel.replay === 0 && message.content !== undefined;
+    const { to, tenant_id } = message;
+    for (const chatId of chatIds) {
       const guildId =
-        (isVouched ? message.to.guild_id : undefined) ??
+        (chatId === to.chat_id ? to.guild_id : undefined) ??
         (await this.facts.of(chatLaneOf(addressedTo(message, chatId)))).guild?.value;
       if (guildId === undefined) return { unknown: chatId };
-      if (sharing.tenantOf(bot, guildId) !== message.tenant_id) return 'foreign';
+      if (adapterFor(bot.channel).sharing?.tenantOf(bot, guildId) !== tenant_id) return 'foreign';
     }
     return 'own';
   }

@@ -37,5 +37,6 @@ export function advance(
 export function standingOfWhole(parts: readonly Standing[]): Standing {
   const slowest = parts.reduce((one, other) => (rankOf(other) < rankOf(one) ? other : one), parts[0] ?? SENT);
   const failed = parts.find(({ reason }) => reason !== undefined);
-  return failed ? advance({ ...failed, status: slowest.status }, { status: 'failed' }) : slowest;
+  if (!failed) return slowest;
+  return { ...failed, status: slowest.status === 'sent' ? 'failed' : slowest.status };
 }

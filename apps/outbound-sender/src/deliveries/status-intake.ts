@@ -6,7 +6,6 @@ import {
   failureOf,
   type OutboundMessage,
   type Parcel,
-  platformIdSchema,
   shipEvent,
   type Shipment,
   type StatusNote,
@@ -16,8 +15,12 @@ import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import { ChatFacts, type OwnedFact } from '../chats/chat-facts.js';
 import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
+import { Pacer } from '../limits/pacer.js';
+import { gateOf } from '../sending/plan.js';
 import { advance, partKeyOf, SENT, type Standing } from './standing.js';
-import { type SentPart, StatusesRepository, type StatusRow } from './statuses.repository.js';
+import { StatusesRepository, type StatusRow } from './statuses.repository.js';
+
+type Sent = Parcel<OutboundMessage>;
 
 interface Reading {
   event: BotEvent;
@@ -36,6 +39,7 @@ export class StatusIntake {
     private readonly facts: ChatFacts,
     private readonly lanes: Lanes,
     private readonly outbox: Outbox,
+    private readonly pacer: Pacer,
   ) {}
 
   async accept(notes: Parcel<StatusNote>[]): Promise<void> {
@@ -53,33 +57,28 @@ export class StatusIntake {
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
       rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
 
+      if (rejection?.slows) this.pacer.slowDown(gateOf(event.bot_id, event.account_id));
       const sent = parts.get(key);
-      if (isWanted)
-        shipments.push(shipEvent(withDelivery(event, standing, sent?.parcel.body), { traceparent }));
+      if (isWanted) shipments.push(shipEvent(withDelivery(event, standing, sent?.body), { traceparent }));
       if (!sent || !rejection || standing.status !== 'failed') return;
       shipments.push(...this.bury(sent, rejection));
-      facts.push(...factsOfRejection(sent.parcel.body, rejection, Date.parse(event.received_at)));
+      facts.push(...factsOfRejection(sent.body, rejection, Date.parse(event.received_at)));
     });
 
     await Promise.all([this.repository.save([...rows.values()]), this.facts.record(facts)]);
     if (shipments.length > 0) await this.outbox.add(shipments.map((shipment) => this.outbox.rowOf(shipment)));
   }
 
-  private read({ body: { event }, traceparent, tenant_id }: Parcel<StatusNote>): Reading | undefined {
+  private read({ body: { event }, traceparent }: Parcel<StatusNote>): Reading | undefined {
     const report = adapterFor(event.channel).readReport?.(event);
-    if (
-      !report ||
-      event.tenant_id !== tenant_id ||
-      !platformIdSchema.safeParse(report.platformMessageId).success
-    )
-      return undefined;
+    if (!report) return undefined;
     const tenant = this.config.tenant(event.tenant_id);
     const isWanted = !tenant || asksForStatus(tenant, event.platform_type);
     return { event, traceparent, report, key: partKeyOf(event, report.platformMessageId), isWanted };
   }
 
   /** A send leaves its lane in the commit that stores its parts, so looking in that order cannot miss it. */
-  private async findParts(readings: Reading[]): Promise<Map<string, SentPart>> {
+  private async findParts(readings: Reading[]): Promise<Map<string, Sent>> {
     const ids = readings.flatMap(({ report }) => report.messageId ?? []);
     const underWay = ids.length === 0 ? [] : await this.lanes.history.underWay<OutboundMessage>(ids);
     const parts = await this.repository.sentParts(readings.map(({ key }) => key));
@@ -87,16 +86,16 @@ export class StatusIntake {
       const parcel = underWay.find(
         ({ id, tenant_id }) => id === report.messageId && tenant_id === event.tenant_id,
       );
-      if (parcel && !parts.has(key)) parts.set(key, { parcel });
+      if (parcel && !parts.has(key)) parts.set(key, parcel);
     }
     return parts;
   }
 
-  private bury({ parcel, part }: SentPart, rejection: Rejection): Shipment[] {
-    const body = part ? { ...parcel.body, parts_sent: part } : parcel.body;
+  /** The whole message, and once: its parts can fail in any order. */
+  private bury(sent: Sent, rejection: Rejection): Shipment[] {
     return [
-      bury('outbound-sender', { ...parcel, body }, rejection, [failureOf(rejection)]),
-      ...noticesOfRejection(body, this.config.bot(body.bot_id), rejection),
+      bury('outbound-sender', sent, rejection, [failureOf(rejection)]),
+      ...noticesOfRejection(sent.body, this.config.bot(sent.body.bot_id), rejection),
     ];
   }
 }

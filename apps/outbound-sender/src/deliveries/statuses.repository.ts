@@ -11,21 +11,15 @@ export interface StatusRow extends Standing {
   platform_id: string;
 }
 
-export interface SentPart {
-  parcel: Parcel<OutboundMessage>;
-  /** Unknown while its message is still being sent. */
-  part?: number;
-}
-
 const SELECT_STANDINGS = statement<{ standing: Standing | null }>(`
   SELECT (
     SELECT json_strip_nulls(json_build_object('status', status, 'reason', reason, 'detail', detail))
     FROM ${SCHEMA}.statuses WHERE key = wanted.key
   ) AS standing FROM unnest($1::uuid[]) AS wanted (key)`);
 
-const SELECT_PARTS = statement<{ key: string; part: number; parcel: string }>(`
+const SELECT_PARTS = statement<{ key: string; parcel: string }>(`
   SELECT sent.* FROM unnest($1::uuid[]) AS wanted (key),
-  LATERAL (SELECT key, part, parcel FROM ${SCHEMA}.sent_parts WHERE key = wanted.key LIMIT 1) sent`);
+  LATERAL (SELECT key, parcel FROM ${SCHEMA}.sent_parts WHERE key = wanted.key LIMIT 1) sent`);
 
 const SELECT_PLATFORM_IDS = statement<{ platform_id: string }>(`
   SELECT platform_id FROM ${SCHEMA}.statuses
@@ -46,11 +40,9 @@ export class StatusesRepository {
     return (await this.database.run(SELECT_STANDINGS, [keys])).map(({ standing }) => standing ?? SENT);
   }
 
-  async sentParts(keys: string[]): Promise<Map<string, SentPart>> {
+  async sentParts(keys: string[]): Promise<Map<string, Parcel<OutboundMessage>>> {
     const rows = keys.length === 0 ? [] : await this.database.run(SELECT_PARTS, [keys]);
-    return new Map(
-      rows.map(({ key, part, parcel }) => [key, { part, parcel: JSON.parse(parcel) as SentPart['parcel'] }]),
-    );
+    return new Map(rows.map(({ key, parcel }) => [key, JSON.parse(parcel) as Parcel<OutboundMessage>]));
   }
 
   /** The platform's ids for the parts of a message that it has lately reported on. */

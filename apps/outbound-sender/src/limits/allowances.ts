@@ -20,8 +20,8 @@ export class Allowances {
     return perSecond === undefined ? limits : { ...limits, bot: { ...limits.bot, perSecond } };
   }
 
-  async noteInbound(bot: Bot, { id, spent }: FactsNote): Promise<void> {
-    if (!spent) return;
+  async noteInbound(bot: Bot | undefined, { id, spent }: FactsNote): Promise<void> {
+    if (!bot || !spent) return;
     const limits = adapterFor(bot.channel).limits(bot, { chat_id: '', account_id: spent.account_id });
     const { window } = botRulesOf(bot.id, this.adjust(bot, limits).bot);
     const agoMs = Math.max(0, Date.now() - spent.at_ms);

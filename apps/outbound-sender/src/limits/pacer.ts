@@ -123,6 +123,10 @@ export class Pacer {
     return closedUntilMs > nowMs || (nowMs - spentAtMs < SPENT_MS && nowMs - spareAtMs > SPENT_MS);
   }
 
+  slowDown(gateName: string): void {
+    this.gateAt(gateName).slowdown.cut(performance.now());
+  }
+
   /** A claimed job that is looking something up will want a slot in a moment, so it keeps its place. */
   whileLooking<Result>(gateName: string, lookup: Promise<Result>): Promise<Result> {
     const gate = this.gateAt(gateName);

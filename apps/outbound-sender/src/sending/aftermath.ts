@@ -30,6 +30,18 @@ function unknownOutcome(detail: string): Cause {
   return { reason: 'unknown_outcome', detail: `the message may have arrived: ${detail}` };
 }
 
+/** Changes the message so that the refusal no longer applies, and says whether that could be done. */
+function adapt(
+  attempt: SendAttempt,
+  refusal: Extract<SendOutcome, { kind: 'moved' | 'concede' | 'rejected' }>,
+): boolean {
+  if (refusal.kind === 'concede') return attempt.concede(refusal.concession);
+  if (refusal.kind === 'rejected') return refusal.consequence === 'close_window' && attempt.fallBack();
+  if (!attempt.moveTo(refusal.chatId)) return false;
+  attempt.progress.isMoveNews = true;
+  return true;
+}
+
 /** Decides what follows from a platform's answer, and keeps the breakers that those answers open and close. */
 @Injectable()
 export class Aftermath {
@@ -63,22 +75,24 @@ export class Aftermath {
       message_id: id,
       reason,
     });
-    if (outcome.kind === 'throttled') return this.throttle(step);
-    if (outcome.kind === 'failed' || outcome.kind === 'unconfirmed' || outcome.kind === 'unauthorized')
-      return this.recover(step, outcome);
-
-    // A refusal is an answer, so the platform is up.
-    if (outcome.reason !== ATTACHMENT_UNAVAILABLE) this.breakers.find(job.gate)?.noteAlive();
-    if (outcome.kind === 'expired') return attempt.drop('expired', outcome);
-    if (outcome.kind === 'moved') progress.isMoveNews = attempt.moveTo(outcome.chatId) || progress.isMoveNews;
-    const hasChanged =
-      outcome.kind === 'moved'
-        ? attempt.message !== message
-        : outcome.kind === 'concede'
-          ? attempt.concede(outcome.concession)
-          : outcome.consequence === 'close_window' && attempt.fallBack();
-    if (hasChanged) return attempt.wait(restMs, { kind: 'retry', cause: { reason, detail: outcome.detail } });
-    return this.reject(step, { ...outcome, kind: 'rejected' });
+    switch (outcome.kind) {
+      case 'throttled':
+        return this.throttle(step);
+      case 'unauthorized':
+        return outcome.mayBeRoute && !this.isSuspended(job.gate)
+          ? this.reject(step, { ...outcome, kind: 'rejected', reason: 'missing_permission' })
+          : this.recover(step, outcome);
+      case 'failed':
+      case 'unconfirmed':
+        return this.recover(step, outcome);
+      default:
+        // A refusal is an answer, so the platform is up.
+        this.breakers.find(job.gate)?.noteAlive();
+        if (outcome.kind === 'expired') return attempt.drop('expired', outcome);
+        return adapt(attempt, outcome)
+          ? attempt.wait(restMs, { kind: 'retry', cause: { reason, detail: outcome.detail } })
+          : this.reject(step, { ...outcome, kind: 'rejected' });
+    }
   }
 
   /** Goes on without a request that was not worth waiting for. */
@@ -101,6 +115,10 @@ export class Aftermath {
       return attempt.refuse(unknownOutcome('its sender stopped mid-attempt'));
     attempt.noteResend();
     return undefined;
+  }
+
+  private isSuspended(gate: string): boolean {
+    return this.obstacleAt(gate)?.isSuspension ?? false;
   }
 
   private advance(

@@ -58,11 +58,9 @@ function effectOf(send: Send, { status, facts }: Finale): SendEffect | undefined
   const reached = isProof && !message.to.interaction ? job.parcel.lane : undefined;
   if (!isReportedOn(send)) return reached || facts?.length ? { reached, facts } : undefined;
 
-  const { tenant_id, parts_sent = 0 } = message;
+  const { tenant_id } = message;
   const parcel = JSON.stringify(job.parcel);
-  const parts = progress.sent.flatMap((ids, index) =>
-    ids.map((id) => ({ key: partKeyOf(message, id), part: parts_sent + index, tenant_id, parcel })),
-  );
+  const parts = progress.sent.flat().map((id) => ({ key: partKeyOf(message, id), tenant_id, parcel }));
   return { facts, parts };
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { adapterFor, type PlatformRequest, type SendLimits, type SendOutcome } from '#channels';
+import { adapterFor, type PlatformRequest, type SendOutcome } from '#channels';
 import { type Bot, isRecord } from '#contracts';
 import { endCall, PlatformClient } from '#egress';
 import { SpanKind } from '#telemetry';
@@ -8,16 +8,11 @@ import { InvalidRequests, invalidRequestsPause } from '../limits/invalid-request
 import { Pacer, type Slot } from '../limits/pacer.js';
 import { Files, needsFetching } from './files.js';
 import { outcomeOf } from './outcomes.js';
+import type { Errand } from './plan.js';
 import type { SendAttempt } from './send-attempt.js';
 import { limiterWait, measureRequest } from './send-metrics.js';
 
 const TRANSFER_RETRY_MS = 250;
-
-/** One request, and the limits that it is made under. */
-export interface Errand {
-  request: PlatformRequest;
-  limits: SendLimits;
-}
 
 /** What the platform said and how long the lane should then rest, or how long to wait before asking at all. */
 export type Trip = { outcome: SendOutcome; restMs: number } | { waitMs: number };

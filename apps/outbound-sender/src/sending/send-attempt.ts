@@ -43,6 +43,11 @@ export class SendAttempt {
     return this.progress.sent.flat();
   }
 
+  /** Parts that only act, such as a reaction, do not count. */
+  get hasShownNothing(): boolean {
+    return !this.message.parts_sent && this.platformIds.length === 0;
+  }
+
   get ageMs(): number {
     return this.job.ageMs + performance.now() - this.claimedAtMs;
   }
@@ -50,7 +55,8 @@ export class SendAttempt {
   /** This and the next two say whether there was such a step left to take. */
   moveTo(chatId: string): boolean {
     const { moves = [] } = this.progress;
-    if (moves.length >= MOVES_MAX || chatId === this.message.to.chat_id) return false;
+    // A call may name several chats, and the platform does not say which one moved.
+    if (this.message.call || moves.length >= MOVES_MAX || chatId === this.message.to.chat_id) return false;
     this.progress.moves = [...moves, chatId];
     this.message = this.steered();
     return true;
@@ -59,7 +65,8 @@ export class SendAttempt {
   fallBack(): boolean {
     const { content } = this.message;
     const template = this.tenant?.fallback_template;
-    if (!template || !content || content.template || this.part > 0) return false;
+    if (!template || !content || content.template || !this.hasShownNothing) return false;
+    this.progress.sent = [];
     this.progress.fallback = fillFallback(template, content);
     this.message = this.steered();
     return true;
@@ -101,10 +108,11 @@ export class SendAttempt {
   fail(cause: Cause, failures: Failure[], extras?: Extras): SendJobOutcome {
     const { reason, detail, errors } = failedEnding(cause, failures);
     const canApologise =
-      this.message.apology !== undefined && this.part === 0 && !reason?.startsWith('interaction_');
+      this.message.apology !== undefined && this.hasShownNothing && !reason?.startsWith('interaction_');
     if (!canApologise || this.progress.doom)
       return this.end({ status: 'failed', reason, detail, errors, ...extras });
     // Within this job, or the next reply would take the placeholder, and be public even if it was not meant to be.
+    this.progress.sent = [];
     this.progress.doom = { reason, detail, errors };
     return this.wait(extras?.restMs ?? 0, { kind: 'turn' });
   }

@@ -8,7 +8,7 @@ export interface SendEffect {
   reached?: string;
   facts?: OwnedFact[];
   /** Those that the platform will report on. */
-  parts?: { key: string; part: number; tenant_id: string; parcel: string }[];
+  parts?: { key: string; tenant_id: string; parcel: string }[];
 }
 
 export const SEND_WRITER: EffectWriter = {
@@ -16,8 +16,8 @@ export const SEND_WRITER: EffectWriter = {
   writes: [
     `DELETE FROM ${SCHEMA}.chat_facts WHERE kind = 'barred' AND chat = ANY (ARRAY(SELECT reached FROM effects))`,
     upsertFacts('(SELECT json_agg(fact) FROM effects, json_array_elements(facts) fact)'),
-    `INSERT INTO ${SCHEMA}.sent_parts (key, part, tenant_id, parcel)
-     SELECT sent.* FROM effects, json_to_recordset(parts) AS sent (key uuid, part int, tenant_id text, parcel text)
+    `INSERT INTO ${SCHEMA}.sent_parts (key, tenant_id, parcel)
+     SELECT sent.* FROM effects, json_to_recordset(parts) AS sent (key uuid, tenant_id text, parcel text)
      ON CONFLICT DO NOTHING`,
   ],
 };

@@ -7,8 +7,8 @@ import { Clearance, needsClearance } from '../chats/clearance.js';
 import { NOT_OWN, Ownership } from '../chats/ownership.js';
 import { Pacer } from '../limits/pacer.js';
 import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
-import { Courier, type Errand } from './courier.js';
-import { gateOf, planOf } from './plan.js';
+import { Courier } from './courier.js';
+import { type Errand, gateOf, planOf } from './plan.js';
 import { SendAttempt, type SendJob, type SendJobOutcome } from './send-attempt.js';
 import type { SendEffect } from './send-effect.js';
 import type { SendNotes } from './send-notes.js';
@@ -64,9 +64,8 @@ export class SendProcessor implements Processor<OutboundMessage, SendEffect, Sen
       const detail = `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`;
       return attempt.refuse({ reason: 'unknown_bot', detail });
     }
-    const stopped =
-      mayBeStopped(attempt) && (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot)));
-    return stopped || this.send(attempt, bot);
+    if (!mayBeStopped(attempt)) return this.send(attempt, bot);
+    return (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot))) ?? this.send(attempt, bot);
   }
 
   private botOf({ bot_id, tenant_id, channel }: OutboundMessage): Bot | undefined {
@@ -91,29 +90,31 @@ export class SendProcessor implements Processor<OutboundMessage, SendEffect, Sen
     const { job, message, progress, part } = attempt;
     const plan = planOf(message, bot, progress.concessions);
     if (!plan.ok) return attempt.refuse(plan);
-    const { requests, limits } = plan;
-    const request = requests[part];
-    if (!request) {
+    const errand = plan.errands[part];
+    if (!errand) {
       return part === 0
         ? attempt.drop('cancelled', { reason: 'not_shown', detail: `${bot.channel} has nothing of the kind` })
         : attempt.refuse({ reason: 'nothing_to_send', detail: '"parts_sent" covers the whole message' });
     }
 
-    const step: Step = { attempt, bot, request, isLast: part === requests.length - 1, restMs: 0 };
-    const resumed = attempt.isInDoubt && !request.repeatable && (await this.aftermath.resume(step));
-    if (resumed) return resumed;
+    const { request, limits, chatIds = [] } = errand;
+    const step: Step = { attempt, bot, request, isLast: part === plan.errands.length - 1, restMs: 0 };
+    if (attempt.isInDoubt && !request.repeatable) {
+      const settled = await this.aftermath.resume(step);
+      if (settled) return settled;
+    }
     attempt.isInDoubt = false;
-    const gate = gateOf(bot.id, limits);
+    const gate = gateOf(bot.id, limits.bot.key);
     if (gate !== job.gate) return attempt.wait(0, TURN, gate);
 
     const { sharing } = adapterFor(bot.channel);
     if (sharing?.isShared(bot)) {
-      const owner = await this.pacer.whileLooking(gate, this.ownership.check(attempt, bot, plan, request));
+      const owner = await this.pacer.whileLooking(gate, this.ownership.check(message, bot, chatIds));
       if (owner === 'foreign') return attempt.refuse(NOT_OWN);
       if (owner !== 'own') return this.locate(step, sharing.locate(bot, owner.unknown), owner.unknown);
     }
 
-    const trip = await this.courier.run(attempt, bot, { request, limits });
+    const trip = await this.courier.run(attempt, bot, errand);
     if ('outcome' in trip) return this.aftermath.follow({ ...step, restMs: trip.restMs }, trip.outcome);
     return request.expendable ? this.aftermath.skip(step) : attempt.wait(trip.waitMs, RATE_LIMIT);
   }

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Answer, type BotEvent, type Cause, originOf, type Tenant } from '#contracts';
+import { type Answer, type BotEvent, type Cause, deriveId, originOf, type Tenant } from '#contracts';
 
 const TURNS_MAX = 20;
 
@@ -14,14 +14,21 @@ const CHARACTERS_MAX = 4_000_000;
 
 interface Exchange {
   heard: string | undefined;
-  said: string | undefined;
+  said: string;
   atMs: number;
   /** How many in a row, this one included, looked like a machine's. */
   turns: number;
 }
 
+/** A lone text stands for itself, so that it is known if it comes back. */
+function saidIn(answer: Answer): string {
+  const [reply, another] = answer.replies ?? [];
+  const isLone = !another && !answer.calls?.length && !reply?.attachments && !reply?.native;
+  return (isLone ? reply?.text : undefined) ?? deriveId(JSON.stringify(answer));
+}
+
 /** An auto-responder is not marked as a bot, but it answers the same thing the same way, or says it back. */
-function isMechanical(event: BotEvent, said: string | undefined, last: Exchange | undefined): boolean {
+function isMechanical(event: BotEvent, said: string, last: Exchange | undefined): boolean {
   if (event.type === 'status' || originOf(event) !== 'user') return true;
   if (!last || event.type !== 'message' || event.text === undefined) return false;
   const isRepeat = event.text === last.said || (event.text === last.heard && said === last.said);
@@ -33,7 +40,7 @@ export class LoopGuard {
   private readonly latest = new LRUCache<string, Exchange>({
     max: CONVERSATIONS_MAX,
     maxSize: CHARACTERS_MAX,
-    sizeCalculation: ({ heard = '', said = '' }) => 1 + heard.length + said.length,
+    sizeCalculation: ({ heard = '', said }) => 1 + heard.length + said.length,
   });
 
   /** Notes an answer that is about to be sent, or says why it must not be. */
@@ -42,7 +49,7 @@ export class LoopGuard {
     if (turnsMax === 0 || !(replies?.length || calls?.length)) return undefined;
     const known = this.latest.get(event.conversation_id);
     const last = known && nowMs - known.atMs < QUIET_MS ? known : undefined;
-    const said = replies?.[0]?.text;
+    const said = saidIn({ replies, calls });
     const turns = isMechanical(event, said, last) ? (last?.turns ?? 0) + 1 : 0;
     if (turns > turnsMax) {
       const detail = `the conversation took ${turnsMax} turns in a row with what seems to be a machine`;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
-import { type BotEvent, isUrgent, type Parcel, platformIdSchema } from '#contracts';
+import { type BotEvent, isUrgent, type Parcel } from '#contracts';
 import { columns, Database, sqlMigration, statement } from '#database';
 import { SCHEMA } from '../schema.js';
 import { type Alias, AliasBook, aliasKeysOf } from './alias-book.js';
@@ -19,17 +19,10 @@ const UPSERT = statement(`
   INSERT INTO ${SCHEMA}.aliases SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[]) ORDER BY 1
   ON CONFLICT (key) DO UPDATE SET original = excluded.original, holder = excluded.holder`);
 
-/** A parcel from outside may hold what Postgres refuses, and would then hold up its whole queue. */
-function isStorable({ tenant_id, chat, migration }: BotEvent): boolean {
-  return [tenant_id, chat?.id, migration?.from.chat_id, migration?.from.phone, migration?.to.chat_id].every(
-    (id) => id === undefined || platformIdSchema.safeParse(id).success,
-  );
-}
-
 /** A replay was given its conversation the first time. */
 function needsResolving({ replay, body }: Parcel<BotEvent>): boolean {
   const mayHaveAlias = body.migration !== undefined || adapterFor(body.channel).mayHaveAlias?.(body);
-  return replay === 0 && mayHaveAlias === true && !isUrgent(body) && isStorable(body);
+  return replay === 0 && mayHaveAlias === true && !isUrgent(body);
 }
 
 /** Keeps a chat in one conversation, and one lane, when its id changes. */

@@ -1,6 +1,6 @@
 import { BOT_LANE, type Call, type Destination, type DiscordBot, isRecord } from '#contracts';
 import type { CallPlan, SendLimits } from '../adapter.js';
-import { hashOf, readFields } from '../shared/fields.js';
+import { type Fields, hashOf, readFields } from '../shared/fields.js';
 import { type HttpCall, readHttpCall } from '../shared/http-call.js';
 import type { Refusal } from '../shared/refusal.js';
 import { confine } from './confinement.js';
@@ -14,7 +14,7 @@ const WRITES_A_MESSAGE =
   /^(POST|PATCH) (channels\/\d+\/messages(\/\d+)?|webhooks\/\d+\/[^/]+(\/messages\/[^/]+)?)$/;
 
 export function originalOf(bot: DiscordBot, token: string): string {
-  return `/webhooks/${bot.application_id}/${encodeURIComponent(token)}/messages/@original`;
+  return `/webhooks/${bot.application_id}/${encodeURIComponent(token.toWellFormed())}/messages/@original`;
 }
 
 /** Ingest has given the first answer already, and a second gets 40060. An edit shows the same message. */
@@ -26,10 +26,16 @@ function asEditIfAnswered(bot: DiscordBot, call: HttpCall): HttpCall | Refusal {
     : call;
 }
 
+/** Discord takes a null for "everyone may be mentioned". */
+function quieted(message: Fields): object {
+  return isRecord(message.allowed_mentions) ? message : { ...message, allowed_mentions: { parse: [] } };
+}
+
 function withoutMentions({ method, segments, body }: HttpCall): object | undefined {
-  return isRecord(body) && WRITES_A_MESSAGE.test(`${method} ${segments.join('/')}`)
-    ? { allowed_mentions: { parse: [] }, ...body }
-    : body;
+  if (!isRecord(body)) return body;
+  // A forum's post holds its first message.
+  if (isRecord(body.message)) return { ...body, message: quieted(body.message) };
+  return WRITES_A_MESSAGE.test(`${method} ${segments.join('/')}`) ? quieted(body) : body;
 }
 
 /** Discord counts by route and by the first id in it. Keys reach Redis and logs, so they hold no token. */

@@ -74,12 +74,14 @@ export function classify(response: PlatformResponse, context: SendContext): Send
     readString(body.message),
     body.errors === undefined ? undefined : JSON.stringify(body.errors),
   ];
-  return toFailure(
+  const failure = toFailure(
     verdict,
     status,
     code && `code ${code}`,
     ...words.map((word) => (token ? word?.replaceAll(decodeURIComponent(token), '[redacted]') : word)),
   );
+  // Routes that are meant for a user's token answer 401 to a bot's.
+  return failure.kind === 'unauthorized' && message.call ? { ...failure, mayBeRoute: true } : failure;
 }
 
 /** Discord bans an address that gets too many of these, and with it every tenant. */

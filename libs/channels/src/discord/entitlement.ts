@@ -27,7 +27,7 @@ export function readEntitlement(eventName: string, data: unknown): Omit<Occurren
     dedupeKey: `entitlement:${id}:${change}:${revision}`,
     content: {
       type: 'entitlement',
-      platform_type: eventName,
+      platform_type: eventName.toLowerCase(),
       user: userId === undefined ? undefined : { id: userId },
       entitlement: { id, change, sku_id: readId(fields.sku_id), guild_id: readId(fields.guild_id), ends_at },
       attachments: [],

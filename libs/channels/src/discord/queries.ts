@@ -9,7 +9,7 @@ export function queryOf({ platform_type, raw }: BotEvent): Query | undefined {
   if (platform_type !== 'autocomplete') return undefined;
   const [id, token] = [readId(readFields(raw).id), readString(readFields(raw).token)];
   if (id === undefined || !token) return undefined;
-  const path = `/interactions/${id}/${encodeURIComponent(token)}/callback`;
+  const path = `/interactions/${id}/${encodeURIComponent(token.toWellFormed())}/callback`;
   return {
     id,
     standIn: () => ({ method: 'POST', path, params: { type: CALLBACK.choices, data: { choices: [] } } }),

@@ -2,6 +2,7 @@ import type { DiscordBot } from '#contracts';
 import type { Sharing } from '../adapter.js';
 import { limits } from './limits.js';
 import { discordRequest } from './request.js';
+import { tenantOfGuild } from './tenant.js';
 
 export const sharing: Sharing<DiscordBot> = {
   isShared: (bot) => bot.guilds !== undefined,
@@ -11,8 +12,5 @@ export const sharing: Sharing<DiscordBot> = {
     limits: { ...limits(bot, { chat_id: chatId }), route: { key: `route:GET:channels/${chatId}` } },
   }),
 
-  tenantOf({ guilds, tenant, fallback_tenant }, guildId) {
-    if (guilds === undefined) return tenant;
-    return guildId !== undefined && Object.hasOwn(guilds, guildId) ? guilds[guildId] : fallback_tenant;
-  },
+  tenantOf: tenantOfGuild,
 };

@@ -41,7 +41,7 @@ export function receiveWebhookEvent(bot: DiscordBot, envelope: Fields): Receptio
 
   const content: EventContent = {
     type: 'other',
-    platform_type,
+    platform_type: platform_type.toLowerCase(),
     user: readUser(data.user),
     attachments: [],
     ...entitlement?.content,

@@ -10,6 +10,8 @@ import { telegramRequest } from './request.js';
 const FORBIDDEN = /^(getUpdates|setWebhook|deleteWebhook|logOut|close)$|token/i;
 const SHOWS_A_MESSAGE = /^(send(?!ChatAction)|forward|copy|edit)/i;
 
+const ITEMS_MAX = 100;
+
 function queryIdOf(method: string, params: Fields): string | undefined {
   const key = /^answer/i.test(method) && Object.keys(params).find((name) => name.endsWith('_query_id'));
   return key ? readId(params[key]) : undefined;
@@ -22,7 +24,8 @@ function queryLimits(queryId: string): SendLimits {
 
 function weightOf(method: string, params: Fields): number {
   if (!SHOWS_A_MESSAGE.test(method)) return 0;
-  return /^sendMediaGroup$/i.test(method) ? Math.min(Math.max(readList(params.media).length, 1), 10) : 1;
+  const items = /^sendMediaGroup$/i.test(method) ? params.media : params.message_ids;
+  return Math.min(Math.max(readList(items).length, 1), ITEMS_MAX);
 }
 
 /** A Telegram bot has one tenant, so every chat that it can reach is that tenant's. */

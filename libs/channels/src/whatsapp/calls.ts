@@ -16,7 +16,9 @@ const REDIRECTING_KEY = /^(ids?|batch|method|access_token)(\[|$)/i;
 
 function reachesFurther({ query, body }: HttpCall): boolean {
   return [...query, ...Object.entries(body ?? {})].some(
-    ([key, value]) => REDIRECTING_KEY.test(key) || (/^fields/i.test(key) && !/^[\w, ]*$/.test(String(value))),
+    ([key, value]) =>
+      REDIRECTING_KEY.test(key) ||
+      (/^fields/i.test(key) && !(typeof value === 'string' && /^[\w, ]*$/.test(value))),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { BotEvent } from '#contracts';
-import type { Rejection, Report } from '../adapter.js';
+import type { Report } from '../adapter.js';
 import { detailOf } from '../shared/failures.js';
 import { type Fields, readFields, readId, readList, readString } from '../shared/fields.js';
 import { THROTTLES, VERDICTS } from './errors.js';
@@ -15,7 +15,7 @@ const STATUSES = new Map<string, Report['status']>([
 ]);
 
 /** Whatever the code would mean in an answer, this message has ended. */
-function rejectionOf({ code, title, error_data }: Fields): Rejection {
+function rejectionOf({ code, title, error_data }: Fields): Report['rejection'] {
   const verdict = VERDICTS.get(code);
   return {
     kind: 'rejected',
@@ -27,6 +27,7 @@ function rejectionOf({ code, title, error_data }: Fields): Rejection {
       readFields(error_data).details,
     ),
     consequence: verdict?.[0] === 'rejected' ? verdict[2] : undefined,
+    slows: THROTTLES.get(code)?.slows,
   };
 }
 

@@ -78,12 +78,17 @@ export function readCreated(message: Fields, userId: string): Meaning {
   };
 }
 
-/** A link's preview or a pin updates a message too, but leaves the time of its last edit as it was. */
+/** A later preview or pin leaves the time of the last edit as it was, and so is a repeat of that edit. */
 export function readUpdated(message: Fields): Meaning {
-  const common = { message_id: readId(message.id), user: authorOf(message) };
-  const sent_at = readIsoTime(message.edited_timestamp);
-  if (sent_at === undefined) return common;
-  return { ...common, ...bodyOf(message), type: 'edit', sent_at, identity: [common.message_id, sent_at] };
+  const [message_id, sent_at] = [readId(message.id), readIsoTime(message.edited_timestamp)];
+  return {
+    ...bodyOf(message),
+    type: 'edit',
+    message_id,
+    user: authorOf(message),
+    sent_at,
+    identity: [message_id, sent_at],
+  };
 }
 
 export function readDeleted({ id }: Fields): Meaning {

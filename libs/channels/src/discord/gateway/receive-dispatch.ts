@@ -15,7 +15,9 @@ const ABOUT_GUILD = /^GUILD_(CREATE|UPDATE|DELETE)$/;
 const ABOUT_CHANNEL = /^(CHANNEL|THREAD)_(CREATE|UPDATE|DELETE)$/;
 
 /** A guild that is only coming into reach, or going out of it, says whether it is `unavailable`. */
-function isNoise(name: string, { unavailable }: Fields): boolean {
+function isNoise(name: string, { unavailable, edited_timestamp }: Fields): boolean {
+  // A link's preview or a pin updates a message too, but no one has edited it.
+  if (name === 'MESSAGE_UPDATE') return readIsoTime(edited_timestamp) === undefined;
   if (name === 'GUILD_CREATE') return typeof unavailable === 'boolean';
   if (name === 'GUILD_DELETE') return unavailable === true;
   return name === 'READY' || name === 'RESUMED';
