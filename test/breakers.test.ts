@@ -150,7 +150,7 @@ describe('fairness', () => {
       ),
     );
     await relevo.send(bot, { tenant_id: 'quiet', chat_id: '5', text: 'hello' });
-    const sentBefore = bot.sentCount;
+    const sentBefore = bot.sequence;
 
     await expect.poll(() => bot.sentTo(5).length).toBe(1);
     expect(sentBefore).toBeLessThan(300);

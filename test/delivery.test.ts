@@ -178,6 +178,39 @@ describe.concurrent("WhatsApp's 24-hour window", () => {
     expect(bot.refused).toEqual([]);
   });
 
+  it.each([
+    [{ template: { name: 'news', language: 'en_US' } }, 'invalid_template'],
+    [
+      { native: { whatsapp: { type: 'template', template: { name: 'gone', language: { code: 'en_US' } } } } },
+      'template_unavailable',
+    ],
+  ])('is not passed by %j, which Meta is spared', async (message, reason) => {
+    const bot = await withFallback();
+    expect(await ends(bot, message, 'failed')).toMatchObject({ reason });
+    expect(bot.refused).toEqual([]);
+  });
+
+  it("is passed by a template once Meta's webhook has approved it", async () => {
+    const { relevo } = context;
+    const bot = await withFallback();
+    bot.templates.add({ name: 'later', body: 'Later', status: 'PENDING' });
+    const template = { name: 'later', language: 'en_US' };
+    await relevo.api('POST', '/v1/templates/sync', { tenant_id: bot.name, bot_id: bot.name });
+    expect(await ends(bot, { template }, 'failed')).toMatchObject({
+      detail: expect.stringContaining('PENDING'),
+    });
+
+    bot.inject({ fault: { kind: 'server_error' }, action: 'listTemplates', times: 100 });
+    bot.templates.setStatus(template, 'APPROVED');
+    await until(
+      'the approval is kept',
+      async () =>
+        (await relevo.api('GET', `/v1/templates?tenant_id=${bot.name}&status=APPROVED`)).body.data.length ===
+        2,
+    );
+    await ends(bot, { template }, 'sent');
+  });
+
   it('is left to Meta if the bot says so, and the fallback follows its refusal', async () => {
     const bot = await withFallback({ bot: { window: 'ignore' } });
     await ends(bot, { text: 'cold' }, 'sent');

@@ -214,3 +214,52 @@ tests:
             exp_annotations:
               summary: 'The platform refuses acme-bot/ of acme: invalid_token'
               runbook_url: docs/runbook.md#relevobotsuspended
+
+  - name: a Gateway that stays away, and one that is back at once
+    interval: 1m
+    input_series:
+      - series: 'relevo_gateway_shards{tenant_id="acme", bot_id="acme-bot", state="halted"}'
+        values: '2+0x10'
+      - series: 'relevo_gateway_shards{tenant_id="globex", bot_id="globex-bot", state="connecting"}'
+        values: '1 stale'
+      - series: 'relevo_gateway_shards{tenant_id="globex", bot_id="globex-bot", state="connected"}'
+        values: '_ 1+0x9'
+    alert_rule_test:
+      - { alertname: RelevoGatewayDown, eval_time: 4m, exp_alerts: [] }
+      - alertname: RelevoGatewayDown
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: critical, tenant_id: acme, bot_id: acme-bot }
+            exp_annotations:
+              summary: '2 Gateway shards of acme-bot are not receiving'
+              runbook_url: docs/runbook.md#relevogatewaydown
+
+  - name: a first gap, which starts its counter at one
+    interval: 1m
+    input_series:
+      - series: 'relevo_gateway_gaps_total{tenant_id="acme", bot_id="acme-bot"}'
+        values: '_x5 1+0x60'
+    alert_rule_test:
+      - alertname: RelevoGatewayGap
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, tenant_id: acme, bot_id: acme-bot }
+            exp_annotations:
+              summary: 'A Gateway session of acme-bot could not be resumed, so messages may be missing'
+              runbook_url: docs/runbook.md#relevogatewaygap
+      - { alertname: RelevoGatewayGap, eval_time: 60m, exp_alerts: [] }
+
+  - name: a webhook that someone replaced
+    interval: 1m
+    input_series:
+      - series: 'relevo_upkeep_troubles{tenant_id="acme", chore="webhook", reason="replaced"}'
+        values: '1+0x10'
+    alert_rule_test:
+      - { alertname: RelevoUpkeepFailing, eval_time: 4m, exp_alerts: [] }
+      - alertname: RelevoUpkeepFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, tenant_id: acme, chore: webhook, reason: replaced }
+            exp_annotations:
+              summary: 'Upkeep for acme has found trouble: webhook, replaced'
+              runbook_url: docs/runbook.md#relevoupkeepfailing

@@ -94,3 +94,29 @@ groups:
         annotations:
           summary: "The platform refuses {{ $labels.gate }} of {{ $labels.tenant_id }}: {{ $labels.reason }}"
           runbook_url: docs/runbook.md#relevobotsuspended
+      - alert: RelevoGatewayDown
+        expr: sum by (tenant_id, bot_id) (relevo_gateway_shards{state!="connected"}) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $value | humanize }} Gateway shards of {{ $labels.bot_id }} are not receiving"
+          runbook_url: docs/runbook.md#relevogatewaydown
+      - alert: RelevoGatewayGap
+        expr: |-
+          sum by (tenant_id, bot_id) (increase(relevo_gateway_gaps_total[30m])) > 0 or sum by (tenant_id, bot_id) (
+            relevo_gateway_gaps_total unless relevo_gateway_gaps_total offset 30m
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A Gateway session of {{ $labels.bot_id }} could not be resumed, so messages may be missing
+          runbook_url: docs/runbook.md#relevogatewaygap
+      - alert: RelevoUpkeepFailing
+        expr: max by (tenant_id, chore, reason) (relevo_upkeep_troubles) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Upkeep for {{ $labels.tenant_id }} has found trouble: {{ $labels.chore }}, {{ $labels.reason }}"
+          runbook_url: docs/runbook.md#relevoupkeepfailing

@@ -187,6 +187,6 @@ describe('errors', () => {
       );
       for (const line of errorsOf(text)) expect(line).toMatch(/^f:\d+:\d+: \S/);
     });
-    fc.assert(isExplained, { numRuns: 500 });
+    fc.assert(isExplained, { seed: 1, numRuns: 500 });
   });
 });

@@ -185,6 +185,14 @@ describe('WhatsApp', () => {
     expect(plan.ok ? plan.request.headers.authorization : plan.reason).toBe(expected);
   });
 
+  it.each([
+    ['102', 'allowed'],
+    ['103', 'forbidden_call'],
+  ])("sends a template from %s only if it cannot be another tenant's", (number, verdict) => {
+    const call = { method: 'POST', path: `/${number}/messages`, params: { to: '1', template: {} } };
+    expect(verdictOf(whatsApp.plan(call, 'globex'))).toBe(verdict);
+  });
+
   it('refuses fields that are not text', () => {
     expect(
       verdictOf(whatsApp.plan({ method: 'POST', path: '/101', params: { fields: { toString: 1 } } })),

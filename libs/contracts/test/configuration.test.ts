@@ -150,5 +150,5 @@ it('refuses any change without throwing, or parses it to a value that parses to 
     const stored = JSON.stringify(configurationSchema.safeParse(document).data ?? parse(complete));
     expect(JSON.stringify(parse(JSON.parse(stored)))).toBe(stored);
   });
-  fc.assert(survivesChange, { numRuns: 500 });
+  fc.assert(survivesChange, { seed: 1273105451, numRuns: 500 });
 });

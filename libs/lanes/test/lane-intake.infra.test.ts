@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
+import { UnavailableError } from '#concurrency';
 import { UnstorableError } from '#database';
 import { createLanes, labelOf, LINE, newJob, parcelOf, range } from './support.js';
 
@@ -17,7 +18,7 @@ async function createIntake() {
   const lanes = await createLanes();
   return {
     ...lanes,
-    accept: (arrivals) => lanes.intake.accept(arrivals, bodySchema, ({ gate }) => ({ gate })),
+    accept: (arrivals, sift?) => lanes.intake.accept(arrivals, bodySchema, ({ gate }) => ({ gate }), sift),
     textsInLane: async () => {
       const texts = [];
       for (let [claimed] = await lanes.claim(1); claimed; [claimed] = await lanes.claim(1)) {
@@ -57,6 +58,19 @@ describe('LaneIntake', () => {
     expect(await deadLetters()).toMatchObject(
       refused.map((text) => ({ reason: 'unstorable', payload: { text, gate: '\0' } })),
     );
+  });
+
+  it("makes a dead letter of what the service's code throws at, but not of what meets an outage", async () => {
+    const { accept, textsInLane, deadLetters } = await createIntake();
+    const arrivals = ['a', 'poison', 'b'].map((text) => arrivalOf(text));
+    const throwing = (error) => async (parcels) => {
+      if (parcels.some(({ body }) => body.text === 'poison')) throw error;
+      return parcels;
+    };
+    await expect(accept(arrivals, throwing(new UnavailableError('away')))).rejects.toThrow('away');
+    await accept(arrivals, throwing(new URIError('malformed')));
+    expect(await textsInLane()).toEqual(['a', 'b']);
+    expect(await deadLetters()).toMatchObject([{ reason: 'internal_error', detail: 'malformed' }]);
   });
 
   it('makes dead letters of what is unreadable or invalid', async () => {

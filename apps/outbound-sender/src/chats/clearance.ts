@@ -3,9 +3,12 @@ import {
   type Bot,
   type Cause,
   chatLaneOf,
+  check,
+  formatProblems,
   type OutboundMessage,
   type Reply,
   showsMessage,
+  templateUseSchema,
   type WhatsAppBot,
 } from '#contracts';
 import { AccountFacts } from '../accounts/account-facts.js';
@@ -22,8 +25,9 @@ const WINDOW_CLOSED: Cause = {
 
 export type Hindrance = { refusal: Cause } | { waitMs: number };
 
-function isTemplate({ template, native }: Reply): boolean {
-  return template !== undefined || native?.whatsapp?.type === 'template';
+/** One in a `native` payload is checked like any other: it may be another tenant's. */
+function templateIn({ template, native }: Reply = {}): unknown {
+  return template ?? native?.whatsapp?.template;
 }
 
 function laneOf(message: OutboundMessage, chat_id: string): string {
@@ -82,7 +86,7 @@ export class Clearance {
     bot: WhatsAppBot,
     { heard, same_as }: Facts,
   ): Promise<boolean> {
-    if (heard || bot.window === 'ignore' || isTemplate(message.content ?? {})) return true;
+    if (heard || bot.window === 'ignore' || templateIn(message.content) !== undefined) return true;
     return same_as !== undefined && (await this.facts.of(laneOf(message, same_as.value))).heard !== undefined;
   }
 
@@ -91,9 +95,15 @@ export class Clearance {
     bot: WhatsAppBot,
     facts: Facts,
   ): Promise<Cause | undefined> {
-    const template = message.content?.template;
-    if (!template) return undefined;
-    const { refusal, category } = await this.accounts.vetTemplate(bot, message.to.account_id ?? '', template);
+    const given = templateIn(message.content);
+    if (given === undefined) return undefined;
+    const template = check(templateUseSchema, given);
+    if (!template.ok) return { reason: 'invalid_template', detail: formatProblems(template.problems) };
+    const { refusal, category } = await this.accounts.vetTemplate(
+      bot,
+      message.to.account_id ?? '',
+      template.value,
+    );
     if (refusal || category !== 'MARKETING') return refusal;
 
     const other = facts.same_as ? await this.facts.of(laneOf(message, facts.same_as.value)) : {};

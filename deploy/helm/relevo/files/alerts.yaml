@@ -5,6 +5,7 @@
 {{- $tenant := "{{ $labels.tenant_id }}" -}}
 {{- $stage := "{{ $labels.stage }}" -}}
 {{- $gate := "{{ $labels.gate }}" -}}
+{{- $bot := "{{ $labels.bot_id }}" -}}
 {{- $reason := "{{ $labels.reason }}" -}}
 {{- $count := "{{ $value | humanize }}" -}}
 {{- $duration := "{{ $value | humanizeDuration }}" -}}
@@ -112,3 +113,30 @@ groups:
         annotations:
           summary: 'The platform refuses {{ $gate }} of {{ $tenant }}: {{ $reason }}'
           runbook_url: '{{ $alerts.runbookUrl }}#relevobotsuspended'
+
+      - alert: RelevoGatewayDown
+        expr: sum by (tenant_id, bot_id) (relevo_gateway_shards{state!="connected"{{ $and }}}) > 0
+        for: {{ $alerts.for }}
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $count }} Gateway shards of {{ $bot }} are not receiving'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevogatewaydown'
+
+      - alert: RelevoGatewayGap
+        expr: >-
+          sum by (tenant_id, bot_id) (increase(relevo_gateway_gaps_total{{ $all }}[30m])) > 0
+          or sum by (tenant_id, bot_id) (
+            relevo_gateway_gaps_total{{ $all }} unless relevo_gateway_gaps_total{{ $all }} offset 30m
+          ) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: 'A Gateway session of {{ $bot }} could not be resumed, so messages may be missing'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevogatewaygap'
+
+      - alert: RelevoUpkeepFailing
+        expr: max by (tenant_id, chore, reason) (relevo_upkeep_troubles{{ $all }}) > 0
+        for: {{ $alerts.for }}
+        labels: { severity: warning }
+        annotations:
+          summary: 'Upkeep for {{ $tenant }} has found trouble: {{ "{{ $labels.chore }}" }}, {{ $reason }}'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevoupkeepfailing'

@@ -52,6 +52,12 @@ export function planCall(bot: WhatsAppBot, tenantId: string, given: Call): CallP
       'a call acts on one object: no deeper path, nested fields, "ids", "batch", "method" or token',
     );
 
+  const { business_account_id: accountId } = number;
+  if ('template' in (call.body ?? {}) && accountId !== undefined && !numberFor(bot, tenantId, accountId))
+    return forbiddenCall(
+      'in a business account that tenants share, send a template as a message, where it is checked',
+    );
+
   const request = graphRequest(bot, number, call.method, call.path, call.body);
   const account_id = number.phone_number_id;
   if (edge !== 'messages' || objectId !== account_id) {

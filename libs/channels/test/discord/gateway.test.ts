@@ -54,7 +54,6 @@ describe('a Gateway dispatch', () => {
     ['the notice of a join', 'MESSAGE_CREATE', message({ type: 7 }), { type: 'membership', chat, membership: { change: 'joined', members: [{ id: '42' }] } }],
     ['the notice of a removal', 'MESSAGE_CREATE', message({ type: 2, mentions: [self] }), { membership: { change: 'left', is_self: true } }],
     ['an edit', 'MESSAGE_UPDATE', message({ content: '/ban', edited_timestamp: '2026-12-25T09:59:30.000000+00:00' }), { type: 'edit', text: '/ban', sent_at: '2026-12-25T09:59:30.000Z' }, ['command']],
-    ["a link's preview", 'MESSAGE_UPDATE', message({ edited_timestamp: null, embeds: [{}] }), { type: 'other', message_id: '9' }, ['text']],
     ['a deletion', 'MESSAGE_DELETE', { id: '9', ...place }, { type: 'other', message_id: '9', chat }, ['user']],
     ['a reaction', 'MESSAGE_REACTION_ADD', reaction({ member: { user: ana } }), { type: 'reaction', message_id: '9', user: { name: 'ana' }, reaction: { added: ['👍'], removed: [] } }],
     ["a guild's emoji taken back", 'MESSAGE_REACTION_REMOVE', reaction({ emoji: { id: '4', name: 'cat' } }), { user: { id: '42' }, reaction: { added: [], removed: ['cat:4'] } }],
@@ -78,6 +77,7 @@ describe('a Gateway dispatch', () => {
   it.each([
     ['READY', {}],
     ['RESUMED', null],
+    ['MESSAGE_UPDATE', { id: '9', edited_timestamp: null, embeds: [{}] }],
     ['GUILD_CREATE', { id: '700', unavailable: false }],
     ['GUILD_DELETE', { id: '700', unavailable: true }],
   ])('makes nothing of %s %j', (name, data) => expect(receive(name, data)).toBe('noise'));

@@ -41,7 +41,12 @@ it.each([
     acknowledgement,
   });
   const sent_at = '2026-12-25T09:59:58.123Z';
-  expect(reading(shared.event(payload))).toEqual({ type: 'other', platform_type, sent_at, ...expected });
+  expect(reading(shared.event(payload))).toEqual({
+    type: 'other',
+    platform_type: platform_type.toLowerCase(),
+    sent_at,
+    ...expected,
+  });
   expect(shared.replyTo(payload)).toBeUndefined();
 });
 

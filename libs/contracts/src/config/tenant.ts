@@ -83,5 +83,9 @@ export const tenantSchema = writtenTenantSchema
     // A mistake inside one route does not hide a missing message in another.
     when: ({ issues }) => issues.every(({ path = [] }) => path[0] === 'routes' && path.length > 1),
   })
-  .transform((tenant) => ({ ...tenant, languages: languagesOf(tenant) }));
+  .transform((tenant) => {
+    // In one order however it was written, since documents are compared as text.
+    const { id, languages: _written, ...rest } = tenant;
+    return { id, languages: languagesOf(tenant), ...rest };
+  });
 export type Tenant = z.infer<typeof tenantSchema>;
