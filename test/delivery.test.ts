@@ -244,7 +244,7 @@ it.concurrent('sends no marketing to a user who has stopped it, until they ask a
     const count = handler.calls.length + 1;
     bot.post({ entry: [{ id, changes }] });
     await eventsAt(handler, count);
-    // Its note is ahead of this reply's, and the window opens by that one.
+    // The sender has the preference by the time that a later message has opened the window.
     await bot.say({ user, text: value }).accepted;
     await eventsAt(handler, count + 1);
     await ends(bot, { text: 'noted' }, 'sent');
@@ -274,14 +274,16 @@ describe.concurrent('a chat that is out of reach', () => {
   });
 
   it('is known from being blocked, without a refusal', async () => {
-    const { bot, handler } = await handledBot(context.relevo, 'telegram', () => undefined);
+    const bot = await context.relevo.addBot<TelegramBot>('telegram');
     bot.block(user);
-    await eventsAt(handler);
-    // The other chat's reply travels behind the note only if they share a shard, so ask until it is known.
-    await until('a send is stopped by Relevo', async () =>
-      (await ends(bot, { text: 'hi' }, 'failed')).detail.includes('not tried'),
+    await until(
+      'the sender has heard',
+      async () =>
+        (await context.relevo.sql('SELECT FROM outbound_sender.chat_facts WHERE tenant_id = $1', [bot.name]))
+          .length,
     );
-    expect(bot.refusedCount).toBeLessThanOrEqual(1);
+    expect(await ends(bot, { text: 'hi' }, 'failed')).toMatchObject({ reason: 'blocked_by_user' });
+    expect(bot.refused).toEqual([]);
   });
 
   it('is left alone for a moment after it denies a permission', async () => {

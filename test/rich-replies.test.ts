@@ -96,7 +96,12 @@ describe.concurrent.each(CHANNELS)('%s takes', (channel) => {
       ['second', id, undefined],
       ['changed', undefined, channel !== 'whatsapp' || undefined],
     ]);
-    expect([bot.actions.length, bot.refused]).toEqual([channel === 'whatsapp' ? 1 : 2, []]);
+    const actions = {
+      telegram: ['setMessageReaction', 'deleteMessage'],
+      discord: ['callback', 'react', 'delete'],
+      whatsapp: ['react'],
+    };
+    expect([bot.actions.map(({ name }) => name), bot.refused]).toEqual([actions[channel], []]);
   });
 
   it("a user's markup, mentions and braces as text in a Markdown template", async () => {
