@@ -191,7 +191,8 @@ describe.concurrent('a Discord bot that two tenants share', () => {
     const { relevo } = context;
     const { bot, other } = await sharedBot();
     bot.inject({ fault: { kind: 'refusal', status: 401, body: { code: 0 } }, action: 'ban', times: 100 });
-    await outcomeOf(bot, { method: 'PUT', path: `/guilds/${ownGuild}/bans/${user}`, params: {} }, 'failed');
+    const ban = { method: 'PUT', path: `/guilds/${ownGuild}/bans/${user}`, params: {} };
+    expect(await outcomeOf(bot, ban, 'failed')).toMatchObject({ reason: 'missing_permission' });
     await reached(
       relevo,
       await accepted(relevo, bot, { tenant_id: other, chat_id: otherChannel, text: 'hi' }),

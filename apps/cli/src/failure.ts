@@ -10,11 +10,6 @@ export class UsageError extends Error {}
 
 const PROGRAMMING_ERRORS = [TypeError, RangeError, ReferenceError, SyntaxError];
 
-/** The `code` of a system error, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
-}
-
 /** An ordinary error's message is written for the user; a bug needs its stack. */
 export function describeFailure(error: unknown, { debug }: { debug: boolean }): string {
   const isBug = !(error instanceof Error) || PROGRAMMING_ERRORS.some((kind) => error instanceof kind);

@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf } from '#concurrency';
+import { codeOf, messageOf } from '#concurrency';
 import { check, httpUrlSchema, parseJson } from '#contracts';
-import { codeOf } from './failure.js';
 
 /** Where `relevo up` keeps its data, relative to the folder that it runs in. */
 export const LOCAL_DIRECTORY = '.relevo';

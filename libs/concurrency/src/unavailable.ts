@@ -9,6 +9,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Such as `ENOENT`, or a SQLSTATE. Empty for an error that has none. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
 /** Stops waiting after `timeoutMs`. The work itself goes on, so its outcome is unknown. */
 export function within<Result>(timeoutMs: number, what: string, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {

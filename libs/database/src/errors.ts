@@ -1,4 +1,4 @@
-import { messageOf, UnavailableError } from '#concurrency';
+import { codeOf, messageOf, UnavailableError } from '#concurrency';
 
 /** SQLSTATE classes: data exception, constraint violation, program limit. */
 const REFUSED_DATA = /^(22|23|54)[\dA-Z]{3}$/;
@@ -17,10 +17,6 @@ export class UnstorableError extends Error {
 
 /** The statement ran into `statement_timeout`. It may go through with fewer rows. */
 export class TooSlowError extends UnavailableError {}
-
-function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
-}
 
 /** Postgres takes no connections just now, as opposed to refusing this user or this statement. */
 export function isOutage(error: unknown): boolean {

@@ -1,8 +1,7 @@
 import { request } from 'undici';
 import type { z } from 'zod';
-import { messageOf } from '#concurrency';
+import { codeOf, messageOf } from '#concurrency';
 import { check, formatProblems } from '#contracts';
-import { codeOf } from '../failure.js';
 import { toApiError } from './api-error.js';
 import { type Endpoint, findEndpoint, urlOf } from './endpoint.js';
 
@@ -72,7 +71,7 @@ export class ApiClient {
     const { url } = this.endpoint;
     const doubt = method === 'GET' ? '' : '; the change may still have been made';
     if (timedOut) return `${url} did not answer within ${this.timeoutMs / 1000} s${doubt}`;
-    if (CONNECTION_LOST_CODES.includes(codeOf(error) ?? '')) {
+    if (CONNECTION_LOST_CODES.includes(codeOf(error))) {
       return `${url} closed the connection before answering${doubt}`;
     }
     const cause = codeOf(error) === 'ECONNREFUSED' ? 'nothing is listening there' : messageOf(error).trim();

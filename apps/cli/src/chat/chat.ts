@@ -1,5 +1,6 @@
+import { codeOf } from '#concurrency';
 import { ControlError, SimulatorClient } from '../../../simulator/src/index.js';
-import { codeOf, EXIT_FAILURE } from '../failure.js';
+import { EXIT_FAILURE } from '../failure.js';
 import { readRunningInstance } from '../running-instance.js';
 import { chooseBot } from './choose-bot.js';
 import { Conversation } from './conversation.js';
@@ -40,8 +41,7 @@ export async function chat(flags: ChatFlags): Promise<void> {
     await talk(new SimulatorClient({ url, token }), flags);
   } catch (error) {
     // After a crash the file remains, and its port may be closed or be another program's.
-    const isGone =
-      error instanceof ControlError ? error.status === 401 : GONE_CODES.includes(codeOf(error) ?? '');
+    const isGone = error instanceof ControlError ? error.status === 401 : GONE_CODES.includes(codeOf(error));
     throw isGone ? new Error(NOT_RUNNING, { cause: error }) : error;
   }
 }

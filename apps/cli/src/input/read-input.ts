@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { messageOf } from '#concurrency';
+import { codeOf, messageOf } from '#concurrency';
 import { LIMITS } from '#contracts';
-import { codeOf } from '../failure.js';
 import { type DecodedText, decodeText } from './decode-text.js';
 
 /** The API takes no larger body. */
@@ -37,6 +36,6 @@ export async function readInput(file: string): Promise<Input> {
   try {
     return { name, ...decodeText(await readBounded(file === '-' ? process.stdin : createReadStream(file))) };
   } catch (error) {
-    throw new Error(`${name}: ${READ_FAILURES[codeOf(error) ?? ''] ?? messageOf(error)}`, { cause: error });
+    throw new Error(`${name}: ${READ_FAILURES[codeOf(error)] ?? messageOf(error)}`, { cause: error });
   }
 }

@@ -4,17 +4,9 @@ import { Injectable } from '@nestjs/common';
 import type { PlatformRequest, SendLimits, SendOutcome } from '#channels';
 import type { Admission } from '#lanes';
 import { type Operation, type PauseRule, RateLimiter } from '#rate-limit';
+import { GatePace } from './gate-pace.js';
 import { ReplicaCount } from './replica-count.js';
-import {
-  type BotRules,
-  botRulesOf,
-  type ChatRules,
-  chatRulesOf,
-  surchargesOf,
-  withRoomFor,
-} from './send-rules.js';
-import { Slowdown } from './slowdown.js';
-import { UsualLatency } from './usual-latency.js';
+import { type BotRules, type ChatRules, chatRulesOf, surchargesOf, withRoomFor } from './send-rules.js';
 
 /** All replicas together hold about this much of a bot's sending time in hand, so that no slot goes unused. */
 const LOOKAHEAD_MS = 200;
@@ -41,37 +33,13 @@ const LATE_MS = 3;
 /** A send that left later than this shows a busy process, whose timings say little about the platform. */
 const PUNCTUAL_MS = 10;
 
-/** This many chats throttled within a second show that the whole bot is. */
-const THROTTLED_CHATS_TO_PAUSE_BOT = 3;
-
-/** A limit that has had no slot free at once for this long is what its sends wait for. */
-const SPENT_MS = 2000;
-
-/** What this replica knows of one bot-wide limit. */
-interface Gate {
-  /** Unknown until its first send. */
-  rules?: BotRules;
-  /** Claimed jobs that have not reached their slot. */
-  waiting: number;
-  /** No claims before this. */
-  closedUntilMs: number;
-  /** No sends before this, even in a slot already booked. */
-  pausedUntilMs: number;
-  /** When a send last found a slot free, and when one last did not. */
-  spareAtMs: number;
-  spentAtMs: number;
-  usualLatency: UsualLatency;
-  slowdown: Slowdown;
-  throttled: { routeKey: string; atMs: number; delayMs: number }[];
-}
-
 export interface Demand extends Required<Pick<PlatformRequest, 'weight' | 'expendable'>> {
   /** One more thing to wait for. */
   pause?: PauseRule;
 }
 
 export interface Slot {
-  gate: Gate;
+  gate: GatePace;
   bot: BotRules;
   chat: ChatRules;
   ticket: string;
@@ -90,7 +58,7 @@ function pauseMsOf(outcome: SendOutcome): number {
 export class Pacer {
   /** Called when a gate has gained room. */
   onRoom: () => void = () => undefined;
-  private readonly gates = new Map<string, Gate>();
+  private readonly gates = new Map<string, GatePace>();
   private readonly ticketPrefix = randomBytes(6).toString('base64url');
   private tickets = 0;
 
@@ -100,8 +68,7 @@ export class Pacer {
   ) {}
 
   admit(gateName: string): Admission {
-    const { waiting, closedUntilMs } = this.gateAt(gateName);
-    const perSecond = this.rateAt(gateName);
+    const { waiting, closedUntilMs, perSecond } = this.gateAt(gateName);
     const reopensInMs = closedUntilMs - performance.now();
     if (reopensInMs > 0) return { room: 0, reopensInMs };
     return {
@@ -110,17 +77,12 @@ export class Pacer {
     };
   }
 
-  /** None until the gate's first send has shown its limit. */
   rateAt(gateName: string): number {
-    const { rules } = this.gateAt(gateName);
-    return rules ? (rules.perSecond ?? Infinity) : 0;
+    return this.gateAt(gateName).perSecond;
   }
 
-  /** Whether the limit is what holds sends back, rather than the sender's own speed. */
   isLimiting(gateName: string): boolean {
-    const { closedUntilMs, spareAtMs, spentAtMs } = this.gateAt(gateName);
-    const nowMs = performance.now();
-    return closedUntilMs > nowMs || (nowMs - spentAtMs < SPENT_MS && nowMs - spareAtMs > SPENT_MS);
+    return this.gateAt(gateName).isLimiting;
   }
 
   slowDown(gateName: string): void {
@@ -143,10 +105,7 @@ export class Pacer {
   ): Promise<Slot | { waitMs: number }> {
     const gate = this.gateAt(gateName);
     const askedAtMs = performance.now();
-    const perSecond = limits.bot.perSecond && limits.bot.perSecond * gate.slowdown.shareAt(askedAtMs);
-    if (!gate.rules || gate.rules.perSecond !== perSecond)
-      gate.rules = botRulesOf(botId, { ...limits.bot, perSecond });
-    const [bot, chat] = [gate.rules, chatRulesOf(botId, limits, weight)];
+    const [bot, chat] = [gate.rulesFor(botId, limits.bot, askedAtMs), chatRulesOf(botId, limits, weight)];
     const ticket = `${this.ticketPrefix}${this.tickets++}`;
     gate.waiting += 1;
     try {
@@ -158,10 +117,9 @@ export class Pacer {
         horizonMs: expendable ? EXPENDABLE_HORIZON_MS : weight > 1 ? ALBUM_HORIZON_MS : HORIZON_MS,
       });
       if (verdict === 'own' || (expendable && verdict === 'shared')) return { waitMs };
-      if (waitMs < 1) gate.spareAtMs = askedAtMs;
-      else gate.spentAtMs = askedAtMs;
+      gate.noteWait(waitMs, askedAtMs);
       if (verdict === 'shared') {
-        this.close(gate, waitMs - HORIZON_MS / 2);
+        gate.close(waitMs - HORIZON_MS / 2);
         return { waitMs: 0 };
       }
       const atMs = askedAtMs + waitMs;
@@ -188,13 +146,9 @@ export class Pacer {
       operations.push({ op: 'pause', key: slot.chat.pause.key, delayMs: pauseMs });
       restMs = Math.max(restMs, pauseMs);
     }
-    if (outcome.kind === 'throttled' && outcome.slows) slot.gate.slowdown.cut(performance.now());
-    const botPauseMs = outcome.kind === 'throttled' ? this.botPauseMsOf(slot, outcome) : 0;
-    if (botPauseMs > 0) {
-      operations.push({ op: 'pause', key: slot.bot.pause.key, delayMs: botPauseMs });
-      slot.gate.pausedUntilMs = Math.max(slot.gate.pausedUntilMs, performance.now() + botPauseMs);
-      this.close(slot.gate, botPauseMs);
-    }
+    const botPauseMs =
+      outcome.kind === 'throttled' ? slot.gate.noteThrottle(slot.chat.pause.key, outcome) : 0;
+    if (botPauseMs > 0) operations.push({ op: 'pause', key: slot.bot.pause.key, delayMs: botPauseMs });
     await Promise.all(operations.map((operation) => this.limiter.apply(operation)));
     return restMs;
   }
@@ -217,41 +171,9 @@ export class Pacer {
     return corrections;
   }
 
-  private botPauseMsOf(
-    { gate, chat }: Slot,
-    { scope, delayMs }: SendOutcome & { kind: 'throttled' },
-  ): number {
-    if (scope !== 'undisclosed') return scope === 'bot' ? delayMs : 0;
-    const [routeKey, atMs] = [chat.pause.key, performance.now()];
-    gate.throttled = gate.throttled.filter(
-      (other) => other.atMs > atMs - 1000 && other.routeKey !== routeKey,
-    );
-    gate.throttled.push({ routeKey, atMs, delayMs });
-    return gate.throttled.length < THROTTLED_CHATS_TO_PAUSE_BOT
-      ? 0
-      : Math.min(...gate.throttled.map((other) => other.delayMs));
-  }
-
-  private close(gate: Gate, forMs: number): void {
-    gate.closedUntilMs = Math.max(gate.closedUntilMs, performance.now() + forMs);
-  }
-
-  private gateAt(name: string): Gate {
+  private gateAt(name: string): GatePace {
     let gate = this.gates.get(name);
-    if (!gate)
-      this.gates.set(
-        name,
-        (gate = {
-          waiting: 0,
-          closedUntilMs: 0,
-          pausedUntilMs: 0,
-          spareAtMs: -Infinity,
-          spentAtMs: -Infinity,
-          usualLatency: new UsualLatency(),
-          slowdown: new Slowdown(),
-          throttled: [],
-        }),
-      );
+    if (!gate) this.gates.set(name, (gate = new GatePace()));
     return gate;
   }
 }

@@ -1,0 +1,68 @@
+import type { Cause, OutboundMessage } from '#contracts';
+import type { Headers } from './receiving.js';
+import type { Concession, PlatformRequest } from './sending.js';
+
+export interface PlatformResponse {
+  status: number;
+  headers: Headers;
+  /** Undefined when the answer was not JSON. */
+  body: unknown;
+}
+
+/**
+ * What a refusal says of the chat, beyond this one message.
+ * - `bar`: nothing gets through until the user returns. `cool`: nothing is likely to, for a moment.
+ * - `bar_marketing`, `rest_marketing`: no marketing does, until the user asks for it, or for a day.
+ * - `close_window`: only templates do. `sync_templates`: what Relevo knows of them is out of date.
+ */
+export type Consequence =
+  'bar' | 'cool' | 'bar_marketing' | 'rest_marketing' | 'close_window' | 'sync_templates';
+
+export type Rejection = { kind: 'rejected'; consequence?: Consequence } & Cause;
+
+/** What a platform's answer means. Adapters classify; the sender decides what follows. */
+export type SendOutcome =
+  | {
+      kind: 'sent';
+      /** Of each message that it showed. */
+      platformMessageIds: string[];
+      /** The platform's answer, out of its wrapping. */
+      result: unknown;
+      /** The platform announced that this route has no requests left for that long. */
+      restMs?: number;
+      /** The platform knows the chat by this other id. */
+      sameAs?: string;
+    }
+  /** Not sent. Wait, and use no attempt. `scope` says which of the `SendLimits` keys to pause, if the platform does. */
+  | { kind: 'throttled'; scope: 'bot' | 'route' | 'undisclosed'; delayMs: number; slows?: boolean }
+  /** Not sent, and it may work later. */
+  | ({ kind: 'failed' } & Cause)
+  /** It may have been sent. */
+  | ({ kind: 'unconfirmed' } & Cause)
+  /** Not sent, and it never will be. */
+  | Rejection
+  /** Not sent, but it may be if it gives something up. */
+  | ({ kind: 'concede'; concession: Concession } & Cause)
+  /** Not sent: the chat has a new id. */
+  | ({ kind: 'moved'; chatId: string } & Cause)
+  /** Not sent, and no longer of use to anyone. */
+  | ({ kind: 'expired' } & Cause)
+  /** Not sent: nothing from these credentials will be, until someone mends them. `mayBeRoute`: or only not this call. */
+  | ({ kind: 'unauthorized'; mayBeRoute?: boolean } & Cause);
+
+/** A platform's word on a message after it took it. */
+export interface Report {
+  platformMessageId: string;
+  /** Relevo's id, where the platform passed it back. */
+  messageId?: string;
+  status: 'sent' | 'failed' | 'delivered' | 'read' | undefined;
+  rejection?: Rejection & { slows?: boolean };
+}
+
+export interface SendContext {
+  message: OutboundMessage;
+  request: PlatformRequest;
+  nowMs: number;
+  /** How many times in a row this part was throttled, for platforms that name no delay. */
+  throttles: number;
+}
