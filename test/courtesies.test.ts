@@ -231,6 +231,16 @@ describe.concurrent("a Discord command's placeholder", () => {
     expect(bot.sent.every(({ via }) => via === 'original')).toBe(true);
   });
 
+  it('is filled by a reply that reached Discord before the deferral had', async () => {
+    const bot = await context.relevo.addBot('discord', { bot: { retry: { attempts: 1 } } });
+    bot.inject({
+      fault: { kind: 'refusal', status: 404, body: { code: 10015, message: 'Unknown Webhook' } },
+      times: 2,
+    });
+    await ask(bot, { user, text: 'hi' });
+    expect(bot.sent).toMatchObject([{ via: 'original', text: expect.stringMatching(/^echo/) }]);
+  });
+
   it('takes the apology, and not a private reply that follows the one that failed', async () => {
     const replies = [
       { text: 'x', buttons: tooMany },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { WhatsAppApp } from '../apps/simulator/src/index.js';
-import { ECHO, range, textsTo } from './support/bots.js';
+import { range, textsTo } from './support/bots.js';
 import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { counting, handledBot, replying } from './support/handled-bot.js';
@@ -149,18 +149,19 @@ describe.concurrent('machines', () => {
   );
 
   it('get no automatic reply even from a route that asks for them', async () => {
-    const routes = [{ ...ECHO, when: { from: ['user', 'bot', 'self'], type: 'message' } }];
+    const routes = [{ when: { from: ['user', 'bot', 'self'] }, reply: { text: 'echo {{text}}' } }];
     const { bot } = await onGateway(() => undefined, { routes });
     bot.gateway.write({ ...place, user: 9, bot: true, text: 'beep' });
+    bot.gateway.dispatch('MESSAGE_DELETE', { id: '5', channel_id: place.chat, guild_id: place.guild });
     bot.gateway.write({ ...place, user, text: 'hi' });
     await until(
-      'all three are handled',
+      'all four are handled',
       async () =>
         (await context.relevo.metric(
           'relevo_events_handled_total',
           `tenant_id="${bot.name}"`,
           'outcome="handled"',
-        )) >= 3,
+        )) >= 4,
     );
     expect(await receivedBy(bot, place.chat)).toEqual(['echo hi']);
   });

@@ -135,6 +135,13 @@ describe.concurrent('webhooks', () => {
 });
 
 describe.concurrent('Telegram', () => {
+  it('handles updates whose ids start again lower', async () => {
+    const { bot } = await observedBot<TelegramBot>('telegram');
+    for (const update_id of [900_000, 7])
+      await bot.post({ ...telegramMessage(bot, user, { text: `${update_id}` }), update_id }).accepted;
+    expect(await receivedBy(bot, user, 2)).toEqual(['900000', '7']);
+  });
+
   it('does not take the same update_id on two bots for a repeat', async () => {
     const bots = await Promise.all(range(2).map(() => context.relevo.addBot<TelegramBot>('telegram')));
     const update = telegramMessage(bots[0], user, { text: 'same' });
@@ -458,7 +465,7 @@ describe('with a second replica that has RELEVO_PUBLIC_URL', () => {
     },
   );
 
-  it('polls from one replica at a time, and from the other when that one stops', async () => {
+  it('polls from one replica at a time, and from another when that one stops or is killed', async () => {
     const [first] = context.relevo.processes;
     // Whichever replica hears of a bot first leads it. With the first stopped, that is the second.
     const bot = context.relevo.simulate<TelegramBot>('telegram', { webhook: undefined, limits: false });
@@ -477,7 +484,14 @@ describe('with a second replica that has RELEVO_PUBLIC_URL', () => {
 
     await second.stop();
     await sayAll(range(10).map((index) => 20 + index));
-    expect(await receivedBy(bot, user, 30)).toEqual(range(30).map((index) => `polled: ${index}`));
+    await receivedBy(bot, user, 30);
+
+    // A killed leader frees nothing, so its lease has to run out.
+    const third = await context.relevo.launch(['all']);
+    await third.ready();
+    await first.kill();
+    await sayAll(range(10).map((index) => 30 + index));
+    expect(await receivedBy(bot, user, 40)).toEqual(range(40).map((index) => `polled: ${index}`));
     expect(bot.refused).toEqual([]);
   });
 });

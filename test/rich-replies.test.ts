@@ -174,6 +174,14 @@ describe.concurrent('Telegram', () => {
     expect(bot.refused).toEqual([]);
   });
 
+  it('notifies no one whom a user names in a group, when the bot says it back', async () => {
+    const bot = await context.relevo.addBot('telegram');
+    await ask(bot, { user, group: '-4001', text: '@everyone <b> {{secret}}' });
+    expect(bot.sent).toMatchObject([
+      { text: 'echo @everyone <b> {{secret}}', entities: [{ type: 'code', offset: 5, length: 9 }] },
+    ]);
+  });
+
   it('takes its own payload through the same lane', async () => {
     const poll = {
       method: 'sendPoll',

@@ -189,7 +189,7 @@ describe.concurrent('managing templates', () => {
     expect(app.templates.list()).toHaveLength(2);
 
     expect((await create(guest, 'refused', { components: [{ type: 'BODY' }] })).status).toBe(400);
-    expect((await create(owner, 'refused')).status).toBe(201);
+    expect((await create(guest, 'refused')).status).toBe(201);
   });
 });
 

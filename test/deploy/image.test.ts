@@ -116,10 +116,10 @@ describe.runIf(canBuild)('the image (built only by root on Linux, which buildah 
     expect(readdirSync(join(root, 'app')).sort().join(' ')).toBe(
       'LICENSE bin dist examples node_modules package.json',
     );
-    const { devDependencies } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'));
-    // Some dependencies have the types of Node as a dependency of their own.
-    const tools = Object.keys(devDependencies).filter((name) => name !== '@types/node');
-    const unwanted = [...tools.map((name) => `app/node_modules/${name}`), 'root/.npmrc', 'npm-cache'];
+    const { packages } = JSON.parse(readFileSync(join(REPOSITORY, 'package-lock.json'), 'utf8'));
+    const tools = Object.keys(packages).filter((path) => packages[path].dev);
+    expect(tools).toContain('node_modules/vitest');
+    const unwanted = [...tools.map((path) => `app/${path}`), 'root/.npmrc', 'npm-cache'];
     expect(unwanted.filter((path) => existsSync(join(root, path)))).toEqual([]);
   });
 

@@ -15,7 +15,7 @@ import { ConfigurationService } from './configuration/configuration.service.js';
 import { BotEntity, HeadEntity, TenantEntity } from './configuration/entities.js';
 import { TenantsController } from './configuration/tenants.controller.js';
 import { CommandRegistration } from './discord/command-registration.js';
-import { configurationMigration } from './migration.js';
+import { choresMigration, configurationMigration } from './migration.js';
 import { SCHEMA } from './schema.js';
 import { SnapshotCache } from './snapshots/snapshot-cache.js';
 import { SnapshotsController } from './snapshots/snapshots.controller.js';
@@ -72,6 +72,6 @@ export const service: ServiceDefinition = {
   module: TenantConfigModule,
   serves: 'api',
   schema: SCHEMA,
-  migrations: [configCopyMigration(SCHEMA), configurationMigration],
+  migrations: [configCopyMigration(SCHEMA), configurationMigration, choresMigration],
   entities: [HeadEntity, TenantEntity, BotEntity],
 };

@@ -27,6 +27,23 @@ CREATE TABLE ${SCHEMA}.bots (
 );
 CREATE INDEX bots_by_tenant ON ${SCHEMA}.bots (tenant_id);
 
+-- "retry_at" is null once Telegram has accepted the settings that "fingerprint" stands for.
+CREATE TABLE ${SCHEMA}.webhook_registrations (
+  bot_id text PRIMARY KEY,
+  tenant_id text NOT NULL,
+  fingerprint uuid NOT NULL,
+  retry_at timestamptz,
+  error text
+);
+`,
+);
+
+export const choresMigration = sqlMigration(
+  'Chores1798156800101',
+  `
+-- Each webhook is registered once more, as a chore.
+DROP TABLE ${SCHEMA}.webhook_registrations;
+
 -- One row for each thing that is kept up at a platform. While a replica holds "lease", "due_at" is when that ends.
 CREATE TABLE ${SCHEMA}.chores (
   kind text,

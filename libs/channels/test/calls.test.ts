@@ -190,7 +190,11 @@ describe('WhatsApp', () => {
     ['103', 'forbidden_call'],
   ])("sends a template from %s only if it cannot be another tenant's", (number, verdict) => {
     const call = { method: 'POST', path: `/${number}/messages`, params: { to: '1', template: {} } };
-    expect(verdictOf(whatsApp.plan(call, 'globex'))).toBe(verdict);
+    const byQuery = { method: 'POST', path: `${call.path}?template[name]=t` };
+    expect([call, byQuery].map((each) => verdictOf(whatsApp.plan(each, 'globex')))).toEqual([
+      verdict,
+      verdict,
+    ]);
   });
 
   it('refuses fields that are not text', () => {

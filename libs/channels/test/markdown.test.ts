@@ -23,7 +23,9 @@ it.each([
   ['``a`b``', ['a`b', 'code a`b'], '``a`b``', '```a`b```'],
   ['a\n\n---', ['a\n\n———'], 'a\n\n———', 'a\n\n———'],
   [`[a](${URL})`, ['a', `text_link a ${URL}`], `[a](${URL})`, `a (${URL})`],
-  [`![a][b]\n\n[b]: ${URL}`, ['a', `text_link a ${URL}`], `[a](${URL})`, `a (${URL})`],
+  [`![a](${URL})`, ['a', `text_link a ${URL}`], `[a](${URL})`, `a (${URL})`],
+  ['[Error]: timeout', ['[Error]: timeout'], '\\[Error\\]: timeout', '[Error]: timeout'],
+  [`${URL}?a[]=1|2`, [`${URL}?a[]=1|2`], `${URL}?a%5b%5d=1%7c2`, `${URL}?a[]=1|2`],
   [`<${URL}(a)>`, [`${URL}(a)`, `text_link ${URL}(a) ${URL}%28a%29`], `<${URL}%28a%29>`, `${URL}(a)`],
   [`${URL}a_b_c`, [`${URL}a_b_c`], `${URL}a_b_c`, `${URL}a_b_c`],
   ['[a](mailto:b@c.example) <d@e.example>', ['a (b@c.example) d@e.example'], 'a (b@c.example) d@e.example', 'a (b@c.example) d@e.example'],
@@ -60,10 +62,28 @@ describe('escapeMarkdown', () => {
     fc.assert(property, { seed: 6, numRuns: 300 });
   });
 
+  it('holds inside code and in a link', () => {
+    const value = escapeMarkdown('A-17`');
+    expect(parseMarkdown(`\`${value}\` [a](${URL}${value})`)).toMatchObject({
+      text: 'A-17` a',
+      spans: [{ kind: 'code' }, { url: `${URL}A-17%60` }],
+    });
+  });
+
   it('is not too costly to parse for the longest message that a user can send', () => {
     for (const text of ['*'.repeat(4096), `${'\n'.repeat(4095)}a`])
       expect(parseMarkdown(escapeMarkdown(text)).text).toBe(text);
   });
+});
+
+it.each([
+  [50, '@ab', 50],
+  [51, '\uff20ab', 0],
+])('mutes %i names in a Telegram group within one message', (count, shown, entities) => {
+  const bodies = telegram.bodies({ chat_id: '-5' }, { text: '@ab '.repeat(count) });
+  expect(bodies.map((body) => [body.text, body.entities?.length ?? 0])).toEqual([
+    [`${shown} `.repeat(count), entities],
+  ]);
 });
 
 describe('hostile Markdown', () => {

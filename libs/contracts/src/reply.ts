@@ -76,7 +76,7 @@ const targetSchema = z.union([z.literal(true), platformIdSchema], "must be a mes
 export type Target = z.infer<typeof targetSchema>;
 
 const idsSchema = z.array(platformIdSchema).max(100).optional();
-const mentionsSchema = z.union(
+export const mentionsSchema = z.union(
   [z.boolean(), closedObject({ users: idsSchema, roles: idsSchema, everyone: z.boolean().optional() })],
   'must be true, false, or an object with "users", "roles" or "everyone"',
 );

@@ -10,6 +10,7 @@ import { gaps } from './metrics.js';
 import { SessionStream } from './session-stream.js';
 import type { Holding, ShardLeases } from './shard-leases.js';
 import type { ShardState } from './shard-state.js';
+import { StallWatch } from './stall-watch.js';
 
 const HALT_MS = 3_600_000;
 const RETRY_DELAY_MS = 5000;
@@ -124,6 +125,7 @@ export class Shard implements Holding {
     if (this.stopped.signal.aborted) return 0;
     const { stream, shardId, bot } = this;
     const startedAtMs = performance.now();
+    const stalls = new StallWatch();
     const onEstablished = (how: string): void => {
       [this.isEstablished, this.unanswered] = [true, 0];
       log.info(`the Gateway ${how}`, this.fields);
@@ -142,12 +144,14 @@ export class Shard implements Holding {
       },
       onDispatch: (dispatch) => {
         if (dispatch.name === 'RESUMED') onEstablished('resumed');
-        stream.take(dispatch, !this.isEstablished);
+        stream.take(dispatch, !this.isEstablished || stalls.hasJustWoken());
         if (stream.isFull) connection.end({ next: 'resume', detail: 'too many events wait to be stored' });
       },
     }));
     this.unanswered += 1;
-    const ending = await connection.run(() => this.stopped.signal.reason === 'removed');
+    const ending = await connection
+      .run(() => this.stopped.signal.reason === 'removed')
+      .finally(() => stalls.stop());
     this.isEstablished = false;
     this.shortConnections = performance.now() - startedAtMs < STEADY_MS ? this.shortConnections + 1 : 0;
     return this.stopped.signal.aborted ? 0 : this.recover(ending, shardCount);

@@ -1,12 +1,13 @@
-import { shorten } from '#channels';
+import { parseMarkdown, shorten } from '#channels';
 import type { Reply, TemplateUse } from '#contracts';
 
 /** A template's body holds 1,024 characters, its own words included. */
 const TEXT_LENGTH_MAX = 700;
 
 /** The tenant's template, with the text of the message that it replaces. Meta takes no line break in a value. */
-export function fillFallback(template: TemplateUse, { text = '' }: Reply): TemplateUse {
-  const line = shorten(text.replace(/\s+/g, ' ').trim(), TEXT_LENGTH_MAX) || '…';
+export function fillFallback(template: TemplateUse, { text = '', format }: Reply): TemplateUse {
+  const plain = format === 'markdown' ? parseMarkdown(text).text : text;
+  const line = shorten(plain.replace(/\s+/g, ' ').trim(), TEXT_LENGTH_MAX) || '…';
   const fill = (value: string): string => value.replaceAll('{{text}}', () => line);
   const { parameters = [] } = template;
   return {

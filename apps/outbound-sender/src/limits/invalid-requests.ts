@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { PauseRule, WindowRule } from '#rate-limit';
-import { RateLimiter } from '#rate-limit';
+import { type PaceRule, type PauseRule, RateLimiter, type WindowRule } from '#rate-limit';
 import { Counter, createLog } from '#telemetry';
 
 /** Discord bans an address at 10,000 in this time. The other half is room for the sends in flight. */
@@ -10,6 +9,7 @@ const TOTAL_MAX = 5000;
 const PER_TENANT_MAX = 250;
 
 const PAUSE_MS_MIN = 10_000;
+const ASIDE_PACE = { intervalMs: 1000, burst: 10 };
 
 const invalid = new Counter('relevo_invalid_requests_total', "Answers that count towards Discord's ban", [
   'tenant_id',
@@ -29,6 +29,14 @@ export function invalidRequestsPause(tenantId: string, gate: string): PauseRule 
 @Injectable()
 export class InvalidRequests {
   constructor(private readonly limiter: RateLimiter) {}
+
+  /** For requests that wait in no lane, and so are refused when a send would wait. */
+  async admitAside(tenantId: string, gate: string): Promise<boolean> {
+    const pace: PaceRule = { kind: 'pace', key: `relevo:rate:pace:aside:${tenantId}:${gate}`, ...ASIDE_PACE };
+    const own = [invalidRequestsPause(tenantId, gate), pace];
+    const { verdict } = await this.limiter.apply({ op: 'take', ticket: '', own, shared: [], horizonMs: 0 });
+    return verdict === 'granted';
+  }
 
   async note(tenant_id: string, gate: string): Promise<void> {
     invalid.inc({ tenant_id });

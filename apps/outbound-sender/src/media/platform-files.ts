@@ -1,9 +1,10 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type FileLocation, type FileLookup, mediaAdapterFor, type MediaSource } from '#channels';
+import { adapterFor, type FileLocation, type FileLookup, mediaAdapterFor, type MediaSource } from '#channels';
 import { type Bot, LIMITS } from '#contracts';
 import { type Download, Downloader, PlatformClient } from '#egress';
 import { SETTINGS, type Settings } from '#settings';
+import { InvalidRequests } from '../limits/invalid-requests.js';
 import { failureOfStatus, type MediaFailure } from './failures.js';
 
 /** A whole file, a range of it, or word that the range is outside it. */
@@ -22,12 +23,13 @@ export interface FileRequest {
 @Injectable()
 export class PlatformFiles implements OnApplicationShutdown {
   private readonly downloader: Downloader;
-  /** Discord bans an address for too many refusals, and a link's holder can ask as often as they like. */
+  /** A link's holder can ask as often as they like. */
   private readonly refusals = new LRUCache<string, MediaFailure>({ max: 10_000, ttl: 10_000 });
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
     private readonly platforms: PlatformClient,
+    private readonly invalidRequests: InvalidRequests,
   ) {
     this.downloader = new Downloader(settings.RELEVO_EGRESS_ALLOW, LIMITS.mediaBytes);
   }
@@ -57,8 +59,18 @@ export class PlatformFiles implements OnApplicationShutdown {
     const refusal = this.refusals.get(key);
     if (refusal !== undefined) return refusal;
 
+    const adapter = adapterFor(bot.channel);
+    const [tenantId, gate] = [
+      mediaAdapterFor(bot.channel).tenantOf(bot, source) ?? bot.tenant,
+      `${bot.id}/media`,
+    ];
+    // A shared bot's rate and the address's budget of refusals are other tenants' too.
+    if (adapter.isInvalidRequest && !(await this.invalidRequests.admitAside(tenantId, gate)))
+      return 'throttled';
+
     const result = await this.platforms.call(bot, lookup.request, { signal });
     if (result.kind !== 'answered') return 'platform_failed';
+    if (adapter.isInvalidRequest?.(result)) await this.invalidRequests.note(tenantId, gate);
     const location = lookup.read(result) ?? failureOfStatus(result.status);
     if (location === 'refused' || location === 'throttled') this.refusals.set(key, location);
     return location;

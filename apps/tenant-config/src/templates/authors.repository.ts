@@ -7,9 +7,6 @@ const BY_NAME = '(business_account_id, name) = ($1, $2)';
 
 const CLAIM = statement(`INSERT INTO ${TABLE} VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING 1`);
 const SELECT = statement<{ tenant_id: string }>(`SELECT tenant_id FROM ${TABLE} WHERE ${BY_NAME}`);
-const RELEASE = statement(`
-  DELETE FROM ${TABLE} WHERE ${BY_NAME} AND NOT EXISTS (SELECT FROM ${SCHEMA}.templates WHERE ${BY_NAME})`);
-
 /** Which tenant each name belongs to. A name outlives its templates, since Meta lists one for a while after deletion. */
 @Injectable()
 export class AuthorsRepository {
@@ -22,10 +19,5 @@ export class AuthorsRepository {
   /** False if the name has an author already. */
   async claim(accountId: string, name: string, tenantId: string): Promise<boolean> {
     return (await this.database.run(CLAIM, [accountId, name, tenantId])).length > 0;
-  }
-
-  /** Undoes a claim, unless another language was created under it meanwhile. */
-  async release(accountId: string, name: string): Promise<void> {
-    await this.database.run(RELEASE, [accountId, name]);
   }
 }

@@ -53,13 +53,11 @@ export class TemplatesService {
   async create(request: TenantChoice & TemplateDraft): Promise<Template> {
     const { account, access } = await this.accounts.theOne(request);
     await this.chores.planned();
-    // Claimed before Meta hears of it, so that no sync shows it to another tenant meanwhile.
-    const isNewName = await this.claimName(account, request);
+    // Claimed before Meta hears of it, so that no sync shows it to another tenant meanwhile. The claim
+    // outlives a refusal, since the same name may be on its way in another language.
+    await this.claimName(account, request);
     const said = await this.tell(account, createTemplate(account.bot, access, request));
-    if (!said.ok) {
-      if (isNewName && said.kind !== 'unavailable') await this.authors.release(account.id, request.name);
-      throw refusalOf(said);
-    }
+    if (!said.ok) throw refusalOf(said);
     await this.templates.add(account, said.value);
     return this.get(request.tenant_id, templateIdOf(account, said.value));
   }
@@ -111,11 +109,11 @@ export class TemplatesService {
     return said;
   }
 
-  /** Says whether the name was free. One that was made outside Relevo stays the account's. */
+  /** A name that was made outside Relevo stays the account's. */
   private async claimName(
     account: BusinessAccount,
     { tenant_id, name, language }: TenantChoice & TemplateDraft,
-  ): Promise<boolean> {
+  ): Promise<void> {
     if (this.accounts.isShared(account, tenant_id))
       await this.sync({ tenant_id, bot_id: account.bot.id, business_account_id: account.id });
     const namesakes = await this.templates.find({
@@ -123,7 +121,7 @@ export class TemplatesService {
       business_account_id: account.id,
       name,
     });
-    if (namesakes.length === 0 && (await this.authors.claim(account.id, name, tenant_id))) return true;
+    if (namesakes.length === 0 && (await this.authors.claim(account.id, name, tenant_id))) return;
 
     const owner = namesakes[0]?.tenant_id ?? (await this.authors.authorOf(account.id, name));
     if (owner !== tenant_id)
@@ -133,6 +131,5 @@ export class TemplatesService {
       );
     if (namesakes.some((template) => template.language === toTemplateLanguage(language)))
       throw new Refusal('conflict', `the template ${quote(name)} exists in that language`);
-    return false;
   }
 }

@@ -15,7 +15,9 @@ export function replyDestination(event: BotEvent): Destination | undefined {
   const { chat, message_id, ephemeral } = event;
   const interaction = readFields(event.raw);
   const token = readString(interaction.token);
-  const guild_id = chat?.kind === 'private' ? NO_GUILD : chat?.guild_id;
+  // Only a user's own words prove a channel direct: Discord leaves the guild out of some of its news.
+  const isDirect = chat?.kind === 'private' && event.user !== undefined && !event.echo;
+  const guild_id = isDirect ? NO_GUILD : chat?.guild_id;
   if (token === undefined) return chat && { chat_id: chat.id, guild_id, message_id };
 
   const id = readId(interaction.id);

@@ -4,16 +4,24 @@ import { type Dialect, loosenBackticks, ZERO_WIDTH_SPACE } from '../markdown/mar
 const MARKERS = { bold: '**', italic: '*', strike: '~~' };
 
 /** Discord links a bare URL by itself, and would take a backslash for part of it. */
-const BARE_URL = /https?:\/\/[^\s<>*`|\\[\]~]+(?:~[^\s<>*`|\\[\]~]+)*/;
+const BARE_URL = /https?:\/\/[^\s<>]*[^\s<>*`|\\[\]~]/;
+const MARKER_IN_URL = /[*`|\\[\]]|~(?=~)/g;
 /** A user, role, channel, custom emoji or time. */
 const TAG = /<(?:@[!&]?\d+|#\d+|a?:\w{1,32}:\d+|t:-?\d+(?::[a-zA-Z])?)>/;
 /** Markers, the start of an emoji's `:name:`, and what opens a heading, a list or a quote. */
 const SIGNIFICANT = /[\\*_~`|[\]<]|:(?=[\w+-]{1,64}:)|[#>+-](?<=^[ \t]*.)|\.(?<=^[ \t]*\d+\.)(?!\S)/;
 
+function percentEncoded(marker: string): string {
+  return `%${marker.charCodeAt(0).toString(16)}`;
+}
+
 function dialect(...untouched: RegExp[]): Dialect {
   const pattern = new RegExp([...untouched, SIGNIFICANT].map(({ source }) => source).join('|'), 'gm');
   return {
-    text: (text) => text.replace(pattern, (found) => (found.length === 1 ? `\\${found}` : found)),
+    text: (text) =>
+      text.replace(pattern, (found) =>
+        found.length === 1 ? `\\${found}` : found.replace(MARKER_IN_URL, percentEncoded),
+      ),
     style: (kind, { markup }) => `${MARKERS[kind]}${markup}${MARKERS[kind]}`,
     link: (url, { text, markup }) => (isOwnAddress(text, url) ? `<${url}>` : `[${markup}](${url})`),
     code: (text) => (text.includes('`') ? `\`\`${loosenBackticks(text)}\`\`` : `\`${text}\``),

@@ -1,7 +1,7 @@
 /** Line breaks and markers in the whole text. */
 const MARKS_MAX = 2000;
-/** An escape or a character reference costs the parser far less than a marker. */
-const ESCAPES_PER_MARK = 8;
+/** An escape or a character reference costs the parser less than a marker. */
+const ESCAPES_PER_MARK = 2;
 /** From each marker, the parser may search all of its paragraph. */
 const SEARCHED_LENGTH_MAX = 4_000_000;
 /** Quotes and lists nest by marker and by indent, so their depth shows in how far along a line one opens. */

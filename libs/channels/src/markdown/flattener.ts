@@ -1,6 +1,6 @@
-import type { Definition, List, Nodes, Parents, Root } from 'mdast';
-import { LIMITS } from '#contracts';
+import type { List, Nodes, Parents, Root } from 'mdast';
 import { isBlank } from '../shared/text.js';
+import { unescapeMarkdown } from './escape.js';
 import { isOwnAddress, readTarget } from './links.js';
 import type { RichText, Span, Style } from './rich-text.js';
 
@@ -21,14 +21,7 @@ export class Flattener {
   private text = '';
   private readonly spans: Span[] = [];
   private readonly openKinds = new Set<Style['kind']>();
-  private readonly targets: Map<string, string>;
   private listDepth = 0;
-  /** References can repeat one long address many times. */
-  private targetLengthLeft: number = LIMITS.replyTextLength;
-
-  constructor(definitions: Definition[]) {
-    this.targets = new Map(definitions.toReversed().map(({ identifier, url }) => [identifier, url]));
-  }
 
   flatten(root: Root): RichText {
     this.blocks(root, '\n\n');
@@ -52,12 +45,8 @@ export class Flattener {
         );
       case 'link':
         return this.link(node.url, () => this.inlines(node));
-      case 'linkReference':
-        return this.link(this.targets.get(node.identifier), () => this.inlines(node));
       case 'image':
         return this.link(node.url, () => this.write(node.alt ?? ''));
-      case 'imageReference':
-        return this.link(this.targets.get(node.identifier), () => this.write(node.alt ?? ''));
       case 'list':
         return this.list(node);
       case 'paragraph':
@@ -72,7 +61,8 @@ export class Flattener {
   }
 
   /** A link stays on one line, since markup would repeat its address on each. */
-  private write(text: string): void {
+  private write(written: string): void {
+    const text = unescapeMarkdown(written);
     this.text += this.openKinds.has('link') ? text.replaceAll('\n', ' ') : text;
   }
 
@@ -81,7 +71,7 @@ export class Flattener {
   }
 
   private blocks({ children }: Parents, separator: string): void {
-    for (const [index, child] of children.filter(({ type }) => type !== 'definition').entries()) {
+    for (const [index, child] of children.entries()) {
       if (index > 0) this.write(separator);
       this.node(child);
     }
@@ -109,9 +99,8 @@ export class Flattener {
     span.end = this.text.length;
   }
 
-  private link(written: string = '', writeLabel: () => void): void {
-    this.targetLengthLeft -= written.length;
-    const target = this.targetLengthLeft < 0 ? undefined : readTarget(written);
+  private link(written: string, writeLabel: () => void): void {
+    const target = readTarget(unescapeMarkdown(written));
     if (target === undefined) return writeLabel();
     const start = this.text.length;
     if ('url' in target) {

@@ -1,16 +1,20 @@
 import { LRUCache } from 'lru-cache';
-import type { Definition, Nodes, Root } from 'mdast';
+import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmStrikethroughFromMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmStrikethrough } from 'micromark-extension-gfm-strikethrough';
 import { isTooCostly } from './cost.js';
+import { unescapeMarkdown } from './escape.js';
 import { Flattener } from './flattener.js';
 import { type RichText, unstyled } from './rich-text.js';
 
 const DEPTH_MAX = 64;
 
+/** A definition is never shown, and in a chat `[Error]: timeout` is meant to be. */
+const LEFT_AS_TEXT = ['htmlFlow', 'htmlText', 'definition'];
+
 const OPTIONS = {
-  extensions: [gfmStrikethrough({ singleTilde: false }), { disable: { null: ['htmlFlow', 'htmlText'] } }],
+  extensions: [gfmStrikethrough({ singleTilde: false }), { disable: { null: LEFT_AS_TEXT } }],
   mdastExtensions: [gfmStrikethroughFromMarkdown()],
 };
 
@@ -21,24 +25,21 @@ const parsed = new LRUCache<string, RichText>({
   sizeCalculation: ({ text, spans }, source) => 1 + source.length + text.length + 50 * spans.length,
 });
 
-/** Undefined for a tree too deep to walk by recursion. */
-function definitionsIn(root: Root): Definition[] | undefined {
-  const definitions: Definition[] = [];
-  const visit = (node: Nodes, depth: number): boolean => {
-    if (node.type === 'definition') definitions.push(node);
-    return depth <= DEPTH_MAX && (!('children' in node) || node.children.every((it) => visit(it, depth + 1)));
-  };
-  return visit(root, 0) ? definitions : undefined;
+/** The flattener walks the tree by recursion. */
+function nestsDeeperThan(node: Nodes, depth: number): boolean {
+  return (
+    depth < 0 || ('children' in node && node.children.some((child) => nestsDeeperThan(child, depth - 1)))
+  );
 }
 
 function parse(source: string): RichText {
-  if (isTooCostly(source)) return unstyled(source);
-  const root = fromMarkdown(source, OPTIONS);
-  const definitions = definitionsIn(root);
-  return definitions ? new Flattener(definitions).flatten(root) : unstyled(source);
+  const root = isTooCostly(source) ? undefined : fromMarkdown(source, OPTIONS);
+  return root && !nestsDeeperThan(root, DEPTH_MAX)
+    ? new Flattener().flatten(root)
+    : unstyled(unescapeMarkdown(source));
 }
 
-/** CommonMark and `~~strikethrough~~`, without HTML. Text with too much markup is taken literally. */
+/** CommonMark and `~~strikethrough~~`, without HTML or reference links. Text with too much markup is taken literally. */
 export function parseMarkdown(source: string): RichText {
   let rich = parsed.get(source);
   if (rich === undefined) {

@@ -1,11 +1,13 @@
 import type { MessageEntity } from '@grammyjs/types';
-import type { OutboundReply, Reply } from '#contracts';
+import type { Destination, OutboundReply, Reply } from '#contracts';
 import { mentionedUser } from '../markdown/links.js';
 import { type RichText, type Span, splitRich } from '../markdown/rich-text.js';
 
 /** Telegram drops the formatting after about this many. */
 const ENTITIES_MAX = 100;
 const USERNAME = /(?<![\p{L}\p{N}_/])@\w{2,32}(?![\p{L}\p{N}_])/gu;
+
+const WIDE_AT = '\uff20';
 
 const ENTITY_TYPES = {
   bold: 'bold',
@@ -33,32 +35,39 @@ function mayMention(user: string, mentions: Reply['mentions']): boolean {
 
 /** Telegram finds `@name` by itself and notifies that member, but does not look inside code or links. */
 function muteUsernames({ text, spans }: RichText): RichText {
+  const names = [...text.matchAll(USERNAME)];
+  // As code, a user's list of names would use up the entities and come back as many messages.
+  if (names.length > ENTITIES_MAX / 2)
+    return { text: text.replace(USERNAME, (name) => `${WIDE_AT}${name.slice(1)}`), spans };
   const opaque = spans.filter(({ kind }) => kind === 'code' || kind === 'pre' || kind === 'link');
-  const muted = [...text.matchAll(USERNAME)]
+  const muted = names
     .map(({ index, 0: name }): Span => ({ kind: 'code', start: index, end: index + name.length }))
     .filter(({ start, end }) => !opaque.some((span) => span.start < end && span.end > start));
   return { text, spans: [...spans, ...muted].sort((a, b) => a.start - b.start) };
 }
 
+/** A private chat has no one else to notify. */
+export function mayNotifyOthers(text: string, { chat_id }: Destination): boolean {
+  return /^[-@]/.test(chat_id) && text.includes('@');
+}
+
 function limitMentions({ text, spans }: RichText, { to, content }: OutboundReply): RichText {
-  const { mentions, format } = content;
+  const { mentions } = content;
   const allowed = spans.filter((span) => {
     const user = span.kind === 'link' ? mentionedUser(span.url) : undefined;
     return user === undefined || mayMention(user, mentions);
   });
-  // Plain text goes as written unless its author says otherwise, and a private chat has no one else to notify.
-  const mutes = mentions === undefined ? format === 'markdown' : mentions !== true;
-  return mutes && /^[-@]/.test(to.chat_id)
+  return mentions !== true && mayNotifyOthers(text, to)
     ? muteUsernames({ text, spans: allowed })
     : { text, spans: allowed };
 }
 
 /** The text in parts that each keep within a length and within the number of entities. */
 export function toFormattedParts(rich: RichText, message: OutboundReply, lengthMax: number): Formatted[] {
-  const sizeOf = (part: RichText): number =>
-    Math.max(part.text.length, (limitMentions(part, message).spans.length * lengthMax) / ENTITIES_MAX);
-  return splitRich(rich, sizeOf, lengthMax).map((part) => {
-    const { text, spans } = limitMentions(part, message);
-    return { text, entities: spans.length > 0 ? spans.map(toEntity) : undefined };
-  });
+  const sizeOf = ({ text, spans }: RichText): number =>
+    Math.max(text.length, (spans.length * lengthMax) / ENTITIES_MAX);
+  return splitRich(limitMentions(rich, message), sizeOf, lengthMax).map(({ text, spans }) => ({
+    text,
+    entities: spans.length > 0 ? spans.map(toEntity) : undefined,
+  }));
 }

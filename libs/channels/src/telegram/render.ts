@@ -1,11 +1,12 @@
 import { isRecord, type OutboundReply, type TelegramBot } from '#contracts';
 import type { Concession, RenderContext, Rendering } from '../adapter.js';
 import { refuseTooLarge } from '../shared/files.js';
+import { refuse } from '../shared/refusal.js';
 import { bareText, type CleanReply, cleanReply, type Payload } from '../shared/reply.js';
 import { renderActions } from './actions.js';
 import { bytesMaxOf, groupFiles, takesCaption, toFileDraft } from './files.js';
 import { addressOf, type Draft, toRequest, toWireId } from './draft.js';
-import { type Formatted, toFormattedParts } from './entities.js';
+import { type Formatted, mayNotifyOthers, toFormattedParts } from './entities.js';
 import { refuseButtons, rowsOf, toKeyboard } from './keyboard.js';
 import { refuseMethod, withNative } from './native.js';
 import { telegramRequest } from './request.js';
@@ -63,7 +64,7 @@ function without(keys: string[], params: Payload): Payload {
 export function render(bot: TelegramBot, message: OutboundReply, { concessions }: RenderContext): Rendering {
   const address = addressOf(message.to);
   const text = bareText(message, TEXT_LENGTH_MAX);
-  if (text)
+  if (text && !mayNotifyOthers(text, message.to))
     return { ok: true, requests: [telegramRequest(bot, 'sendMessage', Object.assign(address, { text }))] };
 
   const reply = cleanReply(message, MESSAGE_ID);
@@ -96,11 +97,14 @@ export function render(bot: TelegramBot, message: OutboundReply, { concessions }
     allow_sending_without_reply: true,
   };
   const givenUp = concessions.flatMap((concession) => KEYS_GIVEN_UP[concession]);
+  const keyboardIndex = drafts.findLastIndex(({ method }) => !/^sendMediaGroup$/i.test(method));
+  if (keyboard && keyboardIndex < 0)
+    return refuse('invalid_button', 'an album takes no buttons; add a "text" to carry them');
   const messages = drafts.map((draft, index) => {
     const isEdit = draft.method.startsWith('edit');
     const params = {
       reply_parameters: index === 0 && !isEdit ? quote : undefined,
-      reply_markup: index === drafts.length - 1 ? keyboard : undefined,
+      reply_markup: index === keyboardIndex ? keyboard : undefined,
       ...draft.params,
     };
     return toRequest(bot, isEdit ? edited : address, {

@@ -14,8 +14,13 @@ const MANAGEMENT_PER_SECOND = 1;
 /** With these the Graph API acts on other objects, or as someone else, whatever the path says. */
 const REDIRECTING_KEY = /^(ids?|batch|method|access_token)(\[|$)/i;
 
-function reachesFurther({ query, body }: HttpCall): boolean {
-  return [...query, ...Object.entries(body ?? {})].some(
+/** The Graph API takes a parameter from the query or from the body alike. */
+function parametersOf({ query, body }: HttpCall): [string, unknown][] {
+  return [...query, ...Object.entries(body ?? {})];
+}
+
+function reachesFurther(call: HttpCall): boolean {
+  return parametersOf(call).some(
     ([key, value]) =>
       REDIRECTING_KEY.test(key) ||
       (/^fields/i.test(key) && !(typeof value === 'string' && /^[\w, ]*$/.test(value))),
@@ -53,7 +58,8 @@ export function planCall(bot: WhatsAppBot, tenantId: string, given: Call): CallP
     );
 
   const { business_account_id: accountId } = number;
-  if ('template' in (call.body ?? {}) && accountId !== undefined && !numberFor(bot, tenantId, accountId))
+  const sendsTemplate = parametersOf(call).some(([key]) => /^template(\[|$)/i.test(key));
+  if (sendsTemplate && accountId !== undefined && !numberFor(bot, tenantId, accountId))
     return forbiddenCall(
       'in a business account that tenants share, send a template as a message, where it is checked',
     );

@@ -31,14 +31,16 @@ it('does not answer an interaction of an unknown kind', () => {
 });
 
 it.each([
-  [{ kind: 'group', guild_id: '1201' }, '1201'],
-  [{ kind: 'private' }, 'none'],
-  [{ kind: 'group' }, undefined],
-])('answers anything else in its channel, vouching for no more than it knows: %j', (chat, guild_id) => {
+  [{ kind: 'group', guild_id: '1201' }, { id: '5' }, '1201'],
+  [{ kind: 'private' }, { id: '5' }, 'none'],
+  [{ kind: 'private' }, undefined, undefined],
+  [{ kind: 'group' }, { id: '5' }, undefined],
+])('answers anything else in its channel, vouching for no more than it knows: %j', (chat, user, guild_id) => {
   const event = discord.toEvent({
     type: 'message',
     platform_type: 'message_create',
     chat: { id: '1301', ...chat },
+    user,
     attachments: [],
     raw: {},
   });

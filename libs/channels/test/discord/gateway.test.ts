@@ -77,6 +77,8 @@ describe('a Gateway dispatch', () => {
   it.each([
     ['READY', {}],
     ['RESUMED', null],
+    ['MESSAGE_CREATE', { id: '9', content: 'private', flags: 64 }],
+    ['MESSAGE_CREATE', { id: '9', content: 'whose?', interaction_metadata: {} }],
     ['MESSAGE_UPDATE', { id: '9', edited_timestamp: null, embeds: [{}] }],
     ['GUILD_CREATE', { id: '700', unavailable: false }],
     ['GUILD_DELETE', { id: '700', unavailable: true }],

@@ -11,14 +11,14 @@ const menuOf = (length) => ({ components: [{ type: 3, options: { length } }] });
 
 export const MESSAGE_CASES: ReplyCase[] = [
   {
-    name: 'plain text goes as written',
+    name: 'plain text goes as written, and notifies no one',
     reply: { text: '@everyone <b>*hi*' },
     to: IN_GROUP,
     telegram: [
       {
         route: 'POST sendMessage',
         text: '@everyone <b>*hi*',
-        entities: undefined,
+        entities: [{ type: 'code', offset: 0, length: 9 }],
         parse_mode: undefined,
         repeatable: false,
       },
@@ -45,7 +45,7 @@ export const MESSAGE_CASES: ReplyCase[] = [
   },
   {
     name: 'Markdown that shows nothing',
-    reply: { text: '[a]: b', format: 'markdown' },
+    reply: { text: '[](javascript:a)', format: 'markdown' },
     ...everywhere('empty_text'),
   },
   {

@@ -8,6 +8,7 @@ import {
   buttonsSchema,
   formatSchema,
   listSchema,
+  mentionsSchema,
   type Reply,
   RESERVED_REPLY_KEYS,
 } from '../reply.js';
@@ -86,6 +87,7 @@ export const trimmingsShape = {
   buttons: buttonsSchema.optional(),
   list: listSchema.optional(),
   attachments: attachmentsSchema.optional(),
+  mentions: mentionsSchema.optional(),
 };
 
 export function checkTrimmings(

@@ -11,6 +11,8 @@ export class AutoReplyAction implements Action<'reply'> {
     const { event, tenant } = context;
     // Answering a status causes another status, and answering a bot may cause another answer.
     if (event.type === 'status' || event.user?.is_bot || originOf(event) !== 'user') return { answer: {} };
+    // A deletion or a pin names no one, and may be the bot's own doing.
+    if (event.type === 'other' && !event.user) return { answer: {} };
     if (!adapterFor(event.channel).replyDestination(event)) return { answer: {} };
 
     const message =
@@ -27,11 +29,8 @@ export class AutoReplyAction implements Action<'reply'> {
     // As when "{{text}}" meets a sticker: there is nothing to say, and no platform takes a blank message.
     if (!text.trim()) return { answer: {} };
     const { buttons, list } = (options.buttons ?? options.list) ? options : (message ?? options);
-    const attachments = options.attachments ?? message?.attachments;
-    return {
-      answer: {
-        replies: [{ text, format, buttons, list, attachments, reply_to: options.quote || undefined }],
-      },
-    };
+    const { attachments = message?.attachments, mentions = message?.mentions, quote } = options;
+    const reply = { text, format, buttons, list, attachments, mentions, reply_to: quote || undefined };
+    return { answer: { replies: [reply] } };
   }
 }

@@ -11,7 +11,7 @@ export interface DispatchContext {
   sessionId: string;
   /** The bot's own. */
   userId: string;
-  /** It happened while the shard was away. */
+  /** It happened while the shard was away, or its process frozen. */
   isReplay: boolean;
   nowMs: number;
 }

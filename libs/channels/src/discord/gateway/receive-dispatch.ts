@@ -23,6 +23,14 @@ function isNoise(name: string, { unavailable, edited_timestamp }: Fields): boole
   return name === 'READY' || name === 'RESUMED';
 }
 
+const EPHEMERAL_FLAG = 64;
+
+/** An answer to an interaction can come back without its guild, and would pass for another tenant's direct message. */
+function isPrivateEcho({ flags, guild_id, interaction_metadata }: Fields): boolean {
+  const isEphemeral = typeof flags === 'number' && (flags & EPHEMERAL_FLAG) !== 0;
+  return isEphemeral || (guild_id === undefined && interaction_metadata !== undefined);
+}
+
 function actorOf({ user, member, user_id }: Fields): EventUser | undefined {
   return readUser(user ?? readFields(member).user ?? { id: user_id }, member);
 }
@@ -94,7 +102,7 @@ export function receiveDispatch(
 ): DispatchReception | 'noise' | 'no_tenant' {
   const name = readId(dispatch.name) ?? 'UNKNOWN';
   const data = readFields(dispatch.data);
-  if (isNoise(name, data)) return 'noise';
+  if (isNoise(name, data) || (name.startsWith('MESSAGE_') && isPrivateEcho(data))) return 'noise';
   if (name === 'INTERACTION_CREATE') return receiveInteraction(bot, data, context);
 
   const guild_id = readId(ABOUT_GUILD.test(name) ? data.id : data.guild_id);
