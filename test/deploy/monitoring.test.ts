@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { findFreePort } from '#local-infra';
+import type { DiscordBot } from '../../apps/simulator/src/index.js';
 import { ask } from '../support/exchanges.js';
 import { useInstallation } from '../support/fixture.js';
 import type { Installation } from '../support/installation.js';
@@ -49,6 +50,8 @@ async function causeEverything(relevo: Installation) {
     await relevo.addBot('telegram'),
     await relevo.addBot('discord'),
   ];
+  await relevo.addBot('telegram', { bot: { token: '123456:not-a-known-token' } });
+  const { gateway } = await relevo.addBot<DiscordBot>('discord', { bot: { gateway: true } });
   working.inject({
     fault: { kind: 'refusal', status: 400, body: { ok: false, description: 'Bad Request' } },
   });
@@ -68,6 +71,8 @@ async function causeEverything(relevo: Installation) {
   discord.env.AMQP_URL = `amqp://127.0.0.1:${await findFreePort()}`;
   await discord.launch().ready({ without: ['rabbitmq'] });
   await spooled.say({ user, text: '/hi' }).accepted;
+  await until('the Gateway is back', () => gateway.connectedShards.length);
+  gateway.invalidateSessions();
   return { working, revoked, spooled };
 }
 
