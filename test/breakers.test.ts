@@ -1,4 +1,5 @@
 import { describe, it } from 'vitest';
+import type { DiscordBot } from '../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, range, textsTo } from './support/bots.js';
 import { useInstallation } from './support/fixture.js';
 import { Respond } from './support/handler-server.js';
@@ -97,7 +98,8 @@ describe.concurrent("a bot's breaker", () => {
     'suspends a %s bot whose token is revoked, and keeps its messages',
     async (channel, { expect }) => {
       const { relevo } = context;
-      const bot = await relevo.addBot(channel, { bot: { retry: { attempts: 1 } } });
+      const window = channel === 'whatsapp' ? 'ignore' : undefined;
+      const bot = await relevo.addBot(channel, { bot: { window, retry: { attempts: 1 } } });
       bot.revokeToken();
       await relevo.send(bot, { chat_id: '15550001', text: 'first' });
       await expect.poll(() => openBreakersOf(bot.name)).toBe(1);
@@ -107,7 +109,7 @@ describe.concurrent("a bot's breaker", () => {
       expect(bot.refusedCount).toBeLessThan(10);
 
       bot.restoreToken();
-      await relevo.apply({ bots: [{ ...credentialsOf(bot), tenant: bot.name, limits: NO_LIMITS }] });
+      await relevo.apply({ bots: [{ ...credentialsOf(bot), tenant: bot.name, window, limits: NO_LIMITS }] });
       await expect.poll(() => bot.sentCount).toBe(31);
       expect(textsTo(bot, '15550001')).toEqual(['first', '0', '10', '20']);
     },
@@ -132,7 +134,9 @@ describe('fairness', () => {
 
   it('lets tenants take turns at the limit of a bot that they share', async ({ expect }) => {
     const { relevo } = context;
-    const bot = relevo.simulate('discord', { limits: { perSecond: 20 } });
+    const bot = relevo.simulate<DiscordBot>('discord', { limits: { perSecond: 20 } });
+    for (const index of range(400)) bot.addChannel(1000 + index, 1);
+    bot.addChannel(5, 2);
     await relevo.apply({
       tenants: [{ id: 'flooding' }, { id: 'quiet' }],
       bots: [

@@ -260,7 +260,9 @@ describe.concurrent('relevo dlq', () => {
 
 describe('what is not a message at all', () => {
   const stageOf = (queue: string) =>
-    ({ events: 'router', outbound: 'outbound-sender', dead: 'dlq-inspector' })[queue.split('.')[1]];
+    ({ events: 'router', outbound: 'outbound-sender', accounts: 'tenant-config', dead: 'dlq-inspector' })[
+      queue.split('.')[1]
+    ];
 
   it('becomes a dead letter, from every queue, and blocks nothing', async () => {
     const { relevo } = context;

@@ -173,6 +173,8 @@ describe('a link', () => {
   it('asks WhatsApp for another URL after a 404, and does not keep asking once it is refused', async () => {
     const paths: string[] = [];
     const api_root = await serve(({ url }, response) => {
+      // tenant-config asks about the number and its templates too.
+      if (!/^\/(v26.0\/5\b|file)/.test(url)) return void response.writeHead(404).end();
       paths.push(url.replace(/\?.*/, ''));
       if (paths.length > 4) response.writeHead(401).end();
       else if (url.startsWith('/v26.0/'))
