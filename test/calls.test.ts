@@ -192,7 +192,7 @@ describe.concurrent('a Discord bot that two tenants share', () => {
     const { bot, other } = await sharedBot();
     bot.inject({ fault: { kind: 'refusal', status: 401, body: { code: 0 } }, action: 'ban', times: 100 });
     const ban = { method: 'PUT', path: `/guilds/${ownGuild}/bans/${user}`, params: {} };
-    expect(await outcomeOf(bot, ban, 'failed')).toMatchObject({ reason: 'missing_permission' });
+    expect(await outcomeOf(bot, ban, 'failed')).toMatchObject({ reason: 'token_refused' });
     await reached(
       relevo,
       await accepted(relevo, bot, { tenant_id: other, chat_id: otherChannel, text: 'hi' }),

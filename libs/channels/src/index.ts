@@ -9,7 +9,7 @@ export * from './discord/gateway/index.js';
 export * from './media.js';
 export { discordRequest, interactionRequest } from './discord/request.js';
 export { escapeMarkdown } from './markdown/escape.js';
-export { parseMarkdown } from './markdown/parse.js';
+export { toPlainText } from './markdown/plain-text.js';
 export { shorten } from './shared/text.js';
 export { readTelegramAnswer } from './telegram/answer.js';
 export { telegramRequest } from './telegram/request.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { escapeMarkdown } from '../src/index.js';
+import { escapeMarkdown, toPlainText } from '../src/index.js';
 import { parseMarkdown } from '../src/markdown/parse.js';
 import { harness } from './support.js';
 
@@ -84,6 +84,18 @@ it.each([
   expect(bodies.map((body) => [body.text, body.entities?.length ?? 0])).toEqual([
     [`${shown} `.repeat(count), entities],
   ]);
+});
+
+it('leaves the names in a code block alone, however many', () => {
+  const listing = '@Override\n'.repeat(60).trim();
+  const [{ text }] = telegram.bodies({ chat_id: '-5' }, { text: `~~~\n${listing}\n~~~`, format: 'markdown' });
+  expect(text).toBe(listing);
+});
+
+it('keeps the address of each link in plain text', () => {
+  expect(toPlainText(`**[Pay](${URL}1)** or [ask](${URL}2), <${URL}>`)).toBe(
+    `Pay (${URL}1) or ask (${URL}2), ${URL}`,
+  );
 });
 
 describe('hostile Markdown', () => {

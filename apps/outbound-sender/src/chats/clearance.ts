@@ -35,10 +35,10 @@ function laneOf(message: OutboundMessage, chat_id: string): string {
 }
 
 /** A user who is being answered is within reach, unless the platform keeps a window. */
-export function needsClearance({ message, part }: SendAttempt): boolean {
+export function needsClearance({ message, progress }: SendAttempt): boolean {
   const { content, event_id, channel } = message;
   return (
-    part === 0 &&
+    progress.sent.length === 0 &&
     (event_id === undefined || channel === 'whatsapp') &&
     content !== undefined &&
     showsMessage(content)

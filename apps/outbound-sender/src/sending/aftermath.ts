@@ -5,7 +5,7 @@ import { Breaker, Breakers, judge, type Obstacle, type Wait } from '#lanes';
 import { createLog } from '#telemetry';
 import { factsOfRejection, factsOfSpelling, noticesOfRejection } from '../chats/lessons.js';
 import { Deliveries } from '../deliveries/deliveries.js';
-import { ATTACHMENT_UNAVAILABLE } from './files.js';
+import { isFetchFailure } from './files.js';
 import { type FailedSend, setbackOf, wasUnanswered } from './outcomes.js';
 import type { SendAttempt, SendJobOutcome } from './send-attempt.js';
 
@@ -80,14 +80,14 @@ export class Aftermath {
         return this.throttle(step);
       case 'unauthorized':
         return outcome.mayBeRoute && !this.isSuspended(job.gate)
-          ? this.reject(step, { ...outcome, kind: 'rejected', reason: 'missing_permission' })
+          ? this.reject(step, { ...outcome, kind: 'rejected', reason: 'token_refused' })
           : this.recover(step, outcome);
       case 'failed':
       case 'unconfirmed':
         return this.recover(step, outcome);
       default:
         // A refusal is an answer, so the platform is up.
-        this.breakers.find(job.gate)?.noteAlive();
+        if (!isFetchFailure(outcome)) this.breakers.find(job.gate)?.noteAlive();
         if (outcome.kind === 'expired') return attempt.drop('expired', outcome);
         return adapt(attempt, outcome)
           ? attempt.wait(restMs, { kind: 'retry', cause: { reason, detail: outcome.detail } })
@@ -160,7 +160,7 @@ export class Aftermath {
     if (proof !== undefined) return this.advance(step, { platformMessageIds: [proof], result: undefined });
 
     // A tenant's file server says nothing about the platform, and must not close the gate for others.
-    const isOwnFault = outcome.reason === ATTACHMENT_UNAVAILABLE;
+    const isOwnFault = isFetchFailure(outcome);
     const breaker = isOwnFault ? new Breaker() : this.breakers.at(job.gate, bot.tenant);
     if (outcome.kind === 'unauthorized') this.suspended.add(job.gate);
     else if (!isOwnFault) this.suspended.delete(job.gate);

@@ -74,7 +74,9 @@ function burialOf(
   { job: { parcel }, progress }: Send,
   { reason = '', detail = '', errors }: Finale,
 ): Shipment {
-  const parts_sent = (parcel.body.parts_sent ?? 0) + progress.sent.length;
+  // Parts that only act, such as a receipt, are harmless to repeat, and a replay can then still fall back.
+  const hasShown = progress.sent.some((ids) => ids.length > 0);
+  const parts_sent = (parcel.body.parts_sent ?? 0) + (hasShown ? progress.sent.length : 0);
   const body = parts_sent === 0 ? parcel.body : { ...parcel.body, parts_sent };
   return bury('outbound-sender', { ...parcel, body }, { reason, detail }, errors);
 }

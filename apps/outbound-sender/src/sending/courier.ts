@@ -44,7 +44,9 @@ export class Courier {
     const outcome = await (request.upload
       ? this.uploadAndSend(attempt, bot, request, request.upload)
       : this.send(attempt, bot, request));
-    return { outcome, restMs: await this.pacer.noteAnswer(slot, outcome, performance.now() - startedAtMs) };
+    const restMs = await this.pacer.noteAnswer(slot, outcome, performance.now() - startedAtMs);
+    // A call may act on another chat than its lane's, and the limiter holds that chat's pace by itself.
+    return { outcome, restMs: attempt.message.call && outcome.kind === 'sent' ? 0 : restMs };
   }
 
   private async awaitSlot(

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FilePart, Form, PlatformRequest, SendOutcome } from '#channels';
-import { type Cause, LIMITS, quote } from '#contracts';
+import { LIMITS, quote } from '#contracts';
 import { HttpClient, type HttpResult } from '#egress';
 import { SETTINGS, type Settings } from '#settings';
 
@@ -9,9 +9,12 @@ const TRANSFERS_MAX = 6;
 const FETCH_TIMEOUT_MS = 30_000;
 const REDIRECTS_MAX = 3;
 
-export const ATTACHMENT_UNAVAILABLE = 'attachment_unavailable';
+type FetchFailure = Extract<SendOutcome, { kind: 'failed' | 'rejected' }> & { isOfFile: true };
 
-type FetchFailure = Extract<SendOutcome, { kind: 'failed' | 'rejected' }>;
+/** The platform was not asked, so this says nothing about it. */
+export function isFetchFailure(outcome: SendOutcome): boolean {
+  return 'isOfFile' in outcome;
+}
 
 export function needsFetching({ form, upload }: PlatformRequest): boolean {
   return (upload?.request.form ?? form)?.files.some(({ source }) => 'url' in source) ?? false;
@@ -19,8 +22,9 @@ export function needsFetching({ form, upload }: PlatformRequest): boolean {
 
 function failureOf({ name }: FilePart, result: HttpResult): FetchFailure {
   const said = result.kind === 'answered' ? `its server answered ${result.status}` : result.detail;
-  const cause: Cause = {
-    reason: ATTACHMENT_UNAVAILABLE,
+  const cause = {
+    isOfFile: true as const,
+    reason: 'attachment_unavailable',
     detail: `${quote(name)} could not be fetched: ${said}`,
   };
   if (result.kind === 'forbidden') return { kind: 'rejected', ...cause, reason: 'address_forbidden' };

@@ -131,7 +131,9 @@ export class SendAttempt {
   private steered(): OutboundMessage {
     const { body } = this.job.parcel;
     const { moves, fallback, doom } = this.progress;
-    if (doom && body.content) return { ...body, content: { text: body.apology } };
+    // A private reply may have deleted the placeholder already, so its apology takes the same way.
+    if (doom && body.content)
+      return { ...body, content: { text: body.apology, ephemeral: body.content.ephemeral } };
     const chat_id = moves?.at(-1);
     if (!body.content || (chat_id === undefined && !fallback)) return body;
     // A message's id means nothing in the new chat.

@@ -35,15 +35,16 @@ function mayMention(user: string, mentions: Reply['mentions']): boolean {
 
 /** Telegram finds `@name` by itself and notifies that member, but does not look inside code or links. */
 function muteUsernames({ text, spans }: RichText): RichText {
-  const names = [...text.matchAll(USERNAME)];
-  // As code, a user's list of names would use up the entities and come back as many messages.
-  if (names.length > ENTITIES_MAX / 2)
-    return { text: text.replace(USERNAME, (name) => `${WIDE_AT}${name.slice(1)}`), spans };
   const opaque = spans.filter(({ kind }) => kind === 'code' || kind === 'pre' || kind === 'link');
-  const muted = names
+  const muted = [...text.matchAll(USERNAME)]
     .map(({ index, 0: name }): Span => ({ kind: 'code', start: index, end: index + name.length }))
     .filter(({ start, end }) => !opaque.some((span) => span.start < end && span.end > start));
-  return { text, spans: [...spans, ...muted].sort((a, b) => a.start - b.start) };
+  if (muted.length <= ENTITIES_MAX / 2)
+    return { text, spans: [...spans, ...muted].sort((a, b) => a.start - b.start) };
+
+  // As code, a user's list of names would use up the entities and come back as many messages.
+  const starts = new Set(muted.map(({ start }) => start));
+  return { text: text.replace(/@/g, (at, index: number) => (starts.has(index) ? WIDE_AT : at)), spans };
 }
 
 /** A private chat has no one else to notify. */
