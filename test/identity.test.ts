@@ -80,7 +80,7 @@ describe.concurrent('a WhatsApp user', () => {
       entry: [{ id, changes: [{ field: 'messages', value: { metadata: { phone_number_id }, messages } }] }],
     });
     const { body, text } = await until('a reply is sent', () => bot.sent[sentCount]);
-    return [body.to ?? `recipient ${body.recipient}`, text];
+    return [body.to ?? `recipient ${body.recipient as string}`, text];
   }
 
   it('has one conversation with a phone, a user id or both, and passes none on with the number', async () => {

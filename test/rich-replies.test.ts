@@ -27,7 +27,7 @@ const files = createServer(({ url }, response) => {
 const urlOf = (name: string) => `http://127.0.0.1:${(files.address() as AddressInfo).port}/${name}`;
 
 beforeAll(() => once(files.listen(0, '127.0.0.1'), 'listening'));
-afterAll(() => void files.close().closeAllConnections());
+afterAll(() => files.close().closeAllConnections());
 
 /** A bot that answers anything with these replies, and a user who has written to it. */
 async function answering(channel, ...replies: object[]) {
