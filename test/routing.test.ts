@@ -95,9 +95,9 @@ describe.concurrent('conditions', () => {
   it('answers a Discord interaction although its id says that it expired long ago', async () => {
     const bot = await context.relevo.addBot('discord');
     const { payload } = bot.say({ user, text: '/first' });
-    await expect.poll(() => bot.sentCount).toBe(1);
+    await receivedBy(bot, user);
     await bot.post({ ...payload, id: '1300000000000000001', token: 'another-token' }).accepted;
-    await expect.poll(() => bot.sentCount).toBe(2);
+    expect(await receivedBy(bot, user, 2)).toHaveLength(2);
   });
 
   it('keeps delivery statuses from a route with no condition', async () => {

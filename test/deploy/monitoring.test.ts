@@ -50,7 +50,7 @@ async function causeEverything(relevo: Installation) {
     await relevo.addBot('telegram'),
     await relevo.addBot('discord'),
   ];
-  await relevo.addBot('telegram', { bot: { token: '123456:not-a-known-token' } });
+  await relevo.addBot('whatsapp', { bot: { numbers: [{ phone_number_id: '1', access_token: 'unknown' }] } });
   const { gateway } = await relevo.addBot<DiscordBot>('discord', { bot: { gateway: true } });
   working.inject({
     fault: { kind: 'refusal', status: 400, body: { ok: false, description: 'Bad Request' } },
