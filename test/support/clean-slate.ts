@@ -49,6 +49,7 @@ export const SHARDS = settingsSchema.shape.RELEVO_SHARDS.parse(undefined);
 
 export const QUEUES = [
   'relevo.accounts',
+  'relevo.audit',
   'relevo.dead',
   ...range(SHARDS).flatMap((shard) => [`relevo.events.${shard}`, `relevo.outbound.${shard}`]),
 ];

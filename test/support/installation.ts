@@ -131,6 +131,16 @@ export class Installation {
     return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : undefined };
   }
 
+  /** Makes a key for a tenant, and returns `api` as its holder calls it. */
+  async keyFor(tenant_id: string, scopes?: string[]) {
+    const { status, body } = await this.api('POST', '/v1/keys', { tenant_id, scopes });
+    if (status !== 201) throw new Error(body.detail);
+    const authorization = `Bearer ${body.key}`;
+    const api: Installation['api'] = (method, path, content, headers) =>
+      this.api(method, path, content, { authorization, ...headers });
+    return { id: body.id as string, key: body.key as string, api };
+  }
+
   cli(args: string[], env: Env = {}) {
     const service = args[0] === 'dlq' ? 'dlq-inspector' : 'tenant-config';
     const RELEVO_URL = this.hosting(service).length > 0 ? this.urlOf(service) : undefined;

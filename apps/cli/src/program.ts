@@ -4,7 +4,14 @@ import { addBotCommands } from './bots/commands.js';
 import { addChatCommand } from './chat/command.js';
 import { addDeadLetterCommands } from './dlq/commands.js';
 import { once, wholeNumber } from './option-parsers.js';
-import type { MigrateFlags } from './serve/migrate.js';
+import { addConfigCommands } from './apply/commands.js';
+import { addServiceCommands } from './serve/commands.js';
+import { addTenantCommands } from './tenants/commands.js';
+import { addKeyCommands } from './keys/commands.js';
+import { addSecretCommands } from './secrets/commands.js';
+import { addUsageCommands } from './usage/commands.js';
+import { addPrivacyCommands } from './privacy/commands.js';
+import { addAuditCommands } from './audit/commands.js';
 import type { TraceFlags } from './trace/trace.js';
 
 // Each action imports its own code, so that help does not wait for the services to load.
@@ -13,38 +20,6 @@ function readVersion(): string {
   // This file runs as dist/apps/cli/src/program.js.
   const manifest = createRequire(import.meta.url)('../../../../package.json') as { version: string };
   return manifest.version;
-}
-
-function addServiceCommands(program: Command): void {
-  program
-    .command('up')
-    .description('run everything on this machine: infrastructure, services, simulator and a demo')
-    .option('--jaeger', 'also start a local Jaeger, and send it every trace')
-    .action(async (flags: { jaeger?: boolean }) => (await import('./up/up.js')).up(flags));
-
-  program
-    .command('migrate')
-    .description("migrate every service's database schema, then exit")
-    .option('--wait', 'keep trying while Postgres is away or a table is locked')
-    .option('--skip-in-outage', 'succeed without migrating if Postgres is away')
-    .action(async (flags: MigrateFlags) => (await import('./serve/migrate.js')).migrate(flags));
-
-  program
-    .command('serve')
-    .description('run services in this process, on the infrastructure in the environment')
-    .argument('<services...>', '"all", or names such as "router outbound-sender"')
-    .action(async (names: string[]) => (await import('./serve/serve.js')).serve(names));
-}
-
-function addApplyCommand(program: Command): void {
-  program
-    .command('apply')
-    .description('create or update the tenants and bots in a YAML or JSON file')
-    .requiredOption('-f, --file <file>', 'the configuration; - is standard input', once)
-    .option('--prune', 'also remove the tenants, bots, guilds and numbers that the file leaves out')
-    .action(async (flags: { file: string; prune?: boolean }) =>
-      (await import('./apply/apply.js')).apply(flags),
-    );
 }
 
 function addTraceCommand(program: Command): void {
@@ -80,8 +55,14 @@ export function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
   addServiceCommands(program);
-  addApplyCommand(program);
+  addConfigCommands(program);
   addBotCommands(program);
+  addTenantCommands(program);
+  addKeyCommands(program);
+  addSecretCommands(program);
+  addUsageCommands(program);
+  addPrivacyCommands(program);
+  addAuditCommands(program);
   addDeadLetterCommands(program);
   addTraceCommand(program);
   addChatCommand(program);

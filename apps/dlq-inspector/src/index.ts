@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { outboxMigration } from '#outbox';
-import { outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
+import { combine, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { DeadLetterCensus } from './dead-letter-census.js';
 import { DeadLetterEntity } from './dead-letter.entity.js';
@@ -10,12 +10,15 @@ import { DeadLettersService } from './dead-letters.service.js';
 import { deadLettersMigration } from './migration.js';
 import { Replays } from './replays.js';
 import { SCHEMA } from './schema.js';
+import { privacy } from './privacy/feature.js';
+
+const features = combine(privacy);
 
 @Module({
-  controllers: [DeadLetterIntakeController, DeadLettersController],
+  controllers: [...features.controllers, DeadLetterIntakeController, DeadLettersController],
   providers: [
+    ...features.providers,
     outboxProvider(SCHEMA),
-    retentionProvider('RELEVO_KEEP_DEAD_LETTERS', { table: `${SCHEMA}.dead_letters`, column: 'created_at' }),
     DeadLettersService,
     DeadLettersRepository,
     Replays,
@@ -29,6 +32,11 @@ export const service: ServiceDefinition = {
   module: DlqInspectorModule,
   serves: 'api',
   schema: SCHEMA,
-  migrations: [configCopyMigration(SCHEMA), outboxMigration(SCHEMA), deadLettersMigration],
+  migrations: [
+    ...features.migrations,
+    configCopyMigration(SCHEMA),
+    outboxMigration(SCHEMA),
+    deadLettersMigration,
+  ],
   entities: [DeadLetterEntity],
 };

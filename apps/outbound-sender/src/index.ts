@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
-import { expiringLaneTables, Lanes, lanesMigration } from '#lanes';
+import { Lanes, lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
-import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
+import { combine, lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { AccountFacts } from './accounts/account-facts.js';
 import { CallsController } from './calls/calls.controller.js';
@@ -22,7 +22,7 @@ import { PlatformFiles } from './media/platform-files.js';
 import { MessagesController } from './messages/messages.controller.js';
 import { MessagesService } from './messages/messages.service.js';
 import { Submissions } from './messages/submissions.js';
-import { chatsMigration, EXPIRING_TABLES, replicasMigration } from './migration.js';
+import { chatsMigration, replicasMigration } from './migration.js';
 import { OutboundController } from './outbound.controller.js';
 import { SCHEMA } from './schema.js';
 import { Aftermath } from './sending/aftermath.js';
@@ -31,17 +31,27 @@ import { Files } from './sending/files.js';
 import { SEND_WRITER } from './sending/send-effect.js';
 import { SendProcessor } from './sending/send.processor.js';
 import { Timing } from './sending/timing.js';
+import { quotas } from './quotas/feature.js';
+import { privacy } from './privacy/feature.js';
+
+const features = combine(quotas, privacy);
 
 @Module({
-  controllers: [OutboundController, MessagesController, CallsController, MediaController],
+  controllers: [
+    ...features.controllers,
+    OutboundController,
+    MessagesController,
+    CallsController,
+    MediaController,
+  ],
   providers: [
+    ...features.providers,
     outboxProvider(SCHEMA),
     lanesProvider(SendProcessor, {
       stage: 'outbound-sender',
       exchange: 'relevo.outbound',
       effects: SEND_WRITER,
     }),
-    retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA), ...EXPIRING_TABLES),
     SendProcessor,
     Timing,
     Courier,
@@ -77,6 +87,7 @@ export const service: ServiceDefinition = {
   serves: 'api',
   schema: SCHEMA,
   migrations: [
+    ...features.migrations,
     configCopyMigration(SCHEMA),
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),

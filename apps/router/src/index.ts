@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
-import { expiringLaneTables, lanesMigration } from '#lanes';
+import { lanesMigration } from '#lanes';
 import { MediaLinks } from '#media';
 import { outboxMigration } from '#outbox';
-import { lanesProvider, outboxProvider, retentionProvider, type ServiceDefinition } from '#service';
+import { combine, lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Actions } from './actions/actions.js';
 import { HttpHandlerAction } from './actions/http/http.action.js';
@@ -19,17 +19,21 @@ import { Aliases, aliasesMigration } from './identity/aliases.js';
 import { EventIntakeController } from './intake/event-intake.controller.js';
 import { RouteTable } from './routing/route-table.js';
 import { SCHEMA } from './schema.js';
+import { quotas } from './quotas/feature.js';
+import { privacy } from './privacy/feature.js';
+
+const features = combine(quotas, privacy);
 
 @Module({
-  controllers: [EventIntakeController, EventsController, ConversationsController],
+  controllers: [...features.controllers, EventIntakeController, EventsController, ConversationsController],
   providers: [
+    ...features.providers,
     outboxProvider(SCHEMA),
     lanesProvider(EventProcessor, {
       stage: 'router',
       exchange: 'relevo.events',
       effects: CONVERSATION_WRITER,
     }),
-    retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA)),
     EventProcessor,
     RouteTable,
     Actions,
@@ -49,6 +53,7 @@ export const service: ServiceDefinition = {
   serves: 'api',
   schema: SCHEMA,
   migrations: [
+    ...features.migrations,
     configCopyMigration(SCHEMA),
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),

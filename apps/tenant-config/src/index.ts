@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import type { ServiceDefinition } from '#service';
+import { combine, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { BotChecks } from './checks/bot-checks.js';
 import { BotStatus } from './checks/bot-status.js';
@@ -8,12 +8,6 @@ import { Chores } from './chores/chores.js';
 import { ChoresRepository } from './chores/chores.repository.js';
 import { Inquirer } from './chores/inquirer.js';
 import { TroubleReport } from './chores/trouble-report.js';
-import { BotsController } from './configuration/bots.controller.js';
-import { ConfigController } from './configuration/config.controller.js';
-import { ConfigurationRepository } from './configuration/configuration.repository.js';
-import { ConfigurationService } from './configuration/configuration.service.js';
-import { BotEntity, HeadEntity, TenantEntity } from './configuration/entities.js';
-import { TenantsController } from './configuration/tenants.controller.js';
 import { CommandRegistration } from './discord/command-registration.js';
 import { choresMigration, configurationMigration } from './migration.js';
 import { SCHEMA } from './schema.js';
@@ -31,19 +25,20 @@ import { TemplatesService } from './templates/templates.service.js';
 import { AccountNotices } from './whatsapp/account-notices.js';
 import { AccountsController } from './whatsapp/accounts.controller.js';
 import { NumberWatch } from './whatsapp/number-watch.js';
+import { configuration } from './configuration/feature.js';
+import { tenancy } from './tenancy/feature.js';
+import { secrets } from './secrets/feature.js';
+import { keys } from './keys/feature.js';
+import { audit } from './audit/feature.js';
+import { usage } from './usage/feature.js';
+import { privacy } from './privacy/feature.js';
+
+const features = combine(configuration, tenancy, secrets, keys, audit, usage, privacy);
 
 @Module({
-  controllers: [
-    ConfigController,
-    TenantsController,
-    BotsController,
-    SnapshotsController,
-    TemplatesController,
-    AccountsController,
-  ],
+  controllers: [...features.controllers, SnapshotsController, TemplatesController, AccountsController],
   providers: [
-    ConfigurationService,
-    ConfigurationRepository,
+    ...features.providers,
     SnapshotCache,
     BotChecks,
     BotStatus,
@@ -72,6 +67,6 @@ export const service: ServiceDefinition = {
   module: TenantConfigModule,
   serves: 'api',
   schema: SCHEMA,
-  migrations: [configCopyMigration(SCHEMA), configurationMigration, choresMigration],
-  entities: [HeadEntity, TenantEntity, BotEntity],
+  migrations: [configCopyMigration(SCHEMA), configurationMigration, choresMigration, ...features.migrations],
+  entities: features.entities,
 };

@@ -10,6 +10,7 @@ export const QUEUED_EXCHANGES = [
   'relevo.events',
   'relevo.outbound',
   'relevo.accounts',
+  'relevo.audit',
   'relevo.dead',
 ] as const satisfies Exchange[];
 export type QueuedExchange = (typeof QUEUED_EXCHANGES)[number];
@@ -41,9 +42,10 @@ export function shardOf(lane: string, shardCount: number): number {
   return Number.parseInt(lane.slice(0, 8), 16) % shardCount;
 }
 
-/** Each queue of an exchange, and the keys that reach it. Dead letters and account notices are few, so one serves. */
+/** Each queue of an exchange, and the keys that reach it. Only events and sends are many enough to need several. */
 export function queuesOf(exchange: QueuedExchange, shardCount: number): Queue[] {
-  if (exchange === 'relevo.dead' || exchange === 'relevo.accounts') return [{ name: exchange, binding: '#' }];
+  if (exchange !== 'relevo.events' && exchange !== 'relevo.outbound')
+    return [{ name: exchange, binding: '#' }];
   return Array.from({ length: shardCount }, (_, shard) => ({
     name: `${exchange}.${shard}`,
     binding: routingKeyOf(shard),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AccountNotice } from './account-notice.js';
+import type { AuditEntry } from './audit.js';
 import type { DeadLetter } from './dead-letter.js';
 import { isUrgent } from './deadline.js';
 import type { BotEvent } from './event.js';
@@ -30,7 +31,7 @@ export const parcelSchema = z.compile(
 export type Parcel<Body = unknown> = Omit<z.infer<typeof parcelSchema>, 'body'> & { body: Body };
 
 export type Exchange =
-  'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.accounts' | 'relevo.dead';
+  'relevo.events' | 'relevo.outbound' | 'relevo.results' | 'relevo.accounts' | 'relevo.audit' | 'relevo.dead';
 
 /** A parcel and the exchange that it is bound for. */
 export interface Shipment<Body = unknown> {
@@ -73,6 +74,10 @@ export function shipResult(result: SendResult, lane: string, passage?: Passage):
 
 export function shipAccountNotice(notice: AccountNotice): Shipment<AccountNotice> {
   return ship('relevo.accounts', deriveId('account', notice.bot_id, notice.business_account_id), notice);
+}
+
+export function shipAuditEntry(entry: AuditEntry): Shipment<AuditEntry> {
+  return ship('relevo.audit', deriveId('audit'), entry);
 }
 
 export function shipDeadLetter(letter: DeadLetter, lane: string, passage?: Passage): Shipment<DeadLetter> {

@@ -1,8 +1,15 @@
 import pg from 'pg';
-import { DataSource, type EntitySchema, type ObjectLiteral, type Repository } from 'typeorm';
+import {
+  DataSource,
+  type EntityManager,
+  type EntitySchema,
+  type ObjectLiteral,
+  type Repository,
+} from 'typeorm';
 import { messageOf } from '#concurrency';
 import { createLog } from '#telemetry';
 import { translateError } from './errors.js';
+import { confineTo } from './row-security.js';
 import type { Statement } from './statement.js';
 
 const ORM_CONNECTIONS_MAX = 2;
@@ -23,14 +30,33 @@ const TIMEOUTS = {
 
 const log = createLog('database');
 
+function ignore(): void {}
+
 export interface DatabaseOptions {
   url: string;
   connectionsMax: number;
   entities?: EntitySchema[];
 }
 
+/** Whose rows a caller may reach: one tenant's, or without one, all. */
+export interface Reach {
+  tenantId: string | undefined;
+}
+
+export const EVERY_TENANT: Reach = { tenantId: undefined };
+
+/** The database as a caller of the API may see it. Each call is one transaction. */
+export interface Queries {
+  run<Row = never>(statement: Statement<Row>, values?: unknown[]): Promise<Row[]>;
+  transaction<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result>;
+  repository<Entity extends ObjectLiteral, Result>(
+    entity: EntitySchema<Entity>,
+    work: (repository: Repository<Entity>) => Promise<Result>,
+  ): Promise<Result>;
+}
+
 /** The process's way to Postgres: plain SQL for the hot paths, and TypeORM for the rest. Both connect lazily. */
-export class Database {
+export class Database implements Queries {
   private readonly pool: pg.Pool;
   private dataSource: Promise<DataSource> | undefined;
 
@@ -43,6 +69,21 @@ export class Database {
       ...TIMEOUTS,
     });
     this.pool.on('error', (error) => log.debug('an idle connection closed', { error: error.message }));
+  }
+
+  /** The way in for every API request. Row-level security hides and protects other tenants' rows. */
+  for({ tenantId }: Reach): Queries {
+    if (tenantId === undefined) return this;
+    const transaction: Queries['transaction'] = (work) =>
+      this.transaction(async (manager) => {
+        await manager.query(confineTo(tenantId));
+        return work(manager);
+      });
+    return {
+      run: (statement, values) => this.runConfined(tenantId, statement, values),
+      transaction,
+      repository: (entity, work) => transaction((manager) => work(manager.getRepository(entity))),
+    };
   }
 
   /** Runs one statement as its own transaction. Throws `UnstorableError` or `UnavailableError`. */
@@ -69,6 +110,10 @@ export class Database {
     }
   }
 
+  transaction<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
+    return this.orm((dataSource) => dataSource.transaction(work));
+  }
+
   repository<Entity extends ObjectLiteral, Result>(
     entity: EntitySchema<Entity>,
     work: (repository: Repository<Entity>) => Promise<Result>,
@@ -78,6 +123,27 @@ export class Database {
 
   async close(): Promise<void> {
     await Promise.allSettled([this.pool.end(), this.dataSource?.then((dataSource) => dataSource.destroy())]);
+  }
+
+  private async runConfined<Row>(
+    tenantId: string,
+    { name, text }: Statement<Row>,
+    values: unknown[] = [],
+  ): Promise<Row[]> {
+    let client: pg.PoolClient | undefined;
+    try {
+      // The query that is running reports a lost connection.
+      client = (await this.pool.connect()).on('error', ignore);
+      await client.query(`BEGIN; ${confineTo(tenantId)}`);
+      const { rows } = await client.query({ name, text, values });
+      await client.query('COMMIT');
+      client.off('error', ignore).release();
+      return rows as Row[];
+    } catch (error) {
+      // Closed, so that no one inherits a transaction that is still confined.
+      client?.release(true);
+      throw translateError(error);
+    }
   }
 
   private connectOrm(): Promise<DataSource> {

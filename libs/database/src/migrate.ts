@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { DataSource, type MigrationInterface, type QueryRunner } from 'typeorm';
+import { secureSchema } from './row-security.js';
 
 export type Migration = new () => MigrationInterface;
 
@@ -41,6 +42,7 @@ async function migrateSchema(url: string, { schema, migrations }: SchemaMigratio
   try {
     await dataSource.query(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
     const applied = await dataSource.runMigrations({ transaction: 'all' });
+    await dataSource.query(secureSchema(schema));
     return applied.map(({ name }) => `${schema}: ${name}`);
   } finally {
     await dataSource.destroy();

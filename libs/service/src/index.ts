@@ -1,3 +1,8 @@
+export type { Caller } from './access/caller.js';
+export type { RequestTo } from './access/request.js';
+export { OPERATION, Serves } from './access/serves.js';
+export { hashOfToken } from './access/sign-in.js';
+export * from './feature.js';
 export { ApiController } from './http/api-controller.js';
 export * from './http/history-routes.js';
 export * from './http/input.js';

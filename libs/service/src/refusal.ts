@@ -6,6 +6,7 @@ export type RefusalKind =
   | 'forbidden'
   | 'not_found'
   | 'conflict'
+  | 'precondition_failed'
   | 'too_large'
   | 'too_many'
   | 'bad_gateway';
@@ -18,8 +19,13 @@ export class Refusal extends Error {
     readonly kind: RefusalKind,
     message: string,
     readonly problems?: Problem[],
+    readonly retryAfterMs?: number,
   ) {
     super(message);
+  }
+
+  static tooMany(message: string, retryAfterMs: number): Refusal {
+    return new Refusal('too_many', message, undefined, retryAfterMs);
   }
 
   static invalid(problems: Problem[]): Refusal {

@@ -7,6 +7,7 @@ import { BrokerTransport } from '#broker';
 import { messageOf, within } from '#concurrency';
 import { type Environment, readSettings, type Settings, settingsSchema } from '#settings';
 import { createLog, labelTenants, type Log, setLogLevel, startExporters } from '#telemetry';
+import { SignIn } from './access/sign-in.js';
 import { Connections } from './connections.js';
 import { HealthController } from './http/health.controller.js';
 import { createHttpAdapter } from './http/http-adapter.js';
@@ -22,6 +23,13 @@ const apiSettingsSchema = settingsSchema.extend({
     .string('is required; make one with: openssl rand -hex 32')
     .pipe(settingsSchema.shape.RELEVO_ADMIN_TOKEN.unwrap()),
 });
+
+const ACCESS: DynamicModule = {
+  module: class AccessModule {},
+  global: true,
+  providers: [SignIn],
+  exports: [SignIn],
+};
 
 export interface RunningServices {
   url: string;
@@ -60,7 +68,11 @@ export async function startServices(
   const readiness = new Readiness(connections, services);
   const root: DynamicModule = {
     module: class RootModule {},
-    imports: [connections.toModule(), ...services.map(({ module }) => module)],
+    imports: [
+      connections.toModule(),
+      ...(servesApi ? [ACCESS] : []),
+      ...services.map(({ module }) => module),
+    ],
     controllers: [HealthController],
     providers: [{ provide: Readiness, useValue: readiness }],
   };

@@ -1,5 +1,6 @@
 export * from './last-good-copy.js';
 export * from './live-config.js';
+export * from './resolve.js';
 export * from './secret-fields.js';
 export * from './snapshot.js';
 export * from './tenants-of-bot.js';

@@ -5,6 +5,7 @@ import type { Bot, Tenant } from '#contracts';
 import type { Keyring } from '#secrets';
 import { createLog, Gauge, OutageLog } from '#telemetry';
 import type { LastGoodCopy } from './last-good-copy.js';
+import { resolveTenants } from './resolve.js';
 import { mapSecrets } from './secret-fields.js';
 import { type Snapshot, type SnapshotAnswer, SNAPSHOT_PATTERN, type SnapshotRequest } from './snapshot.js';
 
@@ -113,7 +114,8 @@ export class LiveConfig {
   }
 
   private adopt(snapshot: Snapshot): void {
-    const { tenants, bots } = mapSecrets(snapshot, (sealed, owner) => this.open(sealed, owner));
+    const opened = mapSecrets(snapshot, (sealed, owner) => this.open(sealed, owner));
+    const [tenants, bots] = [resolveTenants(opened), opened.bots];
     this.tenantsById = new Map(tenants.map((tenant) => [tenant.id, tenant]));
     this.botsById = new Map(bots.map((bot) => [bot.id, bot]));
     this.snapshot = snapshot;

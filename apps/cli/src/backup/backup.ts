@@ -23,6 +23,8 @@ export async function backup(file = defaultFileName()): Promise<void> {
     const args = [
       '--format=custom',
       '--no-privileges',
+      // With no tenant set, the policies let every row through.
+      '--enable-row-security',
       ...database.schemas.map((schema) => `--schema=${schema}`),
     ];
     await runPostgresTool('pg_dump', database, args, { stdout: output.fd });

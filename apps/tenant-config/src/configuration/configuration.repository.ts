@@ -17,7 +17,12 @@ const THE_HEAD = { only_row: true };
 async function readAll(manager: EntityManager): Promise<Configuration> {
   const tenants = await manager.find(TenantEntity);
   const bots = await manager.find(BotEntity);
-  return { tenants: tenants.map(({ document }) => document), bots: bots.map(({ document }) => document) };
+  return {
+    profiles: [],
+    handlers: [],
+    tenants: tenants.map(({ document }) => document),
+    bots: bots.map(({ document }) => document),
+  };
 }
 
 async function write(manager: EntityManager, { saved, removed }: Writes): Promise<void> {

@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
 import type { ApplyReport, ConfigChange, Configuration, Problem } from '#contracts';
-import { Keyring } from '#secrets';
 import { Refusal } from '#service';
 import { createLog } from '#telemetry';
-import { mapSecrets, mayUseBot } from '#tenancy';
+import { mayUseBot } from '#tenancy';
+import { Sealer } from '../secrets/sealer.js';
+import { problemsIn, warningsOn } from '../tenancy/coherence.js';
 import { SnapshotCache } from '../snapshots/snapshot-cache.js';
 import { ConfigurationRepository, type Writes } from './configuration.repository.js';
-import { changesBetween, merge, unknownBotsIn, unknownTenantsIn } from './edit.js';
-import { hiddenRoutesOf } from './hidden-routes.js';
-import { unseal } from './unseal.js';
+import { changesBetween, merge } from './edit.js';
 
 /** A commit fails only because another succeeded, so this many writers at once all get through. */
 const COMMIT_TRIES_MAX = 50;
@@ -28,8 +27,9 @@ function listOf(configuration: Configuration, kind: Kind): { id: string }[] {
   return kind === 'tenant' ? configuration.tenants : configuration.bots;
 }
 
-function without({ tenants, bots }: Configuration, kind: Kind, id: string): Configuration {
+function without({ tenants, bots, ...rest }: Configuration, kind: Kind, id: string): Configuration {
   return {
+    ...rest,
     tenants: tenants.filter((tenant) => kind !== 'tenant' || tenant.id !== id),
     bots: bots.filter((bot) => kind !== 'bot' || bot.id !== id),
   };
@@ -46,7 +46,7 @@ export class ConfigurationService {
   constructor(
     private readonly repository: ConfigurationRepository,
     private readonly cache: SnapshotCache,
-    private readonly keyring: Keyring,
+    private readonly sealer: Sealer,
     private readonly broker: Broker,
   ) {}
 
@@ -77,9 +77,6 @@ export class ConfigurationService {
   }
 
   private reportOn(given: Configuration, { version, next, changes }: Edited): ApplyReport {
-    const hidden = given.tenants.flatMap((tenant, index) =>
-      hiddenRoutesOf(tenant).map(({ path, message }) => ({ path: ['tenants', index, ...path], message })),
-    );
     const named = {
       tenant: new Set(given.tenants.map(({ id }) => id)),
       bot: new Set(given.bots.map(({ id }) => id)),
@@ -87,7 +84,7 @@ export class ConfigurationService {
     return {
       version,
       changes: changes.filter(({ kind, id, action }) => action !== 'unchanged' || named[kind].has(id)),
-      warnings: [...hidden, ...unknownBotsIn(given, next)],
+      warnings: warningsOn(given, next),
     };
   }
 
@@ -97,16 +94,16 @@ export class ConfigurationService {
   ): Promise<Edited> {
     for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
       const base = await this.repository.snapshot();
-      const { current, requireMended } = unseal(base, this.keyring);
+      const { current, requireMended } = await this.sealer.open(base);
       const next = change(current);
       requireMended(next);
-      const problems = unknownTenantsIn(next);
+      const problems = problemsIn(next);
       if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
 
       const changes = changesBetween(current, next);
       if (changes.every(({ action }) => action === 'unchanged'))
         return { version: base.version, next, changes };
-      const head = await this.repository.commit(base, this.writesOf(next, changes));
+      const head = await this.repository.commit(base, await this.writesOf(next, changes));
       if (!head) continue;
 
       log.info('configuration changed', { version: head.version });
@@ -117,7 +114,10 @@ export class ConfigurationService {
     throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
   }
 
-  private writesOf({ tenants, bots }: Configuration, changes: ConfigChange[]): Writes {
+  private async writesOf(
+    { tenants, bots, ...rest }: Configuration,
+    changes: ConfigChange[],
+  ): Promise<Writes> {
     const idsOf = (kind: Kind, ...actions: ConfigChange['action'][]): string[] =>
       changes.filter((change) => change.kind === kind && actions.includes(change.action)).map(({ id }) => id);
     const written = <Item extends { id: string }>(kind: Kind, items: Item[]): Item[] => {
@@ -125,10 +125,11 @@ export class ConfigurationService {
       return items.filter(({ id }) => ids.has(id));
     };
     return {
-      saved: mapSecrets(
-        { tenants: written('tenant', tenants), bots: written('bot', bots) },
-        (secret, owner) => this.keyring.seal(secret, owner),
-      ),
+      saved: await this.sealer.seal({
+        ...rest,
+        tenants: written('tenant', tenants),
+        bots: written('bot', bots),
+      }),
       removed: { tenants: idsOf('tenant', 'removed'), bots: idsOf('bot', 'removed') },
     };
   }

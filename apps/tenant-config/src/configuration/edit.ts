@@ -1,14 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type Bot,
-  type ConfigChange,
-  type Configuration,
-  type Problem,
-  quote,
-  suggest,
-  type Tenant,
-} from '#contracts';
-import { tenantsOfBot } from '#tenancy';
+import { type Bot, type ConfigChange, type Configuration, type Tenant } from '#contracts';
 
 function upsertAll<Item>(
   current: readonly Item[],
@@ -40,34 +31,9 @@ export function merge(current: Configuration, given: Configuration): Configurati
   return {
     tenants: upsertAll(current.tenants, given.tenants, ({ id }) => id),
     bots: upsertAll(current.bots, bots, ({ id }) => id),
+    profiles: upsertAll(current.profiles, given.profiles, ({ id }) => id),
+    handlers: upsertAll(current.handlers, given.handlers, ({ id }) => id),
   };
-}
-
-export function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
-  const ids = new Set(tenants.map(({ id }) => id));
-  return bots.flatMap((bot, index) =>
-    tenantsOfBot(bot)
-      .filter(({ tenantId }) => !ids.has(tenantId))
-      .map(({ tenantId, path }) => ({
-        path: ['bots', index, ...path],
-        message: `there is no tenant ${quote(tenantId)}${suggest(tenantId, [...ids])}`,
-      })),
-  );
-}
-
-/** A route that names a bot which does not exist is probably misspelt, but the bot may be added later. */
-export function unknownBotsIn(given: Configuration, next: Configuration): Problem[] {
-  const ids = new Set(next.bots.map(({ id }) => id));
-  return given.tenants.flatMap(({ routes }, tenant) =>
-    routes.flatMap(({ when }, route) =>
-      (when?.bot ?? [])
-        .filter((id) => !ids.has(id))
-        .map((id) => ({
-          path: ['tenants', tenant, 'routes', route, 'when', 'bot'],
-          message: `there is no bot ${quote(id)}${suggest(id, [...ids])}`,
-        })),
-    ),
-  );
 }
 
 /** What an item means, whatever the order of its keys and of a bot's numbers. */

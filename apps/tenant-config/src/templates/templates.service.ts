@@ -4,7 +4,7 @@ import { quote, type TemplateDraft, toTemplateLanguage } from '#contracts';
 import { Refusal, type RefusalKind } from '#service';
 import { Chores } from '../chores/chores.js';
 import { Inquirer } from '../chores/inquirer.js';
-import { found } from '../configuration/resources.js';
+import { found } from '../tenancy/resources.js';
 import type { BusinessAccount } from '../whatsapp/business-accounts.js';
 import { AuthorsRepository } from './authors.repository.js';
 import { type AccountChoice, TemplateAccounts } from './template-accounts.js';

@@ -4,7 +4,9 @@ import { LIMITS } from '../limits.js';
 import { nameSchema, normalizeLanguage } from '../primitives.js';
 import { oneOrMany, type Path, quote, suggest } from '../validation.js';
 import { templateUseSchema } from '../whatsapp-template.js';
+import { tenantLimitsSchema } from './allowances.js';
 import { listOf, section, unique, unlessMissing, wholeNumber } from './fields.js';
+import { retentionSchema } from './retention.js';
 import { checkTrimmings, routeSchema, trimmingsShape } from './route.js';
 import { templateSchema } from './template.js';
 
@@ -51,6 +53,10 @@ const writtenTenantSchema = section({
   fallback_template: templateUseSchema.optional(),
   /** How many turns in a row a conversation may take with a machine. 0 sets no limit. */
   loop_guard: wholeNumber(0, 10_000).optional(),
+  limits: tenantLimitsSchema.optional(),
+  retention: retentionSchema.optional(),
+  /** Its work waits. Left out of an edit, it stays as it is. */
+  suspended: z.boolean('must be true or false').optional(),
 });
 type WrittenTenant = z.infer<typeof writtenTenantSchema>;
 

@@ -18,6 +18,7 @@ const STATUS_OF_REFUSAL: Record<RefusalKind, number> = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  precondition_failed: 412,
   too_large: 413,
   too_many: 429,
   bad_gateway: 502,
@@ -25,8 +26,6 @@ const STATUS_OF_REFUSAL: Record<RefusalKind, number> = {
 
 /** Routes that the API reserves for features that are not built. */
 const RESERVED_ROUTES: [RegExp, string][] = [
-  [/^\w+ \/v1\/keys\b/, 'tenant API keys'],
-  [/^\w+ \/v1\/audit\b/, 'the audit log'],
   [/^\w+ \/console\b/, 'the console'],
   [/^\w+ \/v1\/subscriptions\b/, 'subscriptions'],
   [/^\w+ \/v1\/broadcasts\b/, 'broadcasts'],
@@ -45,12 +44,14 @@ interface Description {
   status: number;
   detail: string;
   errors?: Problem[];
+  retryAfterMs?: number;
 }
 
-export function sendProblem(reply: FastifyReply, problem: Description): void {
+export function sendProblem(reply: FastifyReply, { retryAfterMs = 2000, ...problem }: Description): void {
   // Closing while the caller is still writing resets the connection, and it never sees the answer.
   if (problem.status === 413) void reply.removeHeader('connection');
-  if (problem.status === 503 || problem.status === 429) void reply.header('retry-after', '2');
+  if (problem.status === 503 || problem.status === 429)
+    void reply.header('retry-after', Math.ceil(retryAfterMs / 1000));
   void reply
     .status(problem.status)
     .type('application/problem+json')
@@ -79,7 +80,12 @@ export class ProblemFilter implements ExceptionFilter {
 
   private describe(error: unknown, { method, url }: FastifyRequest): Description {
     if (error instanceof Refusal)
-      return { status: STATUS_OF_REFUSAL[error.kind], detail: error.message, errors: error.problems };
+      return {
+        status: STATUS_OF_REFUSAL[error.kind],
+        detail: error.message,
+        errors: error.problems,
+        retryAfterMs: error.retryAfterMs,
+      };
     if (error instanceof UnavailableError) {
       // The cause can name hosts and users, and a webhook's caller may be anyone.
       this.outage.failed(error);

@@ -1,10 +1,10 @@
 import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
-import { type ApplyReport, nameSchema, type Tenant, tenantSchema } from '#contracts';
+import { type ApplyReport, NO_CONFIGURATION, nameSchema, type Tenant, tenantSchema } from '#contracts';
 import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
 import { mapTenantSecrets } from '#tenancy';
-import { ConfigurationRepository } from './configuration.repository.js';
-import { ConfigurationService } from './configuration.service.js';
+import { ConfigurationRepository } from '../configuration/configuration.repository.js';
+import { ConfigurationService } from '../configuration/configuration.service.js';
 import { documentAt, found, omitSecret, type PageQuery, pageQuerySchema } from './resources.js';
 
 function show(tenant: Tenant): object {
@@ -35,12 +35,20 @@ export class TenantsController {
 
   @Post()
   create(@JsonBody(tenantSchema) tenant: Tenant): Promise<ApplyReport> {
-    return this.configuration.put('tenant', { tenants: [tenant], bots: [] }, { mustBeNew: true });
+    return this.configuration.put(
+      'tenant',
+      { ...NO_CONFIGURATION, tenants: [tenant], bots: [] },
+      { mustBeNew: true },
+    );
   }
 
   @Put(':id')
   replace(@IdParam(z.string()) id: string, @JsonBody(z.unknown()) body: unknown): Promise<ApplyReport> {
-    return this.configuration.put('tenant', { tenants: [documentAt(id, body, tenantSchema)], bots: [] });
+    return this.configuration.put('tenant', {
+      ...NO_CONFIGURATION,
+      tenants: [documentAt(id, body, tenantSchema)],
+      bots: [],
+    });
   }
 
   @Delete(':id')

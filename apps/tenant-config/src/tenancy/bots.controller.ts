@@ -1,12 +1,20 @@
 import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
-import { type ApplyReport, type Bot, type BotCheck, botSchema, closedObject, nameSchema } from '#contracts';
+import {
+  type ApplyReport,
+  type Bot,
+  type BotCheck,
+  botSchema,
+  closedObject,
+  NO_CONFIGURATION,
+  nameSchema,
+} from '#contracts';
 import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
 import { mapBotSecrets } from '#tenancy';
 import { BotChecks } from '../checks/bot-checks.js';
 import { BotStatus } from '../checks/bot-status.js';
-import { ConfigurationRepository } from './configuration.repository.js';
-import { ConfigurationService } from './configuration.service.js';
+import { ConfigurationRepository } from '../configuration/configuration.repository.js';
+import { ConfigurationService } from '../configuration/configuration.service.js';
 import { documentAt, found, omitSecret, type PageQuery, pageQueryShape } from './resources.js';
 
 const listQuerySchema = closedObject({ ...pageQueryShape, tenant_id: nameSchema.optional() });
@@ -49,12 +57,20 @@ export class BotsController {
 
   @Post()
   create(@JsonBody(botSchema) bot: Bot): Promise<ApplyReport> {
-    return this.configuration.put('bot', { tenants: [], bots: [bot] }, { mustBeNew: true });
+    return this.configuration.put(
+      'bot',
+      { ...NO_CONFIGURATION, tenants: [], bots: [bot] },
+      { mustBeNew: true },
+    );
   }
 
   @Put(':id')
   replace(@IdParam(z.string()) id: string, @JsonBody(z.unknown()) body: unknown): Promise<ApplyReport> {
-    return this.configuration.put('bot', { tenants: [], bots: [documentAt(id, body, botSchema)] });
+    return this.configuration.put('bot', {
+      ...NO_CONFIGURATION,
+      tenants: [],
+      bots: [documentAt(id, body, botSchema)],
+    });
   }
 
   @Delete(':id')

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addPrivacyCommands(_program: Command): void {}

@@ -1,0 +1,3 @@
+import type { Feature } from '#service';
+
+export const usage: Feature = {};

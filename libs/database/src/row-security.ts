@@ -1,0 +1,40 @@
+import pg from 'pg';
+
+const TENANT_SETTING = 'relevo.tenant_id';
+
+/** Policies do not bind a superuser, so one steps down to this role, which every database has. */
+const BOUND_ROLE = 'pg_database_owner';
+
+/** Confines the rest of the transaction to one tenant's rows. */
+export function confineTo(tenantId: string): string {
+  return `
+    SELECT set_config('${TENANT_SETTING}', ${pg.escapeLiteral(tenantId)}, true),
+           CASE WHEN rolsuper OR rolbypassrls THEN set_config('role', '${BOUND_ROLE}', true) END
+    FROM pg_roles WHERE rolname = current_user`;
+}
+
+/**
+ * Gives every table that has a `tenant_id` the policy, so that no migration has to remember it. The pipeline works
+ * for all tenants at once, and sets none. FORCE binds the table's owner, which is what the services usually are.
+ */
+export function secureSchema(schema: string): string {
+  return `
+    DO $$
+    DECLARE
+      bare regclass;
+    BEGIN
+      FOR bare IN
+        SELECT c.oid FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND attname = 'tenant_id'
+        WHERE relnamespace = '${schema}'::regnamespace AND relkind = 'r' AND NOT relforcerowsecurity
+      LOOP
+        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY', bare);
+        EXECUTE format(
+          $policy$ CREATE POLICY own_rows ON %s USING (
+            coalesce(current_setting('${TENANT_SETTING}', true), '') = '' OR tenant_id = current_setting('${TENANT_SETTING}', true)
+          ) $policy$, bare);
+      END LOOP;
+    END $$;
+    GRANT USAGE ON SCHEMA ${schema} TO ${BOUND_ROLE};
+    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${BOUND_ROLE};
+    GRANT USAGE ON ALL SEQUENCES IN SCHEMA ${schema} TO ${BOUND_ROLE}`;
+}
