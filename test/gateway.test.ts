@@ -10,7 +10,6 @@ import { until } from './support/until.js';
 
 const INGESTS = ['ingest-discord', 'ingest-telegram'];
 const BACKLOG = 40;
-const TAKEOVER = { timeout: 15_000 };
 const user = 15550001;
 
 const context = useInstallation(
@@ -183,38 +182,41 @@ describe.concurrent('the Gateway', () => {
     expect(await context.relevo.deadLetters(bot)).toMatchObject([{ reason: 'unreadable' }]);
   });
 
-  it('disconnects while a full backlog holds more than it may keep, and then skips nothing', async ({
-    expect,
-  }) => {
-    const gate = closedGate();
-    const { bot, handler, write, connected } = await gatewayBot({ logic: gate.logic });
-    await connected();
-    write(numbers(0, BACKLOG));
-    await backlogIsFull(bot.name);
-    await until(
-      'an interaction gets the apology',
-      async () => ((await bot.say({ user: 2, text: '/hi' }).accepted).body as { type?: number }).type === 4,
-    );
+  it.for([
+    ['a whole batch', 600, ''],
+    ['all that it may keep', 20, 'x'.repeat(1024 * 1024)],
+  ] as const)(
+    'lets an entitlement pass a full backlog from behind %s, and skips nothing',
+    async ([, count, padding], { expect }) => {
+      const gate = closedGate();
+      const { bot, handler, write, connected } = await gatewayBot({ logic: gate.logic });
+      await connected();
+      write(numbers(0, BACKLOG));
+      await backlogIsFull(bot.name);
+      await until(
+        'an interaction gets the apology',
+        async () => ((await bot.say({ user: 2, text: '/hi' }).accepted).body as { type?: number }).type === 4,
+      );
 
-    const padding = 'x'.repeat(1024 * 1024);
-    bot.gateway.dispatch('ENTITLEMENT_CREATE', { id: '1', user_id: '3' });
-    for (const id of numbers(BACKLOG, BACKLOG + 20))
-      bot.gateway.dispatch('MESSAGE_CREATE', {
-        id,
-        channel_id: bot.chatOf({ user }),
-        author: { id: `${user}` },
-        content: id,
-        padding,
-      });
-    await connected(0);
-    await until('the entitlement has passed', () => handler.calls.some(({ event }) => event.entitlement));
+      for (const id of numbers(BACKLOG, BACKLOG + count))
+        bot.gateway.dispatch('MESSAGE_CREATE', {
+          id,
+          channel_id: bot.chatOf({ user }),
+          author: { id: `${user}` },
+          content: id,
+          padding,
+        });
+      bot.gateway.dispatch('ENTITLEMENT_CREATE', { id: '1', user_id: '3' });
+      await until('the entitlement has passed', () => handler.calls.some(({ event }) => event.entitlement));
+      await expect.poll(() => bot.gateway.resumeCount > 0).toBe(padding !== '');
 
-    gate.open();
-    await expect
-      .poll(() => textsAt(handler).filter((text) => /^\d/.test(text ?? '')))
-      .toEqual(numbers(0, BACKLOG + 20));
-    expect(bot.gateway.identifyCount).toBe(1);
-  });
+      gate.open();
+      await expect
+        .poll(() => textsAt(handler).filter((text) => /^\d/.test(text ?? '')), { timeout: 60_000 })
+        .toEqual(numbers(0, BACKLOG + count));
+      expect(bot.gateway.identifyCount).toBe(1);
+    },
+  );
 
   it("serves a shared bot's other tenants while one's backlog is full, and drops what is no one's", async ({
     expect,
@@ -261,6 +263,24 @@ describe.concurrent('the Gateway', () => {
     expect(bot.pendingCount).toBe(2);
     gate.open();
     await expect.poll(() => textsAt(handler).filter(Boolean)).toEqual(numbers(0, BACKLOG + 1));
+  });
+
+  it('lets a polled checkout and payment pass a full backlog from behind a whole page', async ({
+    expect,
+  }) => {
+    const gate = closedGate();
+    const handler = await context.relevo.handler(gate.logic);
+    const bot = await polledBot(handler);
+    for (const text of numbers(0, BACKLOG)) bot.say({ user, text });
+    await backlogIsFull(bot.name);
+    for (const text of numbers(BACKLOG, BACKLOG + 120)) bot.say({ user, text });
+    bot.checkout({ user: 2 });
+    bot.pay({ user: 2 });
+    await expect
+      .poll(() => new Set(handler.calls.map(({ event }) => event.type)))
+      .toEqual(new Set(['message', 'checkout', 'payment']));
+    gate.open();
+    await expect.poll(() => textsAt(handler).filter(Boolean)).toEqual(numbers(0, BACKLOG + 120));
   });
 });
 
@@ -314,7 +334,7 @@ it('spreads shards over replicas, and loses nothing when one is killed, frozen o
   const [first, second] = (await polledBy(replicas()[0])) > 0 ? replicas() : replicas().reverse();
 
   await first.kill();
-  await exchange(TAKEOVER);
+  await exchange();
   await first.launch().ready();
   await spread();
 
@@ -325,7 +345,7 @@ it('spreads shards over replicas, and loses nothing when one is killed, frozen o
   expect(polled.refused).toEqual([]);
 
   first.signal('SIGSTOP');
-  await exchange(TAKEOVER);
+  await exchange();
   first.signal('SIGCONT');
   await exchange();
   await spread();

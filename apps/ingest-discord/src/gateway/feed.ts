@@ -13,7 +13,8 @@ export class Feed<Item extends { bytes: number }> {
   private bytes = 0;
 
   constructor(
-    private readonly store: (batch: Item[]) => Promise<void>,
+    /** `hidesMore`: others wait behind the batch, here or with whoever can no longer push. */
+    private readonly store: (batch: Item[], hidesMore: boolean) => Promise<void>,
     observer: PumpObserver,
   ) {
     this.pump = new Pump(() => this.storeNext(), observer, RETRY_DELAY_MS);
@@ -39,7 +40,7 @@ export class Feed<Item extends { bytes: number }> {
   private async storeNext(): Promise<number> {
     const batch = this.items.slice(0, BATCH_ITEMS_MAX);
     if (batch.length === 0) return IDLE_REST_MS;
-    await this.store(batch);
+    await this.store(batch, this.items.length > batch.length || this.isFull);
     for (const { bytes } of this.items.splice(0, batch.length)) this.bytes -= bytes;
     return 0;
   }

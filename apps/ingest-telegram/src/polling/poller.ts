@@ -9,6 +9,8 @@ import { createLog, OutageLog } from '#telemetry';
 import { Leadership } from './leadership.js';
 
 const LONG_POLL_SECONDS = 25;
+/** The most that Telegram gives at once. */
+const PAGE_UPDATES = 100;
 const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
 /** Far above the limit for one update, which is applied to each by itself. */
 const UPDATES_DEPTH_MAX = 1000;
@@ -61,6 +63,7 @@ export class Poller {
     const { signal } = (this.inFlight = new AbortController());
     const params = {
       offset: this.offset,
+      limit: PAGE_UPDATES,
       timeout: LONG_POLL_SECONDS,
       allowed_updates: TELEGRAM_ALLOWED_UPDATES,
     };
@@ -96,7 +99,9 @@ export class Poller {
         strayIfOverLimits(JSON.stringify(update)) ?? adapterFor('telegram').receive(bot, update, Date.now()),
     );
     try {
-      await this.receiver.keep(bot, mergeReceptions(receptions));
+      // A checkout or a payment may lie behind a full page, and cannot be seen until that is confirmed.
+      if (updates.length >= PAGE_UPDATES) await this.receiver.store(bot, mergeReceptions(receptions));
+      else await this.receiver.keep(bot, mergeReceptions(receptions));
       return true;
     } catch (error) {
       if (error instanceof Refusal && error.kind === 'too_many') return false;
