@@ -6,10 +6,11 @@ import { fairness } from './scenarios/fairness.js';
 import { latency } from './scenarios/latency.js';
 import { shapes, tenants } from './scenarios/shapes.js';
 import { soak } from './scenarios/soak.js';
+import { takeover } from './scenarios/takeover.js';
 import { throughput } from './scenarios/throughput.js';
 import { setRedisDurable } from './subjects.js';
 
-const SCENARIOS = { throughput, latency, fairness, backlog, tenants, shapes, soak };
+const SCENARIOS = { throughput, latency, fairness, backlog, tenants, shapes, takeover, soak };
 
 const [asked]: string[][] = new Command('npm run bench --')
   .description('Measures Relevo on this machine. It needs Linux, and the machine to itself.')
