@@ -145,4 +145,8 @@ export type BotEvent = z.infer<typeof eventSchema>;
 export type ConversationState = Record<string, unknown>;
 
 /** An event as a handler gets it. */
-export type HandlerEvent = BotEvent & { attempt: number; state: ConversationState };
+export type HandlerEvent = BotEvent & {
+  attempt: number;
+  vars: Record<string, string>;
+  state: ConversationState;
+};

@@ -1,6 +1,57 @@
-import type { Configuration, Tenant } from '#contracts';
+import {
+  type Configuration,
+  type Handler,
+  isRecord,
+  languagesOf,
+  type Profile,
+  type Route,
+  type Tenant,
+} from '#contracts';
 
-/** Each tenant as the services follow it, with what it takes from its profile filled in. */
-export function resolveTenants({ tenants }: Configuration): Tenant[] {
-  return tenants;
+/** `over` laid on `base`, key by key down to `depth` levels. Below that, a value replaces the other whole. */
+function layer<Value>(base: Value, over: Value, depth: number): Value {
+  if (depth === 0 || !isRecord(base) || !isRecord(over)) return over ?? base;
+  const [under, above] = [new Map(Object.entries(base)), new Map(Object.entries(over))];
+  const keys = [...new Set([...under.keys(), ...above.keys()])];
+  return Object.fromEntries(
+    keys.map((key) => [key, layer(under.get(key), above.get(key), depth - 1)]),
+  ) as Value;
+}
+
+/** The tenant with what it takes from its profile. Its own routes come first, and so keep their positions. */
+export function inherit(tenant: Tenant, profile: Profile | undefined): Tenant {
+  if (!profile) return tenant;
+  const written = layer(profile.messages, tenant.messages, 2);
+  const languages = languagesOf({ languages: tenant.languages ?? profile.languages, messages: written });
+  // A tenant need not offer every language that its profile speaks.
+  const messages = Object.entries(written).filter(
+    ([language]) => languages.includes(language) || Object.hasOwn(tenant.messages, language),
+  );
+  return {
+    ...layer<Profile>(profile, tenant, 1),
+    languages,
+    messages: Object.fromEntries(messages),
+    routes: [...tenant.routes, ...profile.routes],
+    limits: layer(profile.limits, tenant.limits, 2),
+    retention: layer(profile.retention, tenant.retention, 1),
+    vars: layer(profile.vars, tenant.vars, 1),
+  };
+}
+
+function withEndpoint(route: Route, handlers: ReadonlyMap<string, Handler>, isProfiles: boolean): Route {
+  const endpoint = route.handler === undefined ? isProfiles && route.http : handlers.get(route.handler);
+  return endpoint ? { ...route, http: { ...endpoint, isOperators: true } } : route;
+}
+
+/** Each tenant as the services follow it: with its profile filled in, and each named handler as an `http` action. */
+export function resolveTenants({ tenants, profiles, handlers }: Configuration): Tenant[] {
+  const profilesById = new Map(profiles.map((profile) => [profile.id, profile]));
+  const handlersById = new Map(handlers.map((handler) => [handler.id, handler]));
+  return tenants.map((tenant) => {
+    const whole = inherit(tenant, profilesById.get(tenant.extends ?? ''));
+    const routes = whole.routes.map((route, index) =>
+      withEndpoint(route, handlersById, index >= tenant.routes.length),
+    );
+    return { ...whole, routes };
+  });
 }

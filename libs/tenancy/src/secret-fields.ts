@@ -1,4 +1,4 @@
-import type { Bot, Configuration, Tenant } from '#contracts';
+import type { Bot, Configuration, Handler, HttpAction, Profile, Route, Tenant } from '#contracts';
 
 /**
  * Replaces one secret. `owner` names the tenant, bot and field, and is what a ciphertext is bound to. `tenantId`
@@ -6,14 +6,45 @@ import type { Bot, Configuration, Tenant } from '#contracts';
  */
 export type SecretMapper = (secret: string, owner: string, tenantId: string | null) => string;
 
-export function mapTenantSecrets(tenant: Tenant, map: SecretMapper): Tenant {
-  const owner = `tenant ${tenant.id}, handler secret`;
-  const routes = tenant.routes.map((route) =>
-    route.http
-      ? { ...route, http: { ...route.http, secret: map(route.http.secret, owner, tenant.id) } }
-      : route,
+function mapEndpoint<Endpoint extends HttpAction>(
+  endpoint: Endpoint,
+  holder: string,
+  tenantId: string | null,
+  map: SecretMapper,
+): Endpoint {
+  const { secret, previous_secret } = endpoint;
+  return {
+    ...endpoint,
+    secret: map(secret, `${holder} secret`, tenantId),
+    ...(previous_secret && { previous_secret: map(previous_secret, `${holder} previous_secret`, tenantId) }),
+  };
+}
+
+function mapRoutes(routes: Route[], holder: string, tenantId: string | null, map: SecretMapper): Route[] {
+  return routes.map((route) =>
+    route.http ? { ...route, http: mapEndpoint(route.http, `${holder}, handler`, tenantId, map) } : route,
   );
-  return { ...tenant, routes };
+}
+
+export function mapTenantSecrets(tenant: Tenant, map: SecretMapper): Tenant {
+  const { id, routes, secrets } = tenant;
+  const named = Object.entries(secrets ?? {}).map(([name, value]): [string, string] => [
+    name,
+    map(value, `tenant ${id}, secret ${name}`, id),
+  ]);
+  return {
+    ...tenant,
+    routes: mapRoutes(routes, `tenant ${id}`, id, map),
+    ...(secrets && { secrets: Object.fromEntries(named) }),
+  };
+}
+
+export function mapProfileSecrets(profile: Profile, map: SecretMapper): Profile {
+  return { ...profile, routes: mapRoutes(profile.routes, `profile ${profile.id}`, null, map) };
+}
+
+export function mapHandlerSecrets(handler: Handler, map: SecretMapper): Handler {
+  return mapEndpoint(handler, `handler ${handler.id},`, null, map);
 }
 
 export function mapBotSecrets(bot: Bot, map: SecretMapper): Bot {
@@ -25,6 +56,9 @@ export function mapBotSecrets(bot: Bot, map: SecretMapper): Bot {
         ...bot,
         token: field(bot.token, 'token'),
         webhook_secret: bot.webhook_secret && field(bot.webhook_secret, 'webhook_secret'),
+        ...(bot.previous_webhook_secret && {
+          previous_webhook_secret: field(bot.previous_webhook_secret, 'previous_webhook_secret'),
+        }),
       };
     case 'discord':
       return { ...bot, token: field(bot.token, 'token') };
@@ -32,6 +66,9 @@ export function mapBotSecrets(bot: Bot, map: SecretMapper): Bot {
       return {
         ...bot,
         app_secret: field(bot.app_secret, 'app_secret'),
+        ...(bot.previous_app_secret && {
+          previous_app_secret: field(bot.previous_app_secret, 'previous_app_secret'),
+        }),
         verify_token: field(bot.verify_token, 'verify_token'),
         numbers: bot.numbers.map((number) => ({
           ...number,
@@ -45,8 +82,8 @@ export function mapSecrets(configuration: Configuration, map: SecretMapper): Con
   // A copy that was stored before there were profiles and handlers has neither list.
   const { tenants, bots, profiles = [], handlers = [] } = configuration;
   return {
-    profiles,
-    handlers,
+    profiles: profiles.map((profile) => mapProfileSecrets(profile, map)),
+    handlers: handlers.map((handler) => mapHandlerSecrets(handler, map)),
     tenants: tenants.map((tenant) => mapTenantSecrets(tenant, map)),
     bots: bots.map((bot) => mapBotSecrets(bot, map)),
   };

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { WhatsAppBot } from '#contracts';
+import { validSecrets, type WhatsAppBot } from '#contracts';
 import type { Headers } from '../adapter.js';
 import { readFields, readHeader, readString } from '../shared/fields.js';
 import { isSameSecret } from '../shared/secrets.js';
@@ -9,7 +9,9 @@ const SIGNATURE = /^sha256=([\da-f]{64})$/i;
 export function verify(bot: WhatsAppBot, headers: Headers, body: Buffer): boolean {
   const hex = SIGNATURE.exec(readHeader(headers, 'x-hub-signature-256') ?? '')?.[1];
   if (hex === undefined) return false;
-  return timingSafeEqual(Buffer.from(hex, 'hex'), createHmac('sha256', bot.app_secret).update(body).digest());
+  return validSecrets(bot.app_secret, bot.previous_app_secret, bot.overlap_until).some((secret) =>
+    timingSafeEqual(Buffer.from(hex, 'hex'), createHmac('sha256', secret).update(body).digest()),
+  );
 }
 
 /**

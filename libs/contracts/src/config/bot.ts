@@ -4,7 +4,11 @@ import { CHANNELS, type Channel, digitsSchema, httpUrlSchema, nameSchema, typedT
 import { closedObject, oneOf, oneOrMany, suggest } from '../validation.js';
 import { discordCommandsSchema } from './discord-command.js';
 import { listOf, mapOf, section, unique, unlessMissing, wholeNumber, withoutEmptyKeys } from './fields.js';
+import { checkOverlap, overlapShape } from './overlap.js';
 import { retrySchema } from './route.js';
+
+/** Guilds or numbers. */
+export const ATTACHMENTS_PER_BOT_MAX = 10_000;
 
 const RATE_RANGE = 'must be a number from 0.001 to 1000000000';
 const rateSchema = z.number(RATE_RANGE).min(0.001, RATE_RANGE).max(1_000_000_000, RATE_RANGE);
@@ -36,6 +40,13 @@ const sharedShape = {
   api_root: httpUrlSchema.optional(),
 };
 
+const webhookSecretSchema = typedText(
+  z
+    .string()
+    .trim()
+    .regex(/^[\w-]{1,256}$/, 'must be 1 to 256 letters, digits, dashes or underscores'),
+);
+
 const telegramBotSchema = closedObject({
   channel: z.literal('telegram'),
   ...sharedShape,
@@ -45,16 +56,15 @@ const telegramBotSchema = closedObject({
     .max(256)
     .regex(/^\d+:[\w-]+$/, 'must be a token from BotFather, such as 123456:ABC-DEF'),
   mode: oneOf(['webhook', 'polling']).default('webhook'),
-  webhook_secret: typedText(
-    z
-      .string()
-      .trim()
-      .regex(/^[\w-]{1,256}$/, 'must be 1 to 256 letters, digits, dashes or underscores'),
-  ).optional(),
-}).refine(({ mode, webhook_secret }) => mode === 'polling' || webhook_secret !== undefined, {
-  path: ['webhook_secret'],
-  error: 'is required unless "mode" is "polling": without it anyone could post updates',
-});
+  webhook_secret: webhookSecretSchema.optional(),
+  previous_webhook_secret: webhookSecretSchema.optional(),
+  ...overlapShape,
+})
+  .superRefine(checkOverlap('previous_webhook_secret'))
+  .refine(({ mode, webhook_secret }) => mode === 'polling' || webhook_secret !== undefined, {
+    path: ['webhook_secret'],
+    error: 'is required unless "mode" is "polling": without it anyone could post updates',
+  });
 export type TelegramBot = z.infer<typeof telegramBotSchema>;
 
 export const DISCORD_INTENTS = [
@@ -105,19 +115,21 @@ const discordBotSchema = closedObject({
 });
 export type DiscordBot = z.infer<typeof discordBotSchema>;
 
-const numberSchema = section({
-  phone_number_id: digitsSchema,
+export const numberShape = {
   business_account_id: digitsSchema.optional(),
   access_token: credentialSchema,
   /** Left out, the bot's owner. */
   tenant: nameSchema.optional(),
-});
+};
+const numberSchema = section({ phone_number_id: digitsSchema, ...numberShape });
 export type WhatsAppNumber = z.infer<typeof numberSchema>;
 
 const whatsAppBotSchema = closedObject({
   channel: z.literal('whatsapp'),
   ...sharedShape,
   app_secret: credentialSchema,
+  previous_app_secret: credentialSchema.optional(),
+  ...overlapShape,
   verify_token: typedText(z.string().trim().min(1).max(256)),
   graph_version: z
     .string()
@@ -125,8 +137,8 @@ const whatsAppBotSchema = closedObject({
     .default('v26.0'),
   /** `ignore` leaves the 24-hour window to Meta, for numbers whose messages also reach other software. */
   window: oneOf(['track', 'ignore']).optional(),
-  numbers: unique(listOf(numberSchema, 10_000), 'phone_number_id').default([]),
-});
+  numbers: unique(listOf(numberSchema, ATTACHMENTS_PER_BOT_MAX), 'phone_number_id').default([]),
+}).superRefine(checkOverlap('previous_app_secret'));
 export type WhatsAppBot = z.infer<typeof whatsAppBotSchema>;
 
 function explainChannel(bot: unknown): string {

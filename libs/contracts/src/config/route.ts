@@ -2,7 +2,7 @@ import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { EVENT_TYPES } from '../event.js';
 import { LIMITS } from '../limits.js';
-import { channelSchema, httpUrlSchema, nameSchema, typedText } from '../primitives.js';
+import { channelSchema, nameSchema, typedText } from '../primitives.js';
 import {
   attachmentsSchema,
   buttonsSchema,
@@ -14,10 +14,10 @@ import {
 } from '../reply.js';
 import { closedObject, oneOf, oneOrMany } from '../validation.js';
 import { mapOf, section, wholeNumber } from './fields.js';
+import { type HttpAction, httpActionSchema } from './handler.js';
 import { templateSchema } from './template.js';
 
 const DAY_MS = 86_400_000;
-const SIGNING_SECRET = /^whsec_[A-Za-z0-9+/]{2,}={0,2}$/;
 
 /** RE2 matches in linear time, so no pattern can be made to backtrack for minutes. */
 export function compilePattern(pattern: string): (text: string) => boolean {
@@ -114,25 +114,6 @@ const replyActionSchema = section(
   });
 export type ReplyAction = z.infer<typeof replyActionSchema>;
 
-const httpActionSchema = section({
-  url: httpUrlSchema.refine((url) => {
-    const parsed = URL.parse(url);
-    return !parsed?.username && !parsed?.password;
-  }, 'must not hold a user or password: requests are signed with "secret"'),
-  secret: z
-    .string()
-    .trim()
-    .max(256)
-    .refine(
-      (secret) => SIGNING_SECRET.test(secret) && (secret.length - 'whsec_'.length) % 4 === 0,
-      'must be "whsec_" and a base64 key; make one with: echo "whsec_$(openssl rand -base64 32)"',
-    ),
-  timeout_ms: wholeNumber(1, LIMITS.handlerTimeoutMs).default(60_000),
-  /** Left out, typing shows while the handler works. */
-  typing: z.boolean().optional(),
-});
-export type HttpAction = z.infer<typeof httpActionSchema>;
-
 export const retrySchema = section({
   attempts: wholeNumber(1, LIMITS.attempts).default(8),
   initial_delay_ms: wholeNumber(0, DAY_MS).default(500),
@@ -148,13 +129,15 @@ export const routeSchema = section(
     name: nameSchema.optional(),
     reply: replyActionSchema.optional(),
     http: httpActionSchema.optional(),
+    /** The id of one of the operator's handlers. Resolving turns it into `http`. */
+    handler: nameSchema.optional(),
     concurrency: wholeNumber(1, 10_000).optional(),
     retry: retrySchema,
   },
   { queue: 'queue workers', drop_in: 'drop-in', handover: 'handover to people' },
-).refine(({ reply, http }) => (reply === undefined) !== (http === undefined), {
-  error: 'needs exactly one action: "reply" or "http"',
+).refine(({ reply, http, handler }) => [reply, http, handler].filter(Boolean).length === 1, {
+  error: 'needs exactly one action: "reply", "http" or "handler"',
   // A misspelt or unsupported action has been named already.
   when: ({ issues }) => issues.length === 0,
 });
-export type Route = z.infer<typeof routeSchema>;
+export type Route = z.infer<typeof routeSchema> & { http?: HttpAction };

@@ -26,6 +26,7 @@ const VARIABLES = [
   'reply_to',
   'payment',
   'state',
+  'vars',
   'raw',
 ];
 

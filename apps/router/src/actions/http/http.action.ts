@@ -1,37 +1,41 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Webhook } from 'standardwebhooks';
-import { type HandlerEvent, type HttpAction, LIMITS } from '#contracts';
+import { type HandlerEvent, type HttpAction, LIMITS, validSecrets } from '#contracts';
 import { endCall, HttpClient } from '#egress';
 import { MediaLinks } from '#media';
 import { SETTINGS, type Settings } from '#settings';
-import { SpanKind } from '#telemetry';
+import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
-import { readAnswer } from './read-answer.js';
+import { readAnswer, withoutAddress } from './read-answer.js';
 
-/** Posts the event to the tenant's own code, signed by Standard Webhooks. */
+const log = createLog('router');
+
+/** Posts the event to the tenant's code or the operator's, signed by Standard Webhooks. */
 @Injectable()
 export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown {
   readonly defaultConcurrency = 64;
-  private readonly http: HttpClient;
+  private readonly guarded: HttpClient;
+  private readonly trusting = HttpClient.trusting();
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
     private readonly media: MediaLinks,
     private readonly typing: Typing,
   ) {
-    this.http = HttpClient.guarded(settings.RELEVO_EGRESS_ALLOW);
+    this.guarded = HttpClient.guarded(settings.RELEVO_EGRESS_ALLOW);
   }
 
   async run(
-    { url, secret, timeout_ms, typing = true }: HttpAction,
+    { url, secret, previous_secret, overlap_until, timeout_ms, typing = true, isOperators }: HttpAction,
     context: ActionContext,
   ): Promise<ActionResult> {
-    const { event, attempt } = context;
+    const { event, tenant, attempt } = context;
     const body = JSON.stringify({
       ...event,
       attachments: this.media.attachmentsOf(event),
       attempt,
+      vars: tenant.vars ?? {},
       state: await context.loadState(),
     } satisfies HandlerEvent);
     const now = new Date();
@@ -41,18 +45,28 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
       'user-agent': 'Relevo',
       'webhook-id': event.id,
       'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Webhook(secret).sign(event.id, now, body),
+      'webhook-signature': validSecrets(secret, previous_secret, overlap_until)
+        .map((key) => new Webhook(key).sign(event.id, now, body))
+        .join(' '),
       traceparent: span.traceparent,
     };
     const timeoutMs = Math.max(1, Math.min(timeout_ms, Math.ceil(context.handleByMs - now.getTime())));
     const bounds = { timeoutMs, answerBytesMax: LIMITS.answerBytes };
-    const answering = this.http.send({ method: 'POST', url, headers, body, ...bounds });
+    const http = isOperators ? this.trusting : this.guarded;
+    const answering = http.send({ method: 'POST', url, headers, body, ...bounds });
     const result = await (typing ? this.typing.during(event, answering) : answering);
     endCall(span, { method: 'POST', url }, result);
-    return readAnswer(result, Date.now());
+    if (!isOperators || (result.kind === 'answered' && result.status < 300))
+      return readAnswer(result, Date.now());
+
+    // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.
+    const cause = result.kind === 'answered' ? `it answered ${result.status}` : result.detail;
+    const { tenant_id, trace_id } = event;
+    log.warn("the operator's handler failed", { tenant_id, trace_id, host: URL.parse(url)?.host, cause });
+    return readAnswer(withoutAddress(result), Date.now());
   }
 
-  onApplicationShutdown(): Promise<void> {
-    return this.http.close();
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.guarded.close(), this.trusting.close()]);
   }
 }

@@ -32,6 +32,13 @@ function readBody(body: string): ActionResult {
   };
 }
 
+/** A socket's error names the address, and an error page may name the path or the host. */
+export function withoutAddress(failure: HttpResult): HttpResult {
+  if (failure.kind === 'answered') return { ...failure, body: Buffer.alloc(0) };
+  if (failure.kind === 'timeout' || failure.kind === 'too_large') return failure;
+  return { ...failure, detail: "the connection to the operator's handler failed" };
+}
+
 /** What a handler's response means. */
 export function readAnswer(result: HttpResult, nowMs: number): ActionResult {
   if (result.kind !== 'answered') return { setback: { ...FAILURES[result.kind], detail: result.detail } };

@@ -9,7 +9,7 @@ function preferences(languages: readonly string[], userLanguage: string | undefi
 }
 
 export function messageFor(
-  { languages, messages }: Tenant,
+  { languages = [], messages }: Tenant,
   name: string,
   userLanguage: string | undefined,
 ): TenantMessage | undefined {

@@ -18,7 +18,8 @@ export class AutoReplyAction implements Action<'reply'> {
     const message =
       options.message === undefined ? options : messageFor(tenant, options.message, event.user?.language);
     const template = message?.text ?? '';
-    const variables = template.includes('state') ? { ...event, state: await context.loadState() } : event;
+    const known = template.includes('vars') ? { ...event, vars: tenant.vars } : event;
+    const variables = template.includes('state') ? { ...known, state: await context.loadState() } : known;
     const format = options.format ?? message?.format;
     const text = renderTemplate(template, variables, format === 'markdown' ? escapeMarkdown : undefined);
 
