@@ -4,7 +4,7 @@ import { failureSchema } from './dead-letter.js';
 export const traceIdSchema = z.string().regex(/^[\da-f]{32}$/, 'must be 32 hexadecimal digits');
 
 /** What a job that is not running waits for. `recovery` is an open breaker, or a server that is away. */
-export type WaitKind = 'turn' | 'retry' | 'rate limit' | 'recovery' | 'schedule';
+export type WaitKind = 'turn' | 'retry' | 'rate limit' | 'recovery' | 'schedule' | 'suspension';
 
 const waitingSchema = z.looseObject({
   /** A `WaitKind`, or `answer` while the job runs. */

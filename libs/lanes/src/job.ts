@@ -104,7 +104,7 @@ export interface Obstacle extends Wait {
 /** What a service knows of its gates. */
 export interface Gates {
   admit(gate: string): Admission;
-  obstacleAt?(gate: string): Obstacle | undefined;
+  obstacleAt?(gate: string, tenantId?: string): Obstacle | undefined;
   /** How many jobs a second the gate lets through, however many replicas there are. */
   rateAt?(gate: string): number;
 }

@@ -10,6 +10,7 @@ const WAITS: Record<string, (gate: string) => string> = {
   retry: (gate) => `to try ${gate} again`,
   'rate limit': (gate) => `for the rate limit of ${gate}`,
   recovery: (gate) => `for ${gate} to recover`,
+  suspension: () => 'for its tenant to be resumed',
 };
 
 function describeWait(waiting: Waiting, gate: string): string {
