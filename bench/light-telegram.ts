@@ -25,7 +25,7 @@ export class LightTelegram {
     readMessages(this.track(socket), (head, body) => {
       const [, token, method] = SEND.exec(head)!;
       const bot = this.bots.get(token)!;
-      const result = method === 'getMe' ? bot.user : bot.accept(JSON.parse(body));
+      const result = method === 'sendMessage' ? bot.accept(JSON.parse(body)) : bot.answerTo(method);
       writeMessage(socket, 'HTTP/1.1 200 OK', `{"ok":true,"result":${result}}`);
     }),
   );
@@ -107,6 +107,12 @@ export class LightBot implements DrivenBot {
   onSent(listener: (reply: Reply) => void) {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
+  }
+
+  /** Upkeep and typing. */
+  answerTo(method: string) {
+    if (method === 'getMe') return this.user;
+    return method === 'getWebhookInfo' ? '{"url":"https://relevo.example","pending_update_count":0}' : 'true';
   }
 
   /** Returns the message as Telegram would. */

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { SelectQueryBuilder } from 'typeorm';
-import { type DeadLetter, LIMITS, type Shipment } from '#contracts';
-import { columns, Database, statement, storableText } from '#database';
+import { type DeadLetter, type DeadLetterFilter as Filter, LIMITS, type Shipment } from '#contracts';
+import { columns, Database, type Reach, statement, storableText } from '#database';
 import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
 import { DeadLetterEntity, type DeadLetterRow, type Status } from './dead-letter.entity.js';
-import type { Filter } from './filter.js';
 import { SCHEMA } from './schema.js';
 
 export interface Group extends Pick<DeadLetter, 'tenant_id' | 'stage' | 'reason'> {
@@ -71,12 +70,12 @@ export class DeadLettersRepository {
     );
   }
 
-  find(id: string): Promise<DeadLetterRow | null> {
-    return this.database.repository(DeadLetterEntity, (rows) => rows.findOneBy({ id }));
+  find(reach: Reach, id: string): Promise<DeadLetterRow | null> {
+    return this.database.for(reach).repository(DeadLetterEntity, (rows) => rows.findOneBy({ id }));
   }
 
-  list(filter: Filter, { order, above, below, take }: Range): Promise<DeadLetterRow[]> {
-    return this.query(filter, (query) => {
+  list(reach: Reach, filter: Filter, { order, above, below, take }: Range): Promise<DeadLetterRow[]> {
+    return this.query(reach, filter, (query) => {
       if (above) query.andWhere('dead.position > :above', { above });
       if (below) query.andWhere('dead.position < :below', { below });
       return query.orderBy('dead.position', order).limit(take).getMany();
@@ -84,8 +83,8 @@ export class DeadLettersRepository {
   }
 
   /** How many letters match, and the position just past the last of them. */
-  async measure(filter: Filter): Promise<{ count: number; end?: string }> {
-    const row = await this.query(filter, (query) =>
+  async measure(reach: Reach, filter: Filter): Promise<{ count: number; end?: string }> {
+    const row = await this.query(reach, filter, (query) =>
       query
         .select('count(*)::int', 'count')
         .addSelect('max(dead.position) + 1', 'end')
@@ -94,8 +93,8 @@ export class DeadLettersRepository {
     return { count: row?.count ?? 0, end: row?.end ?? undefined };
   }
 
-  groups(filter: Filter): Promise<Group[]> {
-    return this.query(filter, (query) =>
+  groups(reach: Reach, filter: Filter): Promise<Group[]> {
+    return this.query(reach, filter, (query) =>
       query
         .select([
           'tenant_id',
@@ -113,27 +112,25 @@ export class DeadLettersRepository {
   }
 
   /** Returns how many were still open. */
-  async close(status: Exclude<Status, 'open'>, closures: Closure[]): Promise<number> {
+  async close(reach: Reach, status: Exclude<Status, 'open'>, closures: Closure[]): Promise<number> {
     const owners = closures.flatMap(({ id, shipments }) => shipments.map(() => id));
     const rows = closures.flatMap(({ shipments }) =>
       shipments.map((shipment) => this.outbox.rowOf(shipment)),
     );
-    const closed = await this.database.run(CLOSE, [
-      closures.map(({ id }) => id),
-      status,
-      owners,
-      ...outboxColumns(rows),
-    ]);
+    const closed = await this.database
+      .for(reach)
+      .run(CLOSE, [closures.map(({ id }) => id), status, owners, ...outboxColumns(rows)]);
     this.outbox.wake();
     return closed.length;
   }
 
   private query<Result>(
+    reach: Reach,
     filter: Filter,
     run: (query: SelectQueryBuilder<DeadLetterRow>) => Promise<Result>,
   ): Promise<Result> {
     const { since, until, ...exact } = filter;
-    return this.database.repository(DeadLetterEntity, (rows) => {
+    return this.database.for(reach).repository(DeadLetterEntity, (rows) => {
       const query = rows.createQueryBuilder('dead').where({ ...exact, status: 'open' });
       if (since) query.andWhere('dead.created_at >= :since', { since: new Date(since) });
       if (until) query.andWhere('dead.created_at <= :until', { until: new Date(until) });

@@ -1,23 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import { type Arrival, messaging } from '#broker';
-import { check, type DeadLetter, deadLetterSchema, formatProblems } from '#contracts';
+import {
+  auditEntryOf,
+  type BulkReport,
+  type BulkRequest,
+  check,
+  type DeadLetter,
+  deadLetterSchema,
+  formatProblems,
+  shipAuditEntry,
+} from '#contracts';
 import { buryUnreadable } from '#lanes';
-import { Refusal } from '#service';
+import { type Caller, Refusal } from '#service';
 import { createLog, startSpan } from '#telemetry';
 import { type Closure, DeadLettersRepository } from './dead-letters.repository.js';
-import type { Filter } from './filter.js';
+import { refuseEditBy } from './tenant-edits.js';
 import { Replays } from './replays.js';
 
 const BULK_PAGE_SIZE = 200;
 const SKIPPED_LISTED_MAX = 100;
 
-export interface BulkReport {
-  matched: number;
-  done: number;
-  /** The first hundred that could not be replayed. They stay. */
-  skipped: { id: string; detail: string }[];
-  dry_run: boolean;
-}
+type Verdict = 'retried' | 'discarded';
 
 const log = createLog('dlq-inspector');
 
@@ -46,8 +49,8 @@ export class DeadLettersService {
     }
   }
 
-  async get(id: string): Promise<DeadLetter> {
-    const row = await this.repository.find(id);
+  async get(caller: Caller, id: string): Promise<DeadLetter> {
+    const row = await this.repository.find(caller, id);
     if (!row?.letter)
       throw new Refusal(
         'not_found',
@@ -56,60 +59,85 @@ export class DeadLettersService {
     return row.letter;
   }
 
-  async retry(id: string, editedPayload: unknown): Promise<void> {
-    const letter = await this.get(id);
-    await this.closeOne('retried', letter, {
-      id,
-      shipments: await this.replays.shipmentsOf(letter, editedPayload),
-    });
+  async retry(caller: Caller, id: string, editedPayload: unknown): Promise<void> {
+    const letter = await this.get(caller, id);
+    if (editedPayload !== undefined) refuseEditBy(caller, letter, editedPayload);
+    await this.closeOne(caller, 'retried', letter, editedPayload);
   }
 
-  async discard(id: string): Promise<void> {
-    await this.closeOne('discarded', await this.get(id), { id, shipments: [] });
+  async discard(caller: Caller, id: string): Promise<void> {
+    await this.closeOne(caller, 'discarded', await this.get(caller, id));
   }
 
   /** Oldest first, so that a conversation's letters replay in their order. Those that die again are left. */
-  async closeAll(status: 'retried' | 'discarded', filter: Filter, dryRun: boolean): Promise<BulkReport> {
-    const { count, end } = await this.repository.measure(filter);
-    const report: BulkReport = { matched: count, done: 0, skipped: [], dry_run: dryRun };
-    if (dryRun || count === 0) return report;
+  async closeAll(
+    caller: Caller,
+    verdict: Verdict,
+    { all, dry_run, ...filter }: BulkRequest,
+  ): Promise<BulkReport> {
+    // A key's own tenant narrows nothing.
+    const narrowing = Object.keys(filter).filter(
+      (key) => key !== 'tenant_id' || caller.tenantId === undefined,
+    );
+    if (!all && narrowing.length === 0)
+      throw Refusal.invalid([{ path: [], message: 'give a filter, or "all": true' }]);
+    const { count, end } = await this.repository.measure(caller, filter);
+    const report: BulkReport = { matched: count, done: 0, skipped: [], dry_run };
+    if (dry_run || count === 0) return report;
 
     let above: string | undefined;
     do {
-      const rows = await this.repository.list(filter, {
-        order: 'ASC',
-        above,
-        below: end,
-        take: BULK_PAGE_SIZE,
-      });
+      const range = { order: 'ASC', above, below: end, take: BULK_PAGE_SIZE } as const;
+      const rows = await this.repository.list(caller, filter, range);
       const closures: Closure[] = [];
-      for (const { id, letter } of rows) {
+      for (const letter of rows.flatMap((row) => row.letter ?? [])) {
         try {
-          closures.push({
-            id,
-            shipments: letter && status === 'retried' ? await this.replays.shipmentsOf(letter) : [],
-          });
+          closures.push(await this.closureOf(caller, verdict, letter));
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
-          if (report.skipped.length < SKIPPED_LISTED_MAX) report.skipped.push({ id, detail: error.message });
+          if (report.skipped.length < SKIPPED_LISTED_MAX)
+            report.skipped.push({ id: letter.id, detail: error.message });
         }
       }
-      report.done += await this.repository.close(status, closures);
+      report.done += await this.repository.close(caller, verdict, closures);
       above = rows[BULK_PAGE_SIZE - 1]?.position;
     } while (above);
 
-    log.info(`dead letters ${status}`, { tenant_id: filter.tenant_id, count: report.done });
+    log.info(`dead letters ${verdict}`, { tenant_id: filter.tenant_id, count: report.done });
     return report;
   }
 
   private async closeOne(
-    status: 'retried' | 'discarded',
-    { tenant_id, trace_id }: DeadLetter,
-    closure: Closure,
+    caller: Caller,
+    verdict: Verdict,
+    letter: DeadLetter,
+    editedPayload?: unknown,
   ): Promise<void> {
-    if ((await this.repository.close(status, [closure])) === 0) {
+    const closure = await this.closureOf(caller, verdict, letter, editedPayload);
+    if ((await this.repository.close(caller, verdict, [closure])) === 0) {
       throw new Refusal('not_found', 'that dead letter was retried or discarded a moment ago');
     }
-    log.info(`dead letter ${status}`, { tenant_id, trace_id, dead_letter_id: closure.id });
+    const { id, tenant_id, trace_id } = letter;
+    log.info(`dead letter ${verdict}`, { tenant_id, trace_id, dead_letter_id: id });
+  }
+
+  /** The audit entry leaves in the commit that closes the letter, so neither is ever without the other. */
+  private async closureOf(
+    { actor }: Caller,
+    verdict: Verdict,
+    letter: DeadLetter,
+    editedPayload?: unknown,
+  ): Promise<Closure> {
+    const { id, tenant_id, bot_id, stage, reason, trace_id } = letter;
+    const replay = verdict === 'retried' ? await this.replays.shipmentsOf(letter, editedPayload) : [];
+    const details = {
+      bot_id,
+      stage,
+      reason,
+      trace_id,
+      edited: editedPayload === undefined ? undefined : true,
+    };
+    const entry = auditEntryOf(actor, { tenant_id, action: `dead_letter.${verdict}`, target: id, details });
+    return { id, shipments: [...replay, shipAuditEntry(entry)] };
   }
 }

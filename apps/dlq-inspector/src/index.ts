@@ -4,7 +4,7 @@ import { combine, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { DeadLetterCensus } from './dead-letter-census.js';
 import { DeadLetterEntity } from './dead-letter.entity.js';
-import { DeadLetterIntakeController, DeadLettersController } from './dead-letters.controller.js';
+import { DeadLettersController } from './dead-letters.controller.js';
 import { DeadLettersRepository } from './dead-letters.repository.js';
 import { DeadLettersService } from './dead-letters.service.js';
 import { deadLettersMigration } from './migration.js';
@@ -15,7 +15,7 @@ import { privacy } from './privacy/feature.js';
 const features = combine(privacy);
 
 @Module({
-  controllers: [...features.controllers, DeadLetterIntakeController, DeadLettersController],
+  controllers: [...features.controllers, DeadLettersController],
   providers: [
     ...features.providers,
     outboxProvider(SCHEMA),

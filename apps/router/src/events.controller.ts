@@ -1,28 +1,19 @@
-import { Get } from '@nestjs/common';
-import type { JobRecord } from '#contracts';
+import { Controller } from '@nestjs/common';
+import { eventsApi, type JobRecord, type Page } from '#contracts';
 import { Lanes } from '#lanes';
-import {
-  ApiController,
-  CheckedQuery,
-  type HistoryQuery,
-  historyQuerySchema,
-  IdParam,
-  listHistory,
-  type Page,
-  showHistory,
-} from '#service';
+import { listHistory, type RequestTo, Serves, showHistory } from '#service';
 
-@ApiController('events')
+@Controller()
 export class EventsController {
   constructor(private readonly lanes: Lanes) {}
 
-  @Get()
-  list(@CheckedQuery(historyQuerySchema) query: HistoryQuery): Promise<Page<JobRecord>> {
-    return listHistory(this.lanes.history, query);
+  @Serves(eventsApi.list)
+  list({ caller, query }: RequestTo<typeof eventsApi.list>): Promise<Page<JobRecord>> {
+    return listHistory(this.lanes.history, caller, query);
   }
 
-  @Get(':id')
-  get(@IdParam() id: string): Promise<JobRecord> {
-    return showHistory(this.lanes.history, 'event', id);
+  @Serves(eventsApi.get)
+  get({ caller, params }: RequestTo<typeof eventsApi.get>): Promise<JobRecord> {
+    return showHistory(this.lanes.history, caller, 'event', params.id);
   }
 }

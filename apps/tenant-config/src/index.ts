@@ -15,13 +15,7 @@ import { SnapshotCache } from './snapshots/snapshot-cache.js';
 import { SnapshotsController } from './snapshots/snapshots.controller.js';
 import { WebhookRegistration } from './telegram/webhook-registration.js';
 import { WebhookWatch } from './telegram/webhook-watch.js';
-import { AuthorsRepository } from './templates/authors.repository.js';
-import { TemplateAccounts } from './templates/template-accounts.js';
-import { TemplateLookup } from './templates/template-lookup.js';
-import { TemplateSync } from './templates/template-sync.js';
-import { TemplatesController } from './templates/templates.controller.js';
-import { TemplatesRepository } from './templates/templates.repository.js';
-import { TemplatesService } from './templates/templates.service.js';
+import { templates } from './templates/feature.js';
 import { AccountNotices } from './whatsapp/account-notices.js';
 import { AccountsController } from './whatsapp/accounts.controller.js';
 import { NumberWatch } from './whatsapp/number-watch.js';
@@ -33,10 +27,10 @@ import { audit } from './audit/feature.js';
 import { usage } from './usage/feature.js';
 import { privacy } from './privacy/feature.js';
 
-const features = combine(configuration, tenancy, secrets, keys, audit, usage, privacy);
+const features = combine(configuration, tenancy, secrets, keys, audit, templates, usage, privacy);
 
 @Module({
-  controllers: [...features.controllers, SnapshotsController, TemplatesController, AccountsController],
+  controllers: [...features.controllers, SnapshotsController, AccountsController],
   providers: [
     ...features.providers,
     SnapshotCache,
@@ -50,12 +44,6 @@ const features = combine(configuration, tenancy, secrets, keys, audit, usage, pr
     CommandRegistration,
     WebhookRegistration,
     WebhookWatch,
-    AuthorsRepository,
-    TemplateAccounts,
-    TemplateLookup,
-    TemplateSync,
-    TemplatesRepository,
-    TemplatesService,
     AccountNotices,
     NumberWatch,
   ],

@@ -3,6 +3,9 @@ import { failureSchema } from './dead-letter.js';
 
 export const traceIdSchema = z.string().regex(/^[\da-f]{32}$/, 'must be 32 hexadecimal digits');
 
+/** History is looked up by one of these. */
+export const HISTORY_KEYS = ['id', 'trace_id', 'chat_id'] as const;
+
 /** What a job that is not running waits for. `recovery` is an open breaker, or a server that is away. */
 export type WaitKind = 'turn' | 'retry' | 'rate limit' | 'recovery' | 'schedule' | 'suspension';
 

@@ -1,8 +1,7 @@
-import type { JobRecord, Parcel } from '#contracts';
-import { type Database, type Statement, statement } from '#database';
+import { HISTORY_KEYS, type JobRecord, type Parcel } from '#contracts';
+import { type Database, EVERY_TENANT, type Statement, statement } from '#database';
 import type { Ending, Gates, StoredProgress } from './job.js';
 
-export const HISTORY_KEYS = ['id', 'trace_id', 'chat_id'] as const;
 type HistoryKey = (typeof HISTORY_KEYS)[number];
 
 export type HistoryFilter = Partial<Record<HistoryKey | 'tenant_id' | 'bot_id', string>>;
@@ -78,13 +77,18 @@ export class History {
   }
 
   /** Newest first. The filter must have one of `HISTORY_KEYS`. */
-  async find(filter: HistoryFilter, take: number, before?: string): Promise<HistoryEntry[]> {
+  async find(
+    filter: HistoryFilter,
+    take: number,
+    before?: string,
+    reach = EVERY_TENANT,
+  ): Promise<HistoryEntry[]> {
     const { id, trace_id, chat_id, tenant_id, bot_id } = filter;
     const [key, select] = [...this.selects].find(([indexed]) => filter[indexed] !== undefined) ?? [];
     if (!key || !select) throw new Error('history is looked up by an id, a trace or a chat');
     const [beforeMicros, beforeId] = before?.split('.') ?? [];
     const values = [filter[key], id, trace_id, chat_id, tenant_id, bot_id, beforeMicros, beforeId, take];
-    const rows = await this.database.run(select, values);
+    const rows = await this.database.for(reach).run(select, values);
     return rows.map(({ cursor, ...row }) => ({ record: this.recordOf(row), cursor }));
   }
 

@@ -1,7 +1,7 @@
 export { Breaker } from './breaker.js';
 export { Breakers } from './breakers.js';
 export { bury, buryUnreadable, failedEnding } from './burial.js';
-export { History, HISTORY_KEYS } from './history.js';
+export { History, type HistoryEntry } from './history.js';
 export * from './job.js';
 export { jobOf } from './lane-intake.js';
 export { Lanes, type LanesOptions } from './lanes.js';

@@ -1,6 +1,14 @@
 import { z } from 'zod';
-import { deadLetterSchema, LIMITS, quote } from '#contracts';
+import {
+  type BulkReport,
+  bulkReportSchema,
+  deadLetterGroupSchema,
+  deadLetterSchema,
+  type Page,
+  quote,
+} from '#contracts';
 import type { ApiClient } from '../api/api-client.js';
+import { readPages } from '../api/pages.js';
 import { UsageError } from '../failure.js';
 import type { Filter } from './filter.js';
 
@@ -9,30 +17,10 @@ const ROOT = '/v1/dead-letters';
 const letterSchema = deadLetterSchema.omit({ version: true });
 export type Letter = z.infer<typeof letterSchema>;
 
-const pageSchema = z.object({ data: z.array(letterSchema), next_cursor: z.string().nullable() });
-export type Page = z.infer<typeof pageSchema>;
-
-const groupsSchema = z.looseObject({
-  data: z.array(
-    z.looseObject({
-      tenant_id: z.string().nullable(),
-      stage: z.string(),
-      reason: z.string(),
-      count: z.number(),
-      oldest_at: z.string(),
-      newest_at: z.string(),
-    }),
-  ),
-});
+const groupsSchema = z.looseObject({ data: z.array(deadLetterGroupSchema) });
 export type Groups = z.infer<typeof groupsSchema>;
 
-const outcomeSchema = z.looseObject({
-  matched: z.number(),
-  done: z.number(),
-  skipped: z.array(z.object({ id: z.string(), detail: z.string() })),
-  dry_run: z.boolean(),
-});
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type Outcome = BulkReport;
 
 export type Action = 'retry' | 'discard';
 
@@ -46,17 +34,8 @@ export function parseId(text: string): string {
 export class DeadLettersApi {
   constructor(private readonly api: ApiClient) {}
 
-  /** The newest `limit` letters, over as many pages as that takes. */
-  async list(filter: Filter, limit: number, firstCursor?: string): Promise<Page> {
-    const data: Letter[] = [];
-    let cursor = firstCursor;
-    do {
-      const query = { ...filter, limit: Math.min(limit - data.length, LIMITS.pageSize), cursor };
-      const page = await this.api.ask(pageSchema, { method: 'GET', path: ROOT, query });
-      data.push(...page.data);
-      cursor = page.data.length > 0 ? (page.next_cursor ?? undefined) : undefined;
-    } while (cursor !== undefined && data.length < limit);
-    return { data, next_cursor: cursor ?? null };
+  list(filter: Filter, limit: number, cursor?: string): Promise<Page<Letter>> {
+    return readPages(this.api, letterSchema, { path: ROOT, query: { ...filter, cursor } }, limit);
   }
 
   get(id: string): Promise<Letter> {
@@ -79,6 +58,6 @@ export class DeadLettersApi {
   bulk(action: Action, filter: Filter, { dryRun }: { dryRun: boolean }): Promise<Outcome> {
     const selection = Object.keys(filter).length > 0 ? filter : { all: true };
     const body = { ...selection, dry_run: dryRun };
-    return this.api.ask(outcomeSchema, { method: 'POST', path: `${ROOT}/${action}`, body });
+    return this.api.ask(bulkReportSchema, { method: 'POST', path: `${ROOT}/${action}`, body });
   }
 }

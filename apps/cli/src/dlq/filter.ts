@@ -1,7 +1,6 @@
-import { quote, suggest, STAGES, timeSchema } from '#contracts';
+import { quote, suggest, STAGES } from '#contracts';
 import { UsageError } from '../failure.js';
-
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+import { parseTime } from '../times.js';
 
 export interface FilterFlags {
   tenant?: string;
@@ -16,16 +15,6 @@ export interface FilterFlags {
 export type Filter = Partial<
   Record<'tenant_id' | 'bot_id' | 'trace_id' | 'stage' | 'reason' | 'since' | 'until', string>
 >;
-
-function parseTime(flag: string, text: string, nowMs: number): string {
-  const [, amount, unit = ''] = /^(\d{1,5})([smhd])$/.exec(text) ?? [];
-  if (amount) return new Date(nowMs - Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString();
-  const time = /^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text.toUpperCase().replace(' ', 'T');
-  if (timeSchema.safeParse(time).success) return new Date(time).toISOString();
-  throw new UsageError(
-    `${flag} takes an age (30m, 2h, 7d), a UTC date (2026-12-25) or a time with its zone (2026-12-25T10:00:00Z), not ${quote(text)}`,
-  );
-}
 
 function parseStage(text: string): string {
   const stage = text.toLowerCase();

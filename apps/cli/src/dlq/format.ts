@@ -1,12 +1,9 @@
 import { countOf, formatTable, printable, printableJson } from '../terminal.js';
+import { formatTime } from '../times.js';
 import type { Action, Groups, Letter, Outcome } from './dead-letters-api.js';
 
 const DETAIL_LENGTH_MAX = 60;
 const NONE = 'No dead letters.';
-
-function formatTime(time: string): string {
-  return time.replace(/\.\d+Z$/, 'Z');
-}
 
 function shorten(text: string): string {
   return text.length > DETAIL_LENGTH_MAX ? `${text.slice(0, DETAIL_LENGTH_MAX - 1).toWellFormed()}…` : text;

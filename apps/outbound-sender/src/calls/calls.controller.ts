@@ -1,44 +1,34 @@
-import { Get, Headers, HttpCode, Post } from '@nestjs/common';
-import { type CallRequest, callRequestSchema, type JobRecord } from '#contracts';
+import { Controller } from '@nestjs/common';
+import { callsApi, type JobRecord, type Page } from '#contracts';
 import { Lanes } from '#lanes';
-import {
-  ApiController,
-  CheckedQuery,
-  type HistoryQuery,
-  historyQuerySchema,
-  IdParam,
-  JsonBody,
-  listHistory,
-  type Page,
-  showHistory,
-} from '#service';
+import { listHistory, type RequestTo, Serves, showHistory } from '#service';
 import { CallsService } from './calls.service.js';
 
-@ApiController('calls')
+@Controller()
 export class CallsController {
   constructor(
     private readonly calls: CallsService,
     private readonly lanes: Lanes,
   ) {}
 
-  @Post()
-  @HttpCode(202)
-  async make(
-    @JsonBody(callRequestSchema) request: CallRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<{ id: string }> {
-    return { id: await this.calls.accept(request, key) };
+  @Serves(callsApi.make)
+  async make({ body, headers }: RequestTo<typeof callsApi.make>): Promise<{ id: string }> {
+    return { id: await this.calls.accept(body, headers['idempotency-key']?.toString()) };
   }
 
   /** Calls share their lanes with messages, and history tells the two apart only once they have ended. */
-  @Get()
-  async list(@CheckedQuery(historyQuerySchema) query: HistoryQuery): Promise<Page<JobRecord>> {
-    const page = await listHistory(this.lanes.history, query);
-    return { ...page, data: page.data.filter(({ kind, courtesy }) => kind === 'call' && !courtesy) };
+  @Serves(callsApi.list)
+  list({ caller, query }: RequestTo<typeof callsApi.list>): Promise<Page<JobRecord>> {
+    return listHistory(
+      this.lanes.history,
+      caller,
+      query,
+      ({ kind, courtesy }) => kind === 'call' && !courtesy,
+    );
   }
 
-  @Get(':id')
-  get(@IdParam() id: string): Promise<JobRecord> {
-    return showHistory(this.lanes.history, 'call', id);
+  @Serves(callsApi.get)
+  get({ caller, params }: RequestTo<typeof callsApi.get>): Promise<JobRecord> {
+    return showHistory(this.lanes.history, caller, 'call', params.id);
   }
 }

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { adapterFor } from '#channels';
 import type { JobRecord } from '#contracts';
+import type { Reach } from '#database';
 import type { SendAttempt } from '../sending/send-attempt.js';
 import { partKeyOf, SENT, standingOfWhole } from './standing.js';
 import { StatusesRepository } from './statuses.repository.js';
@@ -24,9 +25,9 @@ export class Deliveries {
   constructor(private readonly repository: StatusesRepository) {}
 
   /** Carries each record on from `sent`. */
-  async update(records: JobRecord[]): Promise<JobRecord[]> {
+  async update(reach: Reach, records: JobRecord[]): Promise<JobRecord[]> {
     const keysOfRecords = records.map(partKeysOf);
-    const standings = await this.repository.standingsOf(keysOfRecords.flat());
+    const standings = await this.repository.standingsOf(keysOfRecords.flat(), reach);
     return records.map((record, index) => {
       const parts = standings.splice(0, keysOfRecords[index]?.length);
       return parts.some((part) => part !== SENT) ? { ...record, ...standingOfWhole(parts) } : record;

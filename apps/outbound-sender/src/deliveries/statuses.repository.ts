@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { OutboundMessage, Parcel } from '#contracts';
-import { columns, Database, statement } from '#database';
+import { columns, Database, EVERY_TENANT, statement } from '#database';
 import { SCHEMA } from '../schema.js';
 import { SENT, type Standing, STATUS_ORDER } from './standing.js';
 
@@ -36,8 +36,10 @@ const UPSERT = statement(`
 export class StatusesRepository {
   constructor(private readonly database: Database) {}
 
-  async standingsOf(keys: string[]): Promise<Standing[]> {
-    return (await this.database.run(SELECT_STANDINGS, [keys])).map(({ standing }) => standing ?? SENT);
+  async standingsOf(keys: string[], reach = EVERY_TENANT): Promise<Standing[]> {
+    return (await this.database.for(reach).run(SELECT_STANDINGS, [keys])).map(
+      ({ standing }) => standing ?? SENT,
+    );
   }
 
   async sentParts(keys: string[]): Promise<Map<string, Parcel<OutboundMessage>>> {

@@ -1,21 +1,11 @@
-import { Get, Headers, HttpCode, Post } from '@nestjs/common';
-import { type JobRecord, type SendRequest, sendRequestSchema } from '#contracts';
+import { Controller } from '@nestjs/common';
+import { type JobRecord, messagesApi, type Page } from '#contracts';
 import { Lanes } from '#lanes';
-import {
-  ApiController,
-  CheckedQuery,
-  type HistoryQuery,
-  historyQuerySchema,
-  IdParam,
-  JsonBody,
-  listHistory,
-  type Page,
-  showHistory,
-} from '#service';
+import { listHistory, type RequestTo, Serves, showHistory } from '#service';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { MessagesService } from './messages.service.js';
 
-@ApiController('messages')
+@Controller()
 export class MessagesController {
   constructor(
     private readonly messages: MessagesService,
@@ -23,24 +13,20 @@ export class MessagesController {
     private readonly deliveries: Deliveries,
   ) {}
 
-  @Post()
-  @HttpCode(202)
-  async send(
-    @JsonBody(sendRequestSchema) request: SendRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<{ id: string }> {
-    return { id: await this.messages.accept(request, key) };
+  @Serves(messagesApi.send)
+  async send({ body, headers }: RequestTo<typeof messagesApi.send>): Promise<{ id: string }> {
+    return { id: await this.messages.accept(body, headers['idempotency-key']?.toString()) };
   }
 
-  @Get()
-  async list(@CheckedQuery(historyQuerySchema) query: HistoryQuery): Promise<Page<JobRecord>> {
-    const page = await listHistory(this.lanes.history, query);
-    return { ...page, data: await this.deliveries.update(page.data) };
+  @Serves(messagesApi.list)
+  async list({ caller, query }: RequestTo<typeof messagesApi.list>): Promise<Page<JobRecord>> {
+    const page = await listHistory(this.lanes.history, caller, query);
+    return { ...page, data: await this.deliveries.update(caller, page.data) };
   }
 
-  @Get(':id')
-  async get(@IdParam() id: string): Promise<JobRecord | undefined> {
-    const [record] = await this.deliveries.update([await showHistory(this.lanes.history, 'message', id)]);
-    return record;
+  @Serves(messagesApi.get)
+  async get({ caller, params }: RequestTo<typeof messagesApi.get>): Promise<JobRecord | undefined> {
+    const record = await showHistory(this.lanes.history, caller, 'message', params.id);
+    return (await this.deliveries.update(caller, [record]))[0];
   }
 }

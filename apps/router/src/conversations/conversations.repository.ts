@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
 import { Batcher } from '#concurrency';
 import type { ConversationState } from '#contracts';
-import { Database, statement } from '#database';
+import { Database, type Reach, statement } from '#database';
 import { SCHEMA } from '../schema.js';
 import { ConversationEntity, type ConversationRow } from './entities.js';
 
@@ -29,16 +29,23 @@ export class ConversationsRepository {
     return this.states.add(conversationId);
   }
 
-  find(id: string): Promise<ConversationRow | null> {
-    return this.database.repository(ConversationEntity, (rows) =>
-      rows.findOne({ where: { id }, relations: { user: true } }),
-    );
+  find(reach: Reach, id: string): Promise<ConversationRow | null> {
+    return this.database
+      .for(reach)
+      .repository(ConversationEntity, (rows) => rows.findOne({ where: { id }, relations: { user: true } }));
   }
 
-  list(filter: ConversationFilter, afterId: string | undefined, take: number): Promise<ConversationRow[]> {
+  list(
+    reach: Reach,
+    filter: ConversationFilter,
+    afterId: string | undefined,
+    take: number,
+  ): Promise<ConversationRow[]> {
     const where = { ...filter, ...(afterId && { id: MoreThan(afterId) }) };
-    return this.database.repository(ConversationEntity, (rows) =>
-      rows.find({ where, relations: { user: true }, order: { id: 'ASC' }, take }),
-    );
+    return this.database
+      .for(reach)
+      .repository(ConversationEntity, (rows) =>
+        rows.find({ where, relations: { user: true }, order: { id: 'ASC' }, take }),
+      );
   }
 }

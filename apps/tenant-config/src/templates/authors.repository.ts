@@ -5,8 +5,13 @@ import { SCHEMA } from '../schema.js';
 const TABLE = `${SCHEMA}.template_authors`;
 const BY_NAME = '(business_account_id, name) = ($1, $2)';
 
-const CLAIM = statement(`INSERT INTO ${TABLE} VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING 1`);
+const CLAIM = statement(`
+  WITH claimed AS (INSERT INTO ${TABLE} VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING 1),
+  taken AS (
+    UPDATE ${SCHEMA}.templates SET tenant_id = $3, common = false WHERE ${BY_NAME} AND EXISTS (SELECT FROM claimed)
+  ) SELECT FROM claimed`);
 const SELECT = statement<{ tenant_id: string }>(`SELECT tenant_id FROM ${TABLE} WHERE ${BY_NAME}`);
+
 /** Which tenant each name belongs to. A name outlives its templates, since Meta lists one for a while after deletion. */
 @Injectable()
 export class AuthorsRepository {

@@ -4,6 +4,7 @@ import { deriveId } from '#contracts';
 import { columns, Database, type Statement, statement, textArray } from '#database';
 import { SCHEMA } from '../schema.js';
 import type { BusinessAccount } from '../whatsapp/business-accounts.js';
+import { ACCOUNTS_SETTING } from './migration.js';
 
 const TABLE = `${SCHEMA}.templates`;
 const IN_ACCOUNT = '(bot_id, business_account_id) = ($1, $2)';
@@ -33,28 +34,30 @@ export interface TemplateFilter {
 
 const FILTERS = ['id', 'bot_id', 'business_account_id', 'name', 'language', 'status', 'category'] as const;
 
-const SELECT = statement<Omit<Template, 'components'> & { components: string }>(`
-  SELECT id, coalesce(author.tenant_id, template.tenant_id) AS tenant_id, bot_id, business_account_id, platform_id,
+type Row = Omit<Template, 'components'> & { components: string };
+
+/** Row security hides other tenants' templates. A tenant's own are hidden here once it has left their account. */
+const SELECT = `
+  SELECT id, tenant_id, bot_id, business_account_id, platform_id,
     name, language, status, reason, category, quality, parameter_format, components, updated_at
-  FROM ${TABLE} AS template LEFT JOIN ${SCHEMA}.template_authors AS author USING (business_account_id, name)
-  WHERE ($1::text IS NULL OR (
-      coalesce(author.tenant_id, $1) = $1 AND bot_id = ANY ($2)
-      AND (bot_id, business_account_id) IN (SELECT * FROM unnest($2::text[], $3::text[]))
-    ))
-    AND ($4::uuid IS NULL OR id > $4)
-    AND ${FILTERS.map((column, index) => `(${column} = $${6 + index} OR $${6 + index} IS NULL)`).join(' AND ')}
-  ORDER BY id LIMIT $5`);
+  FROM ${TABLE}
+  WHERE ($1::text[] IS NULL OR (bot_id = ANY ($1) AND bot_id || '/' || business_account_id = ANY ($2)))
+    AND ($3::uuid IS NULL OR id > $3)
+    AND ${FILTERS.map((column, index) => `(${column} = $${5 + index} OR $${5 + index} IS NULL)`).join(' AND ')}
+  ORDER BY id LIMIT $4`;
 
 /** A row that a webhook or the API has written since `$4`, when Meta was asked, is newer than this. */
 const SAVE = `
-  INSERT INTO ${TABLE} AS known (bot_id, business_account_id, tenant_id, status_at, quality_at, category_at, updated_at,
+  INSERT INTO ${TABLE} AS known (bot_id, business_account_id, tenant_id, common, status_at, quality_at, category_at, updated_at,
     id, platform_id, name, language, status, reason, category, quality, parameter_format, components)
-  SELECT $1, $2, $3, second, second, second, now(), given.*
+  SELECT $1, $2, coalesce(author.tenant_id, $3), author.tenant_id IS NULL, second, second, second, now(), given.*
   FROM date_trunc('second', coalesce($4::timestamptz, now())) AS second,
-    unnest($5::uuid[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[]) AS given
+    unnest($5::uuid[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[])
+      AS given (id, platform_id, name)
+    LEFT JOIN ${SCHEMA}.template_authors AS author ON (author.business_account_id, author.name) = ($2, given.name)
   ON CONFLICT (id) DO UPDATE
-  SET (tenant_id, status_at, quality_at, category_at, updated_at, platform_id, status, reason, category, quality, parameter_format, components) = (
-    excluded.tenant_id, excluded.status_at, excluded.quality_at, excluded.category_at, excluded.updated_at, excluded.platform_id,
+  SET (tenant_id, common, status_at, quality_at, category_at, updated_at, platform_id, status, reason, category, quality, parameter_format, components) = (
+    excluded.tenant_id, excluded.common, excluded.status_at, excluded.quality_at, excluded.category_at, excluded.updated_at, excluded.platform_id,
     excluded.status, excluded.reason, excluded.category, excluded.quality, excluded.parameter_format, excluded.components)`;
 
 const ADD = statement(`${SAVE} WHERE known.platform_id <> excluded.platform_id`);
@@ -113,14 +116,18 @@ export class TemplatesRepository {
   constructor(private readonly database: Database) {}
 
   async find({ viewer, cursor, take, ...filter }: TemplateFilter): Promise<Template[]> {
-    const accounts = viewer?.accounts ?? [];
-    const reach = [viewer?.tenantId, accounts.map(({ bot }) => bot.id), accounts.map(({ id }) => id)];
-    const rows = await this.database.run(SELECT, [
-      ...reach,
-      cursor,
-      take,
-      ...FILTERS.map((key) => filter[key]),
-    ]);
+    const botIds = viewer?.accounts.map(({ bot }) => bot.id);
+    const accounts = viewer?.accounts.map(({ bot, id }) => `${bot.id}/${id}`) ?? [];
+    const rows = await this.database.for({ tenantId: viewer?.tenantId }).transaction(async (manager) => {
+      await manager.query('SELECT set_config($1, $2, true)', [ACCOUNTS_SETTING, accounts.join(' ')]);
+      return manager.query<Row[]>(SELECT, [
+        botIds,
+        accounts,
+        cursor,
+        take,
+        ...FILTERS.map((key) => filter[key]),
+      ]);
+    });
     return rows.map((row) => ({ ...row, components: JSON.parse(row.components) as unknown[] }));
   }
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { createTemplate, deleteTemplate, type Denial, type Inquiry, type Said } from '#channels';
-import { quote, type TemplateDraft, toTemplateLanguage } from '#contracts';
+import { type Actor, auditEntryOf, quote, type TemplateDraft, toTemplateLanguage } from '#contracts';
 import { Refusal, type RefusalKind } from '#service';
+import { AuditLog } from '../audit/audit-log.js';
 import { Chores } from '../chores/chores.js';
 import { Inquirer } from '../chores/inquirer.js';
-import { found } from '../tenancy/resources.js';
 import type { BusinessAccount } from '../whatsapp/business-accounts.js';
 import { AuthorsRepository } from './authors.repository.js';
 import { type AccountChoice, TemplateAccounts } from './template-accounts.js';
@@ -40,6 +40,7 @@ export class TemplatesService {
     private readonly authors: AuthorsRepository,
     private readonly chores: Chores,
     private readonly inquirer: Inquirer,
+    private readonly audit: AuditLog,
   ) {}
 
   async find(tenantId: string | undefined, filter: TemplateFilter): Promise<Template[]> {
@@ -47,10 +48,12 @@ export class TemplatesService {
   }
 
   async get(tenantId: string | undefined, id: string): Promise<Template> {
-    return found(await this.find(tenantId, { id }), 'template');
+    const [template] = await this.find(tenantId, { id });
+    if (!template) throw new Refusal('not_found', 'no template has that id');
+    return template;
   }
 
-  async create(request: TenantChoice & TemplateDraft): Promise<Template> {
+  async create(actor: Actor, request: TenantChoice & TemplateDraft): Promise<Template> {
     const { account, access } = await this.accounts.theOne(request);
     await this.chores.planned();
     // Claimed before Meta hears of it, so that no sync shows it to another tenant meanwhile. The claim
@@ -59,18 +62,19 @@ export class TemplatesService {
     const said = await this.tell(account, createTemplate(account.bot, access, request));
     if (!said.ok) throw refusalOf(said);
     await this.templates.add(account, said.value);
-    return this.get(request.tenant_id, templateIdOf(account, said.value));
+    const template = await this.get(request.tenant_id, templateIdOf(account, said.value));
+    await this.record(actor, 'template.created', template);
+    return template;
   }
 
   async remove(
+    actor: Actor,
     tenantId: string | undefined,
     id: string,
     { allLanguages }: { allLanguages: boolean },
   ): Promise<void> {
-    const { tenant_id, bot_id, business_account_id, name, language, platform_id } = await this.get(
-      tenantId,
-      id,
-    );
+    const template = await this.get(tenantId, id);
+    const { tenant_id, bot_id, business_account_id, name, language, platform_id } = template;
     if (tenant_id !== (tenantId ?? tenant_id))
       throw new Refusal(
         'forbidden',
@@ -87,6 +91,7 @@ export class TemplatesService {
     );
     if (!said.ok) throw refusalOf(said);
     await this.templates.remove(account.id, name, allLanguages ? undefined : language);
+    await this.record(actor, 'template.removed', template, { all_languages: allLanguages });
     // A sync that is under way may still bring it back.
     await this.chores.hasten(TEMPLATE_SYNC, bot_id, 'paced', [account.id]);
   }
@@ -100,6 +105,16 @@ export class TemplatesService {
     if (sync.trouble)
       throw new Refusal('bad_gateway', `Meta did not list the templates: ${sync.trouble.detail}`);
     return { bot_id: account.bot.id, business_account_id: account.id, synced_at: sync.ranAt };
+  }
+
+  private record(
+    actor: Actor,
+    action: string,
+    { id, tenant_id, name, language }: Template,
+    more = {},
+  ): Promise<void> {
+    const details = { name, language, ...more };
+    return this.audit.append([auditEntryOf(actor, { tenant_id, action, target: id, details })]);
   }
 
   private async tell<Value>({ bot, id }: BusinessAccount, inquiry: Inquiry<Value>): Promise<Said<Value>> {
