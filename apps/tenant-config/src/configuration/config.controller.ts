@@ -1,21 +1,40 @@
-import { HttpCode, Post } from '@nestjs/common';
-import { z } from 'zod';
-import { type ApplyReport, closedObject, type Configuration, configurationSchema } from '#contracts';
-import { ApiController, CheckedQuery, JsonBody } from '#service';
+import { Controller } from '@nestjs/common';
+import { type ApplyReport, configApi, type ConfigVersion, type Page } from '#contracts';
+import { type RequestTo, Serves } from '#service';
 import { ConfigurationService } from './configuration.service.js';
+import { VersionsService } from './versions.service.js';
 
-const applyQuerySchema = closedObject({ prune: z.stringbool().default(false) });
-
-@ApiController('config')
+@Controller()
 export class ConfigController {
-  constructor(private readonly configuration: ConfigurationService) {}
+  constructor(
+    private readonly configuration: ConfigurationService,
+    private readonly versions: VersionsService,
+  ) {}
 
-  @Post()
-  @HttpCode(200)
-  apply(
-    @JsonBody(configurationSchema) given: Configuration,
-    @CheckedQuery(applyQuerySchema) query: { prune: boolean },
-  ): Promise<ApplyReport> {
-    return this.configuration.apply(given, query.prune);
+  @Serves(configApi.apply)
+  apply({ caller, body, query }: RequestTo<typeof configApi.apply>): Promise<ApplyReport> {
+    const { prune, dry_run: dryRun, if_version: ifVersion } = query;
+    return this.configuration.apply(caller, body, { prune, dryRun, ifVersion });
+  }
+
+  @Serves(configApi.export)
+  export({ caller, query }: RequestTo<typeof configApi.export>): Promise<object> {
+    return this.versions.export(caller, query);
+  }
+
+  @Serves(configApi.listVersions)
+  listVersions({ caller, query }: RequestTo<typeof configApi.listVersions>): Promise<Page<ConfigVersion>> {
+    return this.versions.list(caller, query.cursor, query.limit);
+  }
+
+  @Serves(configApi.getVersion)
+  getVersion({ caller, params }: RequestTo<typeof configApi.getVersion>): Promise<ConfigVersion> {
+    return this.versions.show(caller, params.version);
+  }
+
+  @Serves(configApi.rollBack)
+  rollBack({ caller, params, query }: RequestTo<typeof configApi.rollBack>): Promise<ApplyReport> {
+    const { dry_run: dryRun, if_version: ifVersion, restore_secrets: restoreSecrets } = query;
+    return this.versions.rollBack(caller, params.version, { dryRun, ifVersion, restoreSecrets });
   }
 }

@@ -1,38 +1,73 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, In, MoreThan, type ObjectLiteral } from 'typeorm';
-import type { Bot, Configuration, Tenant } from '#contracts';
-import { Database } from '#database';
+import { type EntityManager, type EntitySchema, In, MoreThan, type ObjectLiteral } from 'typeorm';
+import { type Bot, CONFIG_KINDS, type ConfigKind, type Configuration, type Tenant } from '#contracts';
+import { Database, EVERY_TENANT, type Reach } from '#database';
 import type { Snapshot } from '#tenancy';
-import { BotEntity, type Head, HeadEntity, TenantEntity } from './entities.js';
+import { BotEntity, HandlerEntity, type Head, HeadEntity, ProfileEntity, TenantEntity } from './entities.js';
+import { byKind, type Item, type ItemName, type ItemOf, itemsOf, ownerOf } from './kinds.js';
 
 /** What to store. Secrets are sealed, here and in everything that this repository returns. */
 export interface Writes {
   saved: Configuration;
-  removed: { tenants: string[]; bots: string[] };
+  removed: ItemName[];
+}
+
+export interface ItemQuery {
+  id?: string;
+  /** The owner, of a bot. */
+  tenantId?: string;
+  after?: string;
+  take?: number;
 }
 
 const THE_HEAD = { only_row: true };
 
-async function readAll(manager: EntityManager): Promise<Configuration> {
-  const tenants = await manager.find(TenantEntity);
-  const bots = await manager.find(BotEntity);
-  return {
-    profiles: [],
-    handlers: [],
-    tenants: tenants.map(({ document }) => document),
-    bots: bots.map(({ document }) => document),
+/** TypeORM's type for a partial row cannot describe the free-form parts of a document. */
+const TABLES: Record<ConfigKind, { entity: EntitySchema; key: string }> = {
+  tenant: { entity: TenantEntity, key: 'tenant_id' },
+  bot: { entity: BotEntity, key: 'id' },
+  profile: { entity: ProfileEntity, key: 'id' },
+  handler: { entity: HandlerEntity, key: 'id' },
+};
+
+async function read(manager: EntityManager, kind: ConfigKind, query: ItemQuery = {}): Promise<Item[]> {
+  const { entity, key } = TABLES[kind];
+  const where = {
+    [key]: query.id ?? MoreThan(query.after ?? ''),
+    ...(kind === 'bot' && query.tenantId && { tenant_id: query.tenantId }),
   };
+  const rows = await manager.find<ObjectLiteral>(entity, {
+    where,
+    order: { [key]: 'ASC' },
+    take: query.take,
+  });
+  return rows.map(({ document }) => document as Item);
+}
+
+/** Every item that the transaction may see. */
+export async function readAll(manager: EntityManager): Promise<Configuration> {
+  const lists = new Map<ConfigKind, Item[]>();
+  for (const kind of CONFIG_KINDS) lists.set(kind, await read(manager, kind));
+  return byKind((kind) => lists.get(kind) ?? []);
 }
 
 async function write(manager: EntityManager, { saved, removed }: Writes): Promise<void> {
-  const tenants = saved.tenants.map((document) => ({ tenant_id: document.id, document }));
-  const bots = saved.bots.map((document) => ({ id: document.id, tenant_id: document.tenant, document }));
-  // TypeORM's type for a partial row cannot describe the free-form parts of a document.
-  if (tenants.length > 0) await manager.upsert<ObjectLiteral>(TenantEntity, tenants, ['tenant_id']);
-  if (bots.length > 0) await manager.upsert(BotEntity, bots, ['id']);
-  if (removed.bots.length > 0) await manager.delete(BotEntity, { id: In(removed.bots) });
-  if (removed.tenants.length > 0) await manager.delete(TenantEntity, { tenant_id: In(removed.tenants) });
+  for (const kind of CONFIG_KINDS) {
+    const { entity, key } = TABLES[kind];
+    const rows = itemsOf(saved, kind).map((document) => ({
+      [key]: document.id,
+      ...(kind === 'bot' && { tenant_id: ownerOf(kind, document) }),
+      document,
+    }));
+    if (rows.length > 0) await manager.upsert<ObjectLiteral>(entity, rows, [key]);
+  }
+  // Bots go before the tenants that own them.
+  for (const kind of CONFIG_KINDS.toReversed()) {
+    const { entity, key } = TABLES[kind];
+    const ids = removed.filter((name) => name.kind === kind).map(({ id }) => id);
+    if (ids.length > 0) await manager.delete<ObjectLiteral>(entity, { [key]: In(ids) });
+  }
 }
 
 @Injectable()
@@ -52,35 +87,36 @@ export class ConfigurationRepository {
     );
   }
 
-  /** Stores all of `writes` and advances the head, or does nothing if someone else has moved it since `base`. */
-  commit(base: Head, writes: Writes): Promise<Head | undefined> {
-    return this.database.orm((dataSource) =>
-      dataSource.transaction(async (manager) => {
-        const head = { version: base.version + 1, revision: randomUUID() };
-        const { affected } = await manager.update(HeadEntity, { revision: base.revision }, head);
-        if (!affected) return undefined;
-        await write(manager, writes);
-        return head;
-      }),
-    );
+  /**
+   * Stores all of `writes` and advances the head, or does nothing if someone else has moved it since `base`.
+   * `record` runs in the same transaction.
+   */
+  commit(
+    reach: Reach,
+    base: Head,
+    writes: Writes,
+    record: (manager: EntityManager, head: Head) => Promise<void>,
+  ): Promise<Head | undefined> {
+    return this.database.for(reach).transaction(async (manager) => {
+      const head = { version: base.version + 1, revision: randomUUID() };
+      const { affected } = await manager.update(HeadEntity, { revision: base.revision }, head);
+      if (!affected) return undefined;
+      await write(manager, writes);
+      await record(manager, head);
+      return head;
+    });
   }
 
-  async tenants(query: { id?: string; after?: string; take?: number }): Promise<Tenant[]> {
-    const where = { tenant_id: query.id ?? MoreThan(query.after ?? '') };
-    const rows = await this.database.repository(TenantEntity, (tenants) =>
-      tenants.find({ where, order: { tenant_id: 'ASC' }, take: query.take }),
-    );
-    return rows.map(({ document }) => document);
+  /** In the order of their ids. Profiles and handlers are no tenant's, so row security does not hide them. */
+  find<Kind extends ConfigKind>(reach: Reach, kind: Kind, query: ItemQuery): Promise<ItemOf<Kind>[]> {
+    return this.database.for(reach).transaction((manager) => read(manager, kind, query));
   }
 
-  async bots(query: { id?: string; tenantId?: string; after?: string; take?: number }): Promise<Bot[]> {
-    const where = {
-      id: query.id ?? MoreThan(query.after ?? ''),
-      ...(query.tenantId && { tenant_id: query.tenantId }),
-    };
-    const rows = await this.database.repository(BotEntity, (bots) =>
-      bots.find({ where, order: { id: 'ASC' }, take: query.take }),
-    );
-    return rows.map(({ document }) => document);
+  tenants(query: ItemQuery): Promise<Tenant[]> {
+    return this.find(EVERY_TENANT, 'tenant', query);
+  }
+
+  bots(query: ItemQuery): Promise<Bot[]> {
+    return this.find(EVERY_TENANT, 'bot', query);
   }
 }

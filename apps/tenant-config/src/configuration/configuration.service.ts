@@ -1,136 +1,147 @@
 import { Injectable } from '@nestjs/common';
-import { Broker } from '#broker';
-import type { ApplyReport, ConfigChange, Configuration, Problem } from '#contracts';
-import { Refusal } from '#service';
-import { createLog } from '#telemetry';
+import {
+  type ApplyReport,
+  type ConfigKind,
+  type Configuration,
+  isRecord,
+  NO_CONFIGURATION,
+  type Problem,
+  SCOPES,
+} from '#contracts';
+import { type Caller, Refusal } from '#service';
 import { mayUseBot } from '#tenancy';
-import { Sealer } from '../secrets/sealer.js';
-import { problemsIn, warningsOn } from '../tenancy/coherence.js';
-import { SnapshotCache } from '../snapshots/snapshot-cache.js';
-import { ConfigurationRepository, type Writes } from './configuration.repository.js';
-import { changesBetween, merge } from './edit.js';
+import type { ItemChange } from './difference.js';
+import { type Change, type Edited, type EditOptions, Editor } from './editor.js';
+import { HistoryRepository, type Span } from './history.repository.js';
+import { readDocument } from './kept-secrets.js';
+import { findItem, itemsOf, keyOf, without } from './kinds.js';
+import { keepNamedSecrets, merge, overlay } from './merge.js';
+import { partOf, withPart } from './own-part.js';
+import { requireVersion } from './preconditions.js';
+import { reportOn } from './report.js';
 
-/** A commit fails only because another succeeded, so this many writers at once all get through. */
-const COMMIT_TRIES_MAX = 50;
-
-type Kind = ConfigChange['kind'];
-
-interface Edited {
-  version: number;
-  next: Configuration;
-  changes: ConfigChange[];
+export interface ApplyOptions {
+  prune?: boolean;
+  dryRun?: boolean;
+  /** The version that must be in force. It takes the place of the document's own. */
+  ifVersion?: number;
 }
 
-const log = createLog('tenant-config');
-
-function listOf(configuration: Configuration, kind: Kind): { id: string }[] {
-  return kind === 'tenant' ? configuration.tenants : configuration.bots;
+export interface PutOptions {
+  /** From the path. The document may leave its own out. */
+  id?: string;
+  mustBeNew?: boolean;
+  /** The request's `If-Match`. */
+  ifMatch?: string;
+  dryRun?: boolean;
 }
 
-function without({ tenants, bots, ...rest }: Configuration, kind: Kind, id: string): Configuration {
-  return {
-    ...rest,
-    tenants: tenants.filter((tenant) => kind !== 'tenant' || tenant.id !== id),
-    bots: bots.filter((bot) => kind !== 'bot' || bot.id !== id),
-  };
-}
+const OPERATOR: Caller = { tenantId: undefined, scopes: SCOPES, actor: { kind: 'operator' } };
 
-/** For a caller that sent one tenant or bot, `bots[0].tenant` is `tenant`. */
+/** For a caller that sent one item, `bots[0].tenant` is `tenant`. */
 function withinItem({ path, message }: Problem): Problem {
   return { path: path.slice(2), message };
 }
 
-/** Every change is an edit of the whole configuration: checked as a whole, and stored all or nothing. */
+/** The one way in which configuration changes, whoever asks. */
 @Injectable()
 export class ConfigurationService {
   constructor(
-    private readonly repository: ConfigurationRepository,
-    private readonly cache: SnapshotCache,
-    private readonly sealer: Sealer,
-    private readonly broker: Broker,
+    private readonly editor: Editor,
+    private readonly history: HistoryRepository,
   ) {}
 
-  async apply(given: Configuration, prune: boolean): Promise<ApplyReport> {
-    return this.reportOn(given, await this.edit((current) => (prune ? given : merge(current, given))));
+  edit(caller: Caller, change: Change, options?: EditOptions): Promise<Edited> {
+    return this.editor.edit(caller, change, options);
   }
 
-  /** Stores one tenant or bot exactly as given. */
-  async put(kind: Kind, given: Configuration, { mustBeNew = false } = {}): Promise<ApplyReport> {
-    const id = listOf(given, kind)[0]?.id ?? '';
-    const edited = await this.edit((current) => {
-      if (mustBeNew && listOf(current, kind).some((item) => item.id === id))
-        throw new Refusal('conflict', `the ${kind} ${id} exists`);
-      return merge(without(current, kind, id), given);
-    }, withinItem);
-    const report = this.reportOn(given, edited);
+  /** Applies a configuration file, as it was sent, to the caller's part. */
+  async apply(caller: Caller, document: unknown, options: ApplyOptions = {}): Promise<ApplyReport> {
+    const { prune, dryRun, ifVersion } = options;
+    let [given, exportedAt]: [Configuration, number?] = [NO_CONFIGURATION];
+    const change: Change = (current) => {
+      const own = partOf(current, caller.tenantId);
+      ({ version: exportedAt, ...given } = readDocument(document, own));
+      return withPart(current, caller.tenantId, prune ? given : merge(own, given));
+    };
+    const check: EditOptions['check'] = async (changes, span) => {
+      if (ifVersion !== undefined) requireVersion(ifVersion, span);
+      else if (exportedAt !== undefined) await this.refuseOverwriting(caller, exportedAt, changes, span);
+    };
+    const edited = await this.edit(caller, change, { dryRun, check });
+    return reportOn(caller, given, edited, dryRun);
+  }
+
+  /** Stores one item, as it was sent, in place of the one with its id. */
+  put(caller: Caller, kind: ConfigKind, document: unknown, options?: PutOptions): Promise<ApplyReport>;
+  put(kind: ConfigKind, given: Configuration, options?: PutOptions): Promise<ApplyReport>;
+  async put(
+    caller: Caller | ConfigKind,
+    second: ConfigKind | Configuration,
+    document?: unknown,
+    options: PutOptions = {},
+  ): Promise<ApplyReport> {
+    if (typeof caller === 'string')
+      return this.put(OPERATOR, caller, itemsOf(second as Configuration, caller)[0], document as PutOptions);
+    const kind = second as ConfigKind;
+    const { id: pathId, mustBeNew, dryRun } = options;
+    const sent = {
+      [`${kind}s`]: [pathId !== undefined && isRecord(document) ? { id: pathId, ...document } : document],
+    };
+    let given = NO_CONFIGURATION;
+    const change: Change = (current) => {
+      const own = partOf(current, caller.tenantId);
+      given = readDocument(sent, own, withinItem);
+      const id = itemsOf(given, kind)[0]?.id ?? '';
+      if (id !== (pathId ?? id))
+        throw Refusal.invalid([{ path: ['id'], message: 'differs from the id in the path' }]);
+      if (mustBeNew && findItem(own, { kind, id })) throw new Refusal('conflict', `the ${kind} ${id} exists`);
+      return withPart(current, caller.tenantId, overlay(own, keepNamedSecrets(own, given)));
+    };
+    const ifMatch = pathId === undefined ? undefined : { kind, id: pathId, header: options.ifMatch };
+    const edited = await this.edit(caller, change, { ifMatch, dryRun, locate: withinItem });
+    const report = reportOn(caller, given, edited, dryRun);
     return { ...report, warnings: report.warnings.map(withinItem) };
   }
 
-  async remove(kind: Kind, id: string): Promise<void> {
-    await this.edit((current) => {
-      if (!listOf(current, kind).some((item) => item.id === id))
+  remove(caller: Caller, kind: ConfigKind, id: string, options?: { ifMatch?: string }): Promise<void>;
+  remove(kind: ConfigKind, id: string): Promise<void>;
+  async remove(
+    caller: Caller | ConfigKind,
+    second: string,
+    id = '',
+    { ifMatch }: { ifMatch?: string } = {},
+  ): Promise<void> {
+    if (typeof caller === 'string') return this.remove(OPERATOR, caller, second);
+    const kind = second as ConfigKind;
+    const change: Change = (current) => {
+      if (!findItem(partOf(current, caller.tenantId), { kind, id }))
         throw new Refusal('not_found', `there is no ${kind} ${id}`);
       const user = kind === 'tenant' && current.bots.find((bot) => mayUseBot(id, bot));
       if (user) throw new Refusal('conflict', `the bot ${user.id} still names the tenant ${id}`);
-      return without(current, kind, id);
-    });
+      return without(current, [{ kind, id }]);
+    };
+    await this.edit(caller, change, { ifMatch: { kind, id, header: ifMatch } });
   }
 
-  private reportOn(given: Configuration, { version, next, changes }: Edited): ApplyReport {
-    const named = {
-      tenant: new Set(given.tenants.map(({ id }) => id)),
-      bot: new Set(given.bots.map(({ id }) => id)),
-    };
-    return {
-      version,
-      changes: changes.filter(({ kind, id, action }) => action !== 'unchanged' || named[kind].has(id)),
-      warnings: warningsOn(given, next),
-    };
-  }
-
-  private async edit(
-    change: (current: Configuration) => Configuration,
-    locate = (problem: Problem): Problem => problem,
-  ): Promise<Edited> {
-    for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
-      const base = await this.repository.snapshot();
-      const { current, requireMended } = await this.sealer.open(base);
-      const next = change(current);
-      requireMended(next);
-      const problems = problemsIn(next);
-      if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
-
-      const changes = changesBetween(current, next);
-      if (changes.every(({ action }) => action === 'unchanged'))
-        return { version: base.version, next, changes };
-      const head = await this.repository.commit(base, await this.writesOf(next, changes));
-      if (!head) continue;
-
-      log.info('configuration changed', { version: head.version });
-      await this.cache.invalidate();
-      this.broker.announce('relevo.config', { version: 1, revision: head.revision });
-      return { version: head.version, next, changes };
-    }
-    throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
-  }
-
-  private async writesOf(
-    { tenants, bots, ...rest }: Configuration,
-    changes: ConfigChange[],
-  ): Promise<Writes> {
-    const idsOf = (kind: Kind, ...actions: ConfigChange['action'][]): string[] =>
-      changes.filter((change) => change.kind === kind && actions.includes(change.action)).map(({ id }) => id);
-    const written = <Item extends { id: string }>(kind: Kind, items: Item[]): Item[] => {
-      const ids = new Set(idsOf(kind, 'created', 'updated'));
-      return items.filter(({ id }) => ids.has(id));
-    };
-    return {
-      saved: await this.sealer.seal({
-        ...rest,
-        tenants: written('tenant', tenants),
-        bots: written('bot', bots),
-      }),
-      removed: { tenants: idsOf('tenant', 'removed'), bots: idsOf('bot', 'removed') },
-    };
+  /** An exported file may be applied for as long as it would undo nothing that was done after the export. */
+  private async refuseOverwriting(
+    caller: Caller,
+    exportedAt: number,
+    changes: ItemChange[],
+    span: Span,
+  ): Promise<void> {
+    const advice = `Export again, or to overwrite, set "version" to ${span.latest} or remove it`;
+    if (exportedAt < span.oldest || exportedAt > span.latest)
+      throw new Refusal(
+        'conflict',
+        `the file is from version ${exportedAt}, which is not kept here. ${advice}`,
+      );
+    const touched = new Set(changes.map(keyOf));
+    const rows = await this.history.rows(caller, exportedAt, span.latest);
+    const clash = rows.find((row) => touched.has(keyOf(row)));
+    if (!clash) return;
+    const what = `the ${keyOf(clash)} was ${clash.action} in version ${clash.version}`;
+    throw new Refusal('conflict', `the file is from version ${exportedAt}, and ${what}. ${advice}`);
   }
 }

@@ -1,5 +1,5 @@
 import { EntitySchema } from 'typeorm';
-import type { Bot, Tenant } from '#contracts';
+import type { Bot, Handler, Profile, Tenant } from '#contracts';
 import { SCHEMA } from '../schema.js';
 
 export interface Head {
@@ -34,4 +34,18 @@ export const BotEntity = new EntitySchema<{ id: string; tenant_id: string; docum
     tenant_id: { type: 'text' },
     document: { type: 'simple-json' },
   },
+});
+
+export const ProfileEntity = new EntitySchema<{ id: string; document: Profile }>({
+  name: 'Profile',
+  schema: SCHEMA,
+  tableName: 'profiles',
+  columns: { id: { type: 'text', primary: true }, document: { type: 'simple-json' } },
+});
+
+export const HandlerEntity = new EntitySchema<{ id: string; document: Handler }>({
+  name: 'Handler',
+  schema: SCHEMA,
+  tableName: 'handlers',
+  columns: { id: { type: 'text', primary: true }, document: { type: 'simple-json' } },
 });

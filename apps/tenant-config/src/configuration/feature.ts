@@ -2,10 +2,15 @@ import type { Feature } from '#service';
 import { ConfigController } from './config.controller.js';
 import { ConfigurationRepository } from './configuration.repository.js';
 import { ConfigurationService } from './configuration.service.js';
-import { BotEntity, HeadEntity, TenantEntity } from './entities.js';
+import { Editor } from './editor.js';
+import { BotEntity, HandlerEntity, HeadEntity, ProfileEntity, TenantEntity } from './entities.js';
+import { HistoryRepository } from './history.repository.js';
+import { versionsMigration } from './migration.js';
+import { VersionsService } from './versions.service.js';
 
 export const configuration: Feature = {
   controllers: [ConfigController],
-  providers: [ConfigurationService, ConfigurationRepository],
-  entities: [HeadEntity, TenantEntity, BotEntity],
+  providers: [ConfigurationService, VersionsService, Editor, ConfigurationRepository, HistoryRepository],
+  migrations: [versionsMigration],
+  entities: [HeadEntity, TenantEntity, BotEntity, ProfileEntity, HandlerEntity],
 };

@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  check,
+  CONFIG_KINDS,
+  type Configuration,
+  configurationSchema,
+  isRecord,
+  KEEP_SECRET,
+  type Path,
+  type Problem,
+} from '#contracts';
+import { Refusal } from '#service';
+import { mapSecrets, type SecretMapper } from '#tenancy';
+import { indexOf, keyOf } from './kinds.js';
+
+/** A secret in a document that is walked. Written as JSON, it is the marker that keeps it. */
+export class Secret {
+  readonly #value: string;
+
+  constructor(value: string) {
+    this.#value = value;
+  }
+
+  reveal(): string {
+    return this.#value;
+  }
+
+  toJSON(): object {
+    return KEEP_SECRET;
+  }
+}
+
+export const asKept = (() => ({ ...KEEP_SECRET })) as unknown as SecretMapper;
+
+export function boxSecrets(configuration: Configuration): Configuration {
+  return mapSecrets(configuration, ((value: string) => new Secret(value)) as unknown as SecretMapper);
+}
+
+const NOTHING_TO_KEEP =
+  'has no stored secret to keep. Give the secret itself: that is needed for a new one, and when the ' +
+  '"api_root" of a bot or the "url" of a route with no name changes';
+
+function isMarker(value: unknown): boolean {
+  return isDeepStrictEqual(value, KEEP_SECRET);
+}
+
+function childOf(value: unknown, key: string | number): unknown {
+  return typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+    ? (value as Record<string, unknown>)[key]
+    : undefined;
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+}
+
+/** A bot's credentials are sent to its API root, so whoever could move that could read them. */
+function goesToSamePlace(given: unknown, stored: unknown): boolean {
+  return (
+    textOf(childOf(given, 'channel'))?.trim().toLowerCase() === childOf(stored, 'channel') &&
+    (childOf(given, 'api_root') ?? undefined) === childOf(stored, 'api_root')
+  );
+}
+
+/** What tells one number or route from another, wherever it is in its list. The surest comes first. */
+const IDENTITIES: ((entry: unknown) => string | undefined)[] = [
+  (entry) => textOf(childOf(entry, 'phone_number_id')),
+  (entry) => textOf(childOf(entry, 'name')),
+  (entry) => textOf(childOf(childOf(entry, 'http'), 'url')),
+];
+
+/** Finds the stored entry that each given one continues. Among several, only the same `when` can decide. */
+function counterpartsIn(stored: unknown[]): (entry: unknown, index: number) => unknown {
+  const groups = IDENTITIES.map(() => new Map<string | undefined, unknown[]>());
+  for (const entry of stored) {
+    IDENTITIES.forEach((identify, rank) => {
+      const [group, identity] = [groups[rank], identify(entry)];
+      if (identity !== undefined) group?.set(identity, [...(group.get(identity) ?? []), entry]);
+    });
+  }
+  return (entry, index) => {
+    if (isMarker(entry)) return stored[index];
+    const alike = IDENTITIES.map((identify, rank) => groups[rank]?.get(identify(entry))).find(Boolean) ?? [];
+    const same = alike.filter((other) => isDeepStrictEqual(childOf(other, 'when'), childOf(entry, 'when')));
+    if (same.length > 0) return same.includes(stored[index]) ? stored[index] : same[0];
+    return new Set(alike.map((other) => secretsIn(other).join())).size === 1 ? alike[0] : undefined;
+  };
+}
+
+function secretsIn(value: unknown): string[] {
+  if (value instanceof Secret) return [value.reveal()];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(secretsIn) : [];
+}
+
+/** A secret is only ever put back under the key that it came from. A boxed one with no counterpart stays itself. */
+function fill(given: unknown, stored: unknown): unknown {
+  if (given instanceof Secret) return (stored instanceof Secret ? stored : given).reveal();
+  if (stored instanceof Secret) return isMarker(given) ? stored.reveal() : given;
+  if (Array.isArray(given)) {
+    const counterpartOf = counterpartsIn(Array.isArray(stored) ? stored : []);
+    return given.map((entry, index) => fill(entry, counterpartOf(entry, index)));
+  }
+  if (!isRecord(given)) return given;
+  return Object.fromEntries(
+    Object.entries(given).map(([key, held]) => [key, fill(held, childOf(stored, key))]),
+  );
+}
+
+function fillAll(document: unknown, current: Configuration): unknown {
+  if (!isRecord(document)) return document;
+  const stored = indexOf(boxSecrets(current));
+  const filled = { ...document };
+  for (const kind of CONFIG_KINDS) {
+    const items = document[`${kind}s`];
+    if (!Array.isArray(items)) continue;
+    filled[`${kind}s`] = items.map((item) => {
+      const previous = stored.get(keyOf({ kind, id: textOf(childOf(item, 'id')) ?? '' }));
+      return fill(item, kind !== 'bot' || goesToSamePlace(item, previous) ? previous : undefined);
+    });
+  }
+  return filled;
+}
+
+/** Checks a document as it was sent, in which `{ keep: true }` stands for a secret of `current`. */
+export function readDocument(
+  document: unknown,
+  current: Configuration,
+  locate: (problem: Problem) => Problem = (problem) => problem,
+): Configuration & { version?: number } {
+  const filled = fillAll(document, current);
+  const checked = check(configurationSchema, filled);
+  if (checked.ok) return checked.value;
+  const isAtMarker = (path: Path): boolean => isMarker(path.reduce(childOf, filled));
+  throw Refusal.invalid(
+    checked.problems.map(({ path, message }) =>
+      locate({ path, message: isAtMarker(path) ? NOTHING_TO_KEEP : message }),
+    ),
+  );
+}
+
+/** `older`, with today's secret wherever `{ keep: true }` would find one. */
+export function withCurrentSecrets(older: Configuration, current: Configuration): Configuration {
+  return fillAll(boxSecrets(older), current) as Configuration;
+}
