@@ -11,7 +11,7 @@ import {
 import { type Caller, Refusal } from '#service';
 import { mayUseBot } from '#tenancy';
 import type { ItemChange } from './difference.js';
-import { type Change, type Edited, type EditOptions, Editor } from './editor.js';
+import { type Change, type Edited, type EditOptions, Editor, type Guard } from './editor.js';
 import { HistoryRepository, type Span } from './history.repository.js';
 import { readDocument } from './kept-secrets.js';
 import { findItem, itemsOf, keyOf, without } from './kinds.js';
@@ -53,6 +53,11 @@ export class ConfigurationService {
 
   edit(caller: Caller, change: Change, options?: EditOptions): Promise<Edited> {
     return this.editor.edit(caller, change, options);
+  }
+
+  /** Adds a check that every edit must pass. */
+  guard(check: Guard): void {
+    this.editor.guards.push(check);
   }
 
   /** Applies a configuration file, as it was sent, to the caller's part. */

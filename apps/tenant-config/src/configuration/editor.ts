@@ -24,6 +24,9 @@ const COMMIT_TRIES_MAX = 50;
 /** Gets the whole configuration with its secrets open, and the caller's versions. It may be called again. */
 export type Change = (current: Configuration, span: Span) => Configuration | Promise<Configuration>;
 
+/** Throws a `Refusal` for a configuration that must not be stored now. */
+export type Guard = (next: Configuration) => Promise<void>;
+
 export interface EditOptions {
   ifMatch?: IfMatch;
   dryRun?: boolean;
@@ -47,6 +50,8 @@ const log = createLog('tenant-config');
 /** Every change is an edit of the whole configuration: checked as a whole, and stored all or nothing. */
 @Injectable()
 export class Editor {
+  readonly guards: Guard[] = [];
+
   constructor(
     private readonly repository: ConfigurationRepository,
     private readonly history: HistoryRepository,
@@ -65,6 +70,7 @@ export class Editor {
       requireMended(next);
       const problems = problemsIn(next);
       if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
+      for (const guard of this.guards) await guard(next);
 
       const all = changesBetween(current, next).filter(isChange);
       const changes = changesBetween(partOf(current, caller.tenantId), partOf(next, caller.tenantId));
