@@ -10,6 +10,7 @@ import { ChatFacts } from './chats/chat-facts.js';
 import { Clearance } from './chats/clearance.js';
 import { Ownership } from './chats/ownership.js';
 import { Deliveries } from './deliveries/deliveries.js';
+import { ReportedSetbacks } from './deliveries/reported-setbacks.js';
 import { StatusIntake } from './deliveries/status-intake.js';
 import { StatusesRepository } from './deliveries/statuses.repository.js';
 import { Allowances } from './limits/allowances.js';
@@ -17,6 +18,7 @@ import { InvalidRequests } from './limits/invalid-requests.js';
 import { limiterProvider } from './limits/limiter.js';
 import { Pacer } from './limits/pacer.js';
 import { ReplicaCount } from './limits/replica-count.js';
+import { RouteBuckets } from './limits/route-buckets.js';
 import { MediaController } from './media/media.controller.js';
 import { PlatformFiles } from './media/platform-files.js';
 import { MessagesController } from './messages/messages.controller.js';
@@ -28,6 +30,7 @@ import { SCHEMA } from './schema.js';
 import { Aftermath } from './sending/aftermath.js';
 import { Courier } from './sending/courier.js';
 import { Files } from './sending/files.js';
+import { SendBreakers } from './sending/send-breakers.js';
 import { SEND_WRITER } from './sending/send-effect.js';
 import { SendProcessor } from './sending/send.processor.js';
 import { Timing } from './sending/timing.js';
@@ -57,16 +60,19 @@ const features = combine(quotas, privacy);
     Courier,
     Files,
     Aftermath,
+    SendBreakers,
     limiterProvider,
     Pacer,
     Allowances,
     InvalidRequests,
+    RouteBuckets,
     ReplicaCount,
     ChatFacts,
     Clearance,
     Ownership,
     AccountFacts,
     StatusIntake,
+    ReportedSetbacks,
     StatusesRepository,
     Deliveries,
     Submissions,

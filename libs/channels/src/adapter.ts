@@ -1,5 +1,5 @@
-import type { Bot, BotEvent, Call, Cause, Destination, OutboundReply, Problem } from '#contracts';
-import type { PlatformResponse, Report, SendContext, SendOutcome } from './types/outcomes.js';
+import type { Bot, BotEvent, Call, Cause, Destination, OutboundReply, Problem, Reply } from '#contracts';
+import type { Buckets, PlatformResponse, Report, SendContext, SendOutcome } from './types/outcomes.js';
 import type { Headers, Observation, Query, Reception } from './types/receiving.js';
 import type { Address, CallPlan, RenderContext, Rendering, SendLimits, Sharing } from './types/sending.js';
 
@@ -22,6 +22,10 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   limits(bot: B, to: Destination): SendLimits;
   /** Turns a call into a request, or says why this tenant may not make it. */
   planCall(bot: B, tenantId: string, call: Call): CallPlan | ({ ok: false } & Cause);
+  /** The call for its chat's new id, and the id that this replaces. Undefined where that could do harm. */
+  moveCall?(call: Call, chatId: string): { call: Call; from: string } | undefined;
+  /** Whether only the user who is being answered is to see it. */
+  asksPrivacy?(reply: Reply): boolean;
   observe(event: BotEvent): Observation[];
   /** How often typing must be shown again. */
   typingEveryMs: number;
@@ -36,5 +40,6 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   readReport?(event: BotEvent): Report | undefined;
   /** For a platform that bans an address for too many such answers. */
   isInvalidRequest?(response: PlatformResponse): boolean;
+  buckets?: Buckets;
   sharing?: Sharing<B>;
 }

@@ -10,6 +10,7 @@ export * from './media.js';
 export { discordRequest, interactionRequest } from './discord/request.js';
 export { escapeMarkdown } from './markdown/escape.js';
 export { toPlainText } from './markdown/plain-text.js';
+export { backoffMs } from './shared/delays.js';
 export { shorten } from './shared/text.js';
 export { readTelegramAnswer } from './telegram/answer.js';
 export { telegramRequest } from './telegram/request.js';

@@ -1,4 +1,4 @@
-import type { Consequence, Rejection } from '#channels';
+import { adapterFor, type Consequence, type Rejection } from '#channels';
 import { isoNow } from '#concurrency';
 import {
   BAR_MS,
@@ -86,10 +86,11 @@ export function noticesOfRejection(
 
 /** The router keeps the conversation, and its note back redirects later sends. */
 export function migrationNoteOf(message: OutboundMessage, newChatId: string, trace_id: string): Shipment {
-  const { tenant_id, bot_id, channel, to } = message;
+  const { tenant_id, bot_id, channel, to, call } = message;
+  const oldChatId = (call && adapterFor(channel).moveCall?.(call, newChatId)?.from) ?? to.chat_id;
   return shipEvent({
     version: 1,
-    id: deriveId('migration', bot_id, to.chat_id, newChatId),
+    id: deriveId('migration', bot_id, oldChatId, newChatId),
     tenant_id,
     bot_id,
     channel,
@@ -99,7 +100,7 @@ export function migrationNoteOf(message: OutboundMessage, newChatId: string, tra
     type: 'other',
     platform_type: MIGRATION_NOTE,
     account_id: to.account_id,
-    migration: { from: { chat_id: to.chat_id }, to: { chat_id: newChatId } },
+    migration: { from: { chat_id: oldChatId }, to: { chat_id: newChatId } },
     attachments: [],
     raw: {},
   });

@@ -15,8 +15,7 @@ import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import { ChatFacts, type OwnedFact } from '../chats/chat-facts.js';
 import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
-import { Pacer } from '../limits/pacer.js';
-import { gateOf } from '../sending/plan.js';
+import { type ReportedSetback, ReportedSetbacks } from './reported-setbacks.js';
 import { advance, partKeyOf, SENT, type Standing } from './standing.js';
 import { StatusesRepository, type StatusRow } from './statuses.repository.js';
 
@@ -39,7 +38,7 @@ export class StatusIntake {
     private readonly facts: ChatFacts,
     private readonly lanes: Lanes,
     private readonly outbox: Outbox,
-    private readonly pacer: Pacer,
+    private readonly setbacks: ReportedSetbacks,
   ) {}
 
   async accept(notes: Parcel<StatusNote>[]): Promise<void> {
@@ -51,20 +50,22 @@ export class StatusIntake {
     ]);
 
     const rows = new Map<string, StatusRow>();
-    const [shipments, facts]: [Shipment[], OwnedFact[]] = [[], []];
+    const [shipments, facts, setbacks]: [Shipment[], OwnedFact[], ReportedSetback[]] = [[], [], []];
     readings.forEach(({ event, traceparent, report, key, isWanted }, index) => {
-      const standing = advance(rows.get(key) ?? standings[index] ?? SENT, report);
+      const known = rows.get(key) ?? standings[index] ?? SENT;
+      const standing = advance(known, report);
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
       rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
 
-      if (rejection?.slows) this.pacer.slowDown(gateOf(event.bot_id, event.account_id));
       const sent = parts.get(key);
+      if (known.status === 'sent') setbacks.push(...setbacksOf(event, report, sent?.body));
       if (isWanted) shipments.push(shipEvent(withDelivery(event, standing, sent?.body), { traceparent }));
       if (!sent || !rejection || standing.status !== 'failed') return;
       shipments.push(...this.bury(sent, rejection));
       facts.push(...factsOfRejection(sent.body, rejection, Date.parse(event.received_at)));
     });
 
+    await this.setbacks.spread(setbacks);
     await Promise.all([this.repository.save([...rows.values()]), this.facts.record(facts)]);
     if (shipments.length > 0) await this.outbox.add(shipments.map((shipment) => this.outbox.rowOf(shipment)));
   }
@@ -98,6 +99,19 @@ export class StatusIntake {
       ...noticesOfRejection(sent.body, this.config.bot(sent.body.bot_id), rejection),
     ];
   }
+}
+
+/** The message may be another app's, which shares the number's limits but not our credentials. */
+function setbacksOf(
+  event: BotEvent,
+  { rejection, throttle, suspends }: Report,
+  message: OutboundMessage | undefined,
+): ReportedSetback[] {
+  if (!rejection || !(throttle || (suspends && message))) return [];
+  const { tenant_id, bot_id, account_id, channel } = event;
+  const { chat_id = '' } =
+    (message?.content ? message.to : adapterFor(channel).replyDestination(event)) ?? {};
+  return [{ tenant_id, bot_id, to: { chat_id, account_id }, reason: rejection.reason, throttle }];
 }
 
 function withDelivery(event: BotEvent, standing: Standing, message: OutboundMessage | undefined): BotEvent {

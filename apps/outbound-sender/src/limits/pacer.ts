@@ -3,10 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { PlatformRequest, SendLimits, SendOutcome } from '#channels';
 import type { Admission } from '#lanes';
-import { type Operation, type PauseRule, RateLimiter } from '#rate-limit';
+import { type Operation, RateLimiter, type Rule } from '#rate-limit';
 import { GatePace } from './gate-pace.js';
 import { ReplicaCount } from './replica-count.js';
-import { type BotRules, type ChatRules, chatRulesOf, surchargesOf, withRoomFor } from './send-rules.js';
+import {
+  type BotRules,
+  botRulesOf,
+  type ChatRules,
+  chatRulesOf,
+  surchargesOf,
+  withRoomFor,
+} from './send-rules.js';
 
 /** All replicas together hold about this much of a bot's sending time in hand, so that no slot goes unused. */
 const LOOKAHEAD_MS = 200;
@@ -34,8 +41,8 @@ const LATE_MS = 3;
 const PUNCTUAL_MS = 10;
 
 export interface Demand extends Required<Pick<PlatformRequest, 'weight' | 'expendable'>> {
-  /** One more thing to wait for. */
-  pause?: PauseRule;
+  /** What it must wait for besides its bot's and its chat's limits. */
+  rules: Rule[];
 }
 
 export interface Slot {
@@ -85,8 +92,17 @@ export class Pacer {
     return this.gateAt(gateName).isLimiting;
   }
 
-  slowDown(gateName: string): void {
-    this.gateAt(gateName).slowdown.cut(performance.now());
+  /** For a throttle that the platform reports after it has taken the send. */
+  async noteThrottle(
+    gateName: string,
+    botId: string,
+    limits: SendLimits,
+    throttle: Extract<SendOutcome, { kind: 'throttled' }>,
+  ): Promise<void> {
+    const routeKey = chatRulesOf(botId, limits, 0).pause.key;
+    const isOfBot = this.gateAt(gateName).noteThrottle(routeKey, throttle) > 0;
+    const key = isOfBot ? botRulesOf(botId, limits.bot).pause.key : routeKey;
+    await this.limiter.apply({ op: 'pause', key, delayMs: throttle.delayMs });
   }
 
   /** A claimed job that is looking something up will want a slot in a moment, so it keeps its place. */
@@ -101,7 +117,7 @@ export class Pacer {
     gateName: string,
     botId: string,
     limits: SendLimits,
-    { weight, expendable, pause }: Demand,
+    { weight, expendable, rules }: Demand,
   ): Promise<Slot | { waitMs: number }> {
     const gate = this.gateAt(gateName);
     const askedAtMs = performance.now();
@@ -112,7 +128,7 @@ export class Pacer {
       const { verdict, waitMs } = await this.limiter.apply({
         op: 'take',
         ticket,
-        own: withRoomFor(weight, [...(pause ? [pause] : []), chat.pause, ...chat.counted]),
+        own: withRoomFor(weight, [...rules, chat.pause, ...chat.counted]),
         shared: withRoomFor(weight, bot.all),
         horizonMs: expendable ? EXPENDABLE_HORIZON_MS : weight > 1 ? ALBUM_HORIZON_MS : HORIZON_MS,
       });

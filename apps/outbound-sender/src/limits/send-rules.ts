@@ -1,4 +1,4 @@
-import type { SendLimits } from '#channels';
+import type { BucketReading, SendLimits } from '#channels';
 import type { PaceRule, PauseRule, Postpone, Rule, WindowRule } from '#rate-limit';
 
 /** Sends do not reach the platform exactly when they leave. Staying 1.5% under a shared limit absorbs the jitter. */
@@ -22,6 +22,11 @@ export interface ChatRules {
   counted: (PaceRule | WindowRule)[];
   /** How long the chat's next send must wait after an answer. */
   gapMs: number;
+}
+
+export interface BucketRules {
+  pause: PauseRule;
+  window?: WindowRule;
 }
 
 function keyOf(kind: Rule['kind'], botId: string, name: string): string {
@@ -54,6 +59,13 @@ export function chatRulesOf(botId: string, { route, ...limits }: SendLimits, wei
     pause: { kind: 'pause', key: keyOf('pause', botId, route.key) },
     counted,
     gapMs: chat?.burst === 1 ? intervalMs * weight : 0,
+  };
+}
+
+export function bucketRulesOf(botId: string, name: string, size: BucketReading['size']): BucketRules {
+  return {
+    pause: { kind: 'pause', key: keyOf('pause', botId, name) },
+    window: size && windowOf(keyOf('window', botId, name), size.limit, size.windowMs),
   };
 }
 

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { PlatformRequest, Rejection, SendOutcome } from '#channels';
 import type { Bot, Cause } from '#contracts';
-import { Breaker, Breakers, judge, type Obstacle, type Wait } from '#lanes';
+import { Breaker, judge, type Obstacle, type Wait } from '#lanes';
 import { createLog } from '#telemetry';
 import { factsOfRejection, factsOfSpelling, noticesOfRejection } from '../chats/lessons.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { isFetchFailure } from './files.js';
 import { type FailedSend, setbackOf, wasUnanswered } from './outcomes.js';
 import type { SendAttempt, SendJobOutcome } from './send-attempt.js';
+import { SendBreakers } from './send-breakers.js';
 
 /** A message that grew old in a long backlog should not die of one 429. */
 const THROTTLES_TO_GIVE_UP = 3;
@@ -42,18 +43,16 @@ function adapt(
   return true;
 }
 
-/** Decides what follows from a platform's answer, and keeps the breakers that those answers open and close. */
+/** Decides what follows from a platform's answer, and tells the breakers. */
 @Injectable()
 export class Aftermath {
-  readonly breakers = new Breakers('outbound-sender');
-  /** Gates whose latest failure was a refusal of their credentials. */
-  private readonly suspended = new Set<string>();
-
-  constructor(private readonly deliveries: Deliveries) {}
+  constructor(
+    private readonly deliveries: Deliveries,
+    readonly breakers: SendBreakers,
+  ) {}
 
   obstacleAt(gate: string): Obstacle | undefined {
-    const outage = this.breakers.obstacleAt(gate);
-    return outage && { ...outage, isSuspension: this.suspended.has(gate) };
+    return this.breakers.obstacleAt(gate);
   }
 
   follow(step: Step, outcome: SendOutcome): SendJobOutcome | Promise<SendJobOutcome> {
@@ -61,7 +60,7 @@ export class Aftermath {
     const { message, job, progress } = attempt;
     progress.throttles = outcome.kind === 'throttled' ? progress.throttles + 1 : 0;
     if (outcome.kind === 'sent') {
-      this.breakers.find(job.gate)?.noteAlive();
+      this.breakers.noteAlive(job.gate, outcome.platformMessageIds.length > 0);
       return this.advance(step, outcome);
     }
     if (request.expendable) return this.skip(step);
@@ -87,7 +86,7 @@ export class Aftermath {
         return this.recover(step, outcome);
       default:
         // A refusal is an answer, so the platform is up.
-        if (!isFetchFailure(outcome)) this.breakers.find(job.gate)?.noteAlive();
+        if (!isFetchFailure(outcome)) this.breakers.noteAlive(job.gate);
         if (outcome.kind === 'expired') return attempt.drop('expired', outcome);
         return adapt(attempt, outcome)
           ? attempt.wait(restMs, { kind: 'retry', cause: { reason, detail: outcome.detail } })
@@ -160,11 +159,9 @@ export class Aftermath {
     if (proof !== undefined) return this.advance(step, { platformMessageIds: [proof], result: undefined });
 
     // A tenant's file server says nothing about the platform, and must not close the gate for others.
-    const isOwnFault = isFetchFailure(outcome);
-    const breaker = isOwnFault ? new Breaker() : this.breakers.at(job.gate, bot.tenant);
-    if (outcome.kind === 'unauthorized') this.suspended.add(job.gate);
-    else if (!isOwnFault) this.suspended.delete(job.gate);
-
+    const breaker = isFetchFailure(outcome)
+      ? new Breaker()
+      : this.breakers.noteFailure(job.gate, bot.tenant, outcome.kind === 'unauthorized');
     const verdict = judge(job, setbackOf(outcome, mayRepeat), bot.retry, breaker);
     if (mayRepeat && bot.on_unknown_outcome === 'dead_letter')
       return attempt.refuse(unknownOutcome(outcome.detail));

@@ -100,7 +100,8 @@ function newsOf(send: Send, finale: Finale, platform_message_ids: string[]): Shi
   };
   const news: Shipment[] = [shipResult(result, job.parcel.lane, { replay: job.parcel.replay })];
   if (status === 'failed') news.push(burialOf(send, finale));
-  if (progress.isMoveNews) news.push(migrationNoteOf(job.parcel.body, to.chat_id, job.span.traceId));
+  const newChatId = progress.isMoveNews ? progress.moves?.at(-1) : undefined;
+  if (newChatId !== undefined) news.push(migrationNoteOf(job.parcel.body, newChatId, job.span.traceId));
   if (tenant && asksForStatus(tenant, status) && !(status === 'sent' && isReportedOn(send))) {
     const delivery = { status, reason, detail, ...resultOf(send, finale) };
     const parcel = { ...job.parcel, body: message };

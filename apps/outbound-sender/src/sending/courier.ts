@@ -6,6 +6,7 @@ import { SpanKind } from '#telemetry';
 import { Allowances } from '../limits/allowances.js';
 import { InvalidRequests, invalidRequestsPause } from '../limits/invalid-requests.js';
 import { Pacer, type Slot } from '../limits/pacer.js';
+import { type BucketUse, RouteBuckets } from '../limits/route-buckets.js';
 import { Files, needsFetching } from './files.js';
 import { outcomeOf } from './outcomes.js';
 import type { Errand } from './plan.js';
@@ -17,6 +18,10 @@ const TRANSFER_RETRY_MS = 250;
 /** What the platform said and how long the lane should then rest, or how long to wait before asking at all. */
 export type Trip = { outcome: SendOutcome; restMs: number } | { waitMs: number };
 
+function useOf({ message }: SendAttempt, bot: Bot, request: PlatformRequest): BucketUse {
+  return { bot, request, isContended: message.call !== undefined };
+}
+
 /** Takes one request to the platform, within its limits. */
 @Injectable()
 export class Courier {
@@ -24,6 +29,7 @@ export class Courier {
     private readonly pacer: Pacer,
     private readonly allowances: Allowances,
     private readonly invalidRequests: InvalidRequests,
+    private readonly buckets: RouteBuckets,
     private readonly platforms: PlatformClient,
     private readonly files: Files,
   ) {}
@@ -42,27 +48,29 @@ export class Courier {
     const { request } = errand;
     const startedAtMs = performance.now();
     const outcome = await (request.upload
-      ? this.uploadAndSend(attempt, bot, request, request.upload)
-      : this.send(attempt, bot, request));
+      ? this.uploadAndSend(attempt, bot, slot, request, request.upload)
+      : this.send(attempt, bot, slot, request));
     const restMs = await this.pacer.noteAnswer(slot, outcome, performance.now() - startedAtMs);
     // A call may act on another chat than its lane's, and the limiter holds that chat's pace by itself.
-    return { outcome, restMs: attempt.message.call && outcome.kind === 'sent' ? 0 : restMs };
+    return { outcome, restMs: attempt.message.call && outcome.kind !== 'throttled' ? 0 : restMs };
   }
 
   private async awaitSlot(
-    { job, message }: SendAttempt,
+    attempt: SendAttempt,
     bot: Bot,
     { request, limits }: Errand,
   ): Promise<Slot | { waitMs: number }> {
+    const { job, message } = attempt;
     const { tenant_id, channel } = message;
     const { weight = 1, expendable = false } = request;
-    const pause = adapterFor(channel).isInvalidRequest && invalidRequestsPause(tenant_id, job.gate);
+    const rules = this.buckets.rulesFor(useOf(attempt, bot, request));
+    if (adapterFor(channel).isInvalidRequest) rules.push(invalidRequestsPause(tenant_id, job.gate));
     const waiting = job.span.child({ name: 'wait for rate limit', kind: SpanKind.INTERNAL });
     const askedAtMs = performance.now();
     const slot = await this.pacer.awaitSlot(job.gate, bot.id, this.allowances.adjust(bot, limits), {
       weight,
       expendable,
-      pause,
+      rules,
     });
     waiting.end();
     limiterWait.observeMs({ tenant_id, channel }, 'waitMs' in slot ? slot.waitMs : slot.atMs - askedAtMs);
@@ -72,20 +80,26 @@ export class Courier {
   private async uploadAndSend(
     attempt: SendAttempt,
     bot: Bot,
+    slot: Slot,
     request: PlatformRequest,
     upload: NonNullable<PlatformRequest['upload']>,
   ): Promise<SendOutcome> {
-    const outcome = await this.send(attempt, bot, upload.request);
+    const outcome = await this.send(attempt, bot, slot, upload.request);
     // An upload shows nothing to anyone, so there is no harm in repeating it.
     if (outcome.kind === 'unconfirmed') return { ...outcome, kind: 'failed' };
     if (outcome.kind !== 'sent') return outcome;
     const id = isRecord(outcome.result) ? outcome.result.id : undefined;
     return typeof id === 'string'
-      ? this.send(attempt, bot, { ...request, body: upload.bodyWith(id) })
+      ? this.send(attempt, bot, slot, { ...request, body: upload.bodyWith(id) })
       : { kind: 'failed', reason: 'unreadable_answer', detail: 'the answer to an upload has no id' };
   }
 
-  private async send(attempt: SendAttempt, bot: Bot, request: PlatformRequest): Promise<SendOutcome> {
+  private async send(
+    attempt: SendAttempt,
+    bot: Bot,
+    slot: Slot,
+    request: PlatformRequest,
+  ): Promise<SendOutcome> {
     const { message, progress, job, part } = attempt;
     const { tenant_id, bot_id, channel } = message;
     const form = request.form && (await this.files.fill(request.form));
@@ -102,8 +116,9 @@ export class Courier {
     endCall(span, { method: request.method, url: this.platforms.rootOf(bot) }, result);
     measureRequest(message, outcome, performance.now() - startedAtMs);
 
-    if (result.kind === 'answered' && adapterFor(channel).isInvalidRequest?.(result))
-      await this.invalidRequests.note(tenant_id, job.gate);
+    if (result.kind !== 'answered') return outcome;
+    await this.buckets.noteAnswer(useOf(attempt, bot, request), slot.ticket, result, outcome);
+    if (adapterFor(channel).isInvalidRequest?.(result)) await this.invalidRequests.note(tenant_id, job.gate);
     return outcome;
   }
 }

@@ -1,5 +1,12 @@
-import type { Concession } from '#channels';
-import { type Cause, type Failure, failureOf, type OutboundMessage, type Tenant } from '#contracts';
+import { adapterFor, type Concession } from '#channels';
+import {
+  type Cause,
+  type Failure,
+  failureOf,
+  type OutboundCall,
+  type OutboundMessage,
+  type Tenant,
+} from '#contracts';
 import { failedEnding, type Job, type Outcome, type Progress, type Wait } from '#lanes';
 import { fillFallback } from '../chats/fallback-template.js';
 import { conclude, type Finale } from './conclude.js';
@@ -15,6 +22,12 @@ export type SendJobOutcome = Outcome<SendEffect, SendNotes>;
 
 /** What an end may add to the least that is said of it. */
 type Extras = Pick<Finale, 'restMs' | 'facts' | 'shipments' | 'result'>;
+
+/** A call may wait in the lane of another chat than the one that it acts on. */
+function movedCall(message: OutboundCall, chat_id: string): OutboundCall {
+  const { call = message.call, from } = adapterFor(message.channel).moveCall?.(message.call, chat_id) ?? {};
+  return { ...message, call, to: from === message.to.chat_id ? { ...message.to, chat_id } : message.to };
+}
 
 /** One claim of one message: its progress so far, and each way that the claim can end. */
 export class SendAttempt {
@@ -55,8 +68,9 @@ export class SendAttempt {
   /** This and the next two say whether there was such a step left to take. */
   moveTo(chatId: string): boolean {
     const { moves = [] } = this.progress;
-    // A call may name several chats, and the platform does not say which one moved.
-    if (this.message.call || moves.length >= MOVES_MAX || chatId === this.message.to.chat_id) return false;
+    const { call, channel, to } = this.message;
+    const canMove = call ? adapterFor(channel).moveCall?.(call, chatId) : chatId !== to.chat_id;
+    if (!canMove || moves.length >= MOVES_MAX) return false;
     this.progress.moves = [...moves, chatId];
     this.message = this.steered();
     return true;
@@ -131,11 +145,14 @@ export class SendAttempt {
   private steered(): OutboundMessage {
     const { body } = this.job.parcel;
     const { moves, fallback, doom } = this.progress;
-    // A private reply may have deleted the placeholder already, so its apology takes the same way.
-    if (doom && body.content)
-      return { ...body, content: { text: body.apology, ephemeral: body.content.ephemeral } };
     const chat_id = moves?.at(-1);
-    if (!body.content || (chat_id === undefined && !fallback)) return body;
+    if (body.call) return chat_id === undefined ? body : movedCall(body, chat_id);
+    // A private reply may have deleted the placeholder already, so its apology takes the same way.
+    if (doom) {
+      const ephemeral = adapterFor(body.channel).asksPrivacy?.(body.content);
+      return { ...body, content: { text: body.apology, ephemeral } };
+    }
+    if (chat_id === undefined && !fallback) return body;
     // A message's id means nothing in the new chat.
     const to = chat_id === undefined ? body.to : { ...body.to, chat_id, message_id: undefined };
     return { ...body, to, content: fallback ? { template: fallback } : body.content };

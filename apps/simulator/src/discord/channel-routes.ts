@@ -24,8 +24,8 @@ export const CHANNEL_ROUTES: Record<string, Handler> = {
   'DELETE /channels/:chat/messages/:message/reactions/:emoji/@me': decoded(action('unreact', react)),
   'POST /channels/:chat/typing': action('typing', () => NO_CONTENT),
   'POST /users/@me/channels': action('openDirect', openDirect),
-  'PUT /guilds/:guild/members/:user/roles/:role': action('addRole', inGuild),
-  'DELETE /guilds/:guild/members/:user/roles/:role': action('removeRole', inGuild),
+  'PUT /guilds/:guild/members/:user/roles/:role': action('addRole', changeRole),
+  'DELETE /guilds/:guild/members/:user/roles/:role': action('removeRole', changeRole),
   'PUT /guilds/:guild/bans/:user': action('ban', inGuild),
 };
 
@@ -111,6 +111,10 @@ function openDirect(call: Call): ApiAnswer {
   const chat = call.bot.places.directChannel(recipient);
   call.bot.places.addChannel(chat, { recipient });
   return describeChannel({ ...call, params: { chat } });
+}
+
+function changeRole(call: Call): ApiAnswer {
+  return call.bot.limiter.onRoles(call.params.guild ?? '', call.request.arrivedAtMs, () => inGuild(call));
 }
 
 function inGuild({ bot, params }: Call): ApiAnswer {

@@ -7,6 +7,7 @@ const DEFAULT_LIMITS = {
   perSecond: 50,
   perChannelPer5Seconds: 5,
   perInteractionPer2Seconds: 5,
+  rolesPerGuildPer2Seconds: 5,
   identifiesPer5Seconds: 1,
 };
 const WHOLE_BOT = '';
@@ -24,6 +25,7 @@ export class DiscordLimiter {
   readonly #identifies: SlidingWindows;
   readonly #channels: Bucket;
   readonly #interactions: Bucket;
+  readonly #roles: Bucket;
 
   constructor(options: LimitOptions<DiscordLimits> | undefined) {
     const limits = resolveLimits(DEFAULT_LIMITS, options);
@@ -34,6 +36,7 @@ export class DiscordLimiter {
       id: '7f30b6d18ae2',
       windows: new SlidingWindows(limits.perInteractionPer2Seconds, 2000),
     };
+    this.#roles = { id: '2be95d03a6f1', windows: new SlidingWindows(limits.rolesPerGuildPer2Seconds, 2000) };
   }
 
   globally(nowMs: number, accept: () => ApiAnswer): ApiAnswer {
@@ -46,6 +49,11 @@ export class DiscordLimiter {
 
   inChannel(channel: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
     return this.globally(nowMs, () => through(this.#channels, channel, nowMs, accept));
+  }
+
+  /** Granting a role and taking it away share one bucket. */
+  onRoles(guild: string, nowMs: number, accept: () => ApiAnswer): ApiAnswer {
+    return through(this.#roles, guild, nowMs, accept);
   }
 
   takeIdentify(key: number, nowMs: number): boolean {

@@ -3,6 +3,7 @@ import type { CallPlan, SendLimits } from '../adapter.js';
 import { type Fields, hashOf, readFields } from '../shared/fields.js';
 import { type HttpCall, readHttpCall } from '../shared/http-call.js';
 import type { Refusal } from '../shared/refusal.js';
+import { buckets } from './buckets.js';
 import { confine } from './confinement.js';
 import { CALLBACK, isSnowflake } from './interaction.js';
 import { limits } from './limits.js';
@@ -39,14 +40,14 @@ function withoutMentions({ method, segments, body }: HttpCall): object | undefin
 }
 
 /** Discord counts by route and by the first id in it. Keys reach Redis and logs, so they hold no token. */
-function limitsOf(bot: DiscordBot, { method, segments }: HttpCall, target: Destination): SendLimits {
+function limitsOf(bot: DiscordBot, { method, segments, path }: HttpCall, target: Destination): SendLimits {
   const [root, majorId, ...rest] = segments;
   if (root === 'interactions' || (root === 'webhooks' && majorId === bot.application_id))
     return { bot: { key: 'interactions' }, route: { key: `route:token:${hashOf(rest[0])}` } };
   const ofChat = limits(bot, target);
   if (method === 'POST' && root === 'channels' && rest.join('/') === 'messages') return ofChat;
-  const route = rest.map((part, index) => (isSnowflake(part) || rest[index - 1] === 'reactions' ? '' : part));
-  return { bot: ofChat.bot, route: { key: `route:${hashOf(method, root, majorId, route)}` } };
+  const { route, major } = buckets.placeOf({ method, path });
+  return { bot: ofChat.bot, route: { key: `route:${route}:${major}` } };
 }
 
 function targetOf({ segments: [root = '', id = ''] }: HttpCall): Destination {

@@ -1,8 +1,9 @@
 import { isRecord } from '#contracts';
-import type { Headers, PlatformResponse, SendContext, SendOutcome } from '../adapter.js';
+import type { PlatformResponse, SendContext, SendOutcome } from '../adapter.js';
 import { backoffMs, DEFAULT_BACKOFF, readDelayMs } from '../shared/delays.js';
 import { isSuccess, toFailure, verdictOfStatus } from '../shared/failures.js';
 import { readFields, readHeader, readId, readString } from '../shared/fields.js';
+import { restMsOf } from './buckets.js';
 import {
   INTERACTION_EXPIRED,
   THROTTLE_CODES,
@@ -20,12 +21,6 @@ const DEFER_RACE_AGE_MS_MAX = 13_000;
 const SKEWED_AGE_MS_MAX = 60_000;
 /** A ban lasts an hour or more and seldom says so. */
 const CLOUDFLARE_BACKOFF = { firstMs: 60_000, factor: 2, maxMs: 3_600_000 };
-
-function restMsOf(headers: Headers): number | undefined {
-  return readHeader(headers, 'x-ratelimit-remaining') === '0'
-    ? readDelayMs(readHeader(headers, 'x-ratelimit-reset-after'))
-    : undefined;
-}
 
 function toThrottle({ headers, body }: PlatformResponse, throttles: number): SendOutcome {
   const namedMs =

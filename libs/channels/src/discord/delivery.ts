@@ -1,4 +1,4 @@
-import type { DiscordBot, OutboundReply } from '#contracts';
+import type { DiscordBot, OutboundReply, Reply } from '#contracts';
 import type { Concession, PlatformRequest } from '../adapter.js';
 import { hashOf } from '../shared/fields.js';
 import { asForm } from '../shared/files.js';
@@ -12,8 +12,8 @@ const NONCE_LENGTH_MAX = 25;
 /** What only a new message in a channel takes. */
 const CHANNEL_ONLY = { nonce: undefined, enforce_nonce: undefined, message_reference: undefined };
 
-export function asksPrivacy({ content }: OutboundReply, { native }: CleanReply): boolean {
-  return content.ephemeral === true || (flagsOf(native) & FLAG.ephemeral) !== 0;
+export function asksPrivacy({ ephemeral, native }: Reply): boolean {
+  return ephemeral === true || (flagsOf(native?.discord) & FLAG.ephemeral) !== 0;
 }
 
 function withFiles(request: PlatformRequest, { files }: Draft): PlatformRequest {
@@ -70,7 +70,7 @@ export function toInteraction(
 ): PlatformRequest[] {
   const [first] = drafts;
   if (first === undefined) return [];
-  const isPrivate = interaction.ephemeral === true || asksPrivacy(message, reply);
+  const isPrivate = interaction.ephemeral === true || asksPrivacy(message.content);
   const { edit } = reply.targets;
   // An edit is seen by whoever sees its target, so a private reply edits only what is known to be private.
   const edits =

@@ -1,7 +1,9 @@
 import type { DiscordBot } from '#contracts';
 import type { ChannelAdapter } from '../adapter.js';
+import { buckets } from './buckets.js';
 import { planCall } from './calls.js';
 import { classify, isInvalidRequest } from './classify.js';
+import { asksPrivacy } from './delivery.js';
 import { hasExpired, replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
 import { observe } from './observe.js';
@@ -20,11 +22,13 @@ export const discordAdapter: ChannelAdapter<DiscordBot> = {
   classify,
   limits,
   planCall,
+  asksPrivacy,
   observe,
   typingEveryMs: 9000,
   queryOf,
   dismissalOf,
   hasExpired,
   isInvalidRequest,
+  buckets,
   sharing,
 };

@@ -67,7 +67,7 @@ export function render(
   if (!actions.ok) return actions;
 
   const drafts = toDrafts(message, reply);
-  if (!to.interaction && drafts.length > 0 && asksPrivacy(message, reply))
+  if (!to.interaction && drafts.length > 0 && asksPrivacy(content))
     return refuse('cannot_be_private', 'Discord shows a message privately only in answer to an interaction');
   const messages = to.interaction
     ? toInteraction(bot, message, to.interaction, reply, drafts)

@@ -35,10 +35,12 @@ function mayMention(user: string, mentions: Reply['mentions']): boolean {
 
 /** Telegram finds `@name` by itself and notifies that member, but does not look inside code or links. */
 function muteUsernames({ text, spans }: RichText): RichText {
-  const opaque = spans.filter(({ kind }) => kind === 'code' || kind === 'pre' || kind === 'link');
+  const opaque = new Uint8Array(text.length);
+  for (const { kind, start, end } of spans)
+    if (kind === 'code' || kind === 'pre' || kind === 'link') opaque.fill(1, start, end);
   const muted = [...text.matchAll(USERNAME)]
     .map(({ index, 0: name }): Span => ({ kind: 'code', start: index, end: index + name.length }))
-    .filter(({ start, end }) => !opaque.some((span) => span.start < end && span.end > start));
+    .filter(({ start, end }) => !opaque.subarray(start, end).includes(1));
   if (muted.length <= ENTITIES_MAX / 2)
     return { text, spans: [...spans, ...muted].sort((a, b) => a.start - b.start) };
 

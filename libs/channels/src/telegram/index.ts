@@ -4,6 +4,7 @@ import { planCall } from './calls.js';
 import { classify } from './classify.js';
 import { replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
+import { moveCall } from './move-call.js';
 import { mayHaveAlias, observe } from './observe.js';
 import { queryOf } from './queries.js';
 import { receive } from './receive.js';
@@ -19,6 +20,7 @@ export const telegramAdapter: ChannelAdapter<TelegramBot> = {
   classify,
   limits,
   planCall,
+  moveCall,
   observe,
   typingEveryMs: 4500,
   queryOf,

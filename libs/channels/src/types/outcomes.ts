@@ -1,4 +1,5 @@
 import type { Cause, OutboundMessage } from '#contracts';
+import type { Backoff } from '../shared/delays.js';
 import type { Headers } from './receiving.js';
 import type { Concession, PlatformRequest } from './sending.js';
 
@@ -50,13 +51,41 @@ export type SendOutcome =
   /** Not sent: nothing from these credentials will be, until someone mends them. `mayBeRoute`: or only not this call. */
   | ({ kind: 'unauthorized'; mayBeRoute?: boolean } & Cause);
 
+/** A refusal for being too quick that names no delay. */
+export interface Throttle {
+  scope: 'bot' | 'route';
+  backoff: Backoff;
+  /** The account's rate is lower than Relevo thought. */
+  slows?: boolean;
+}
+
 /** A platform's word on a message after it took it. */
 export interface Report {
   platformMessageId: string;
   /** Relevo's id, where the platform passed it back. */
   messageId?: string;
   status: 'sent' | 'failed' | 'delivered' | 'read' | undefined;
-  rejection?: Rejection & { slows?: boolean };
+  rejection?: Rejection;
+  /** Later messages must wait. */
+  throttle?: Throttle;
+  /** Nothing from this account will arrive until someone mends it. */
+  suspends?: boolean;
+}
+
+/** What an answer says of the bucket that its request was counted in. */
+export interface BucketReading {
+  id: string;
+  /** Only the first answer from a full bucket shows how long it takes to fill. */
+  size?: { limit: number; windowMs: number };
+  /** It is empty for this long. */
+  restMs?: number;
+}
+
+/** For a platform that names its limits in its answers. Several routes may share a bucket. */
+export interface Buckets {
+  /** Each `major` has buckets of its own. Neither name holds a secret. */
+  placeOf(request: Pick<PlatformRequest, 'method' | 'path'>): { route: string; major: string };
+  read(response: PlatformResponse): BucketReading | undefined;
 }
 
 export interface SendContext {

@@ -1,12 +1,6 @@
-import { type Backoff, DEFAULT_BACKOFF } from '../shared/delays.js';
+import type { Throttle } from '../adapter.js';
+import { DEFAULT_BACKOFF } from '../shared/delays.js';
 import { byCode, type Verdict } from '../shared/failures.js';
-
-export interface Throttle {
-  scope: 'bot' | 'route';
-  backoff: Backoff;
-  /** The number's rate is lower than Relevo thought. */
-  slows?: boolean;
-}
 
 export const NUMBER_THROTTLE: Throttle = { scope: 'bot', backoff: DEFAULT_BACKOFF, slows: true };
 

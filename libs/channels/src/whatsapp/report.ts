@@ -1,5 +1,6 @@
 import type { BotEvent } from '#contracts';
-import type { Report } from '../adapter.js';
+import type { Report, Throttle } from '../adapter.js';
+import { DEFAULT_BACKOFF } from '../shared/delays.js';
 import { detailOf } from '../shared/failures.js';
 import { type Fields, readFields, readId, readList, readString } from '../shared/fields.js';
 import { THROTTLES, VERDICTS } from './errors.js';
@@ -14,20 +15,29 @@ const STATUSES = new Map<string, Report['status']>([
   ['played', 'read'],
 ]);
 
-/** Whatever the code would mean in an answer, this message has ended. */
-function rejectionOf({ code, title, error_data }: Fields): Report['rejection'] {
+const OUTAGE: Throttle = { scope: 'bot', backoff: DEFAULT_BACKOFF };
+
+/** This message has ended, whatever the code. For those after it, the code means what it would in an answer. */
+function readFailure({
+  code,
+  title,
+  error_data,
+}: Fields): Pick<Report, 'rejection' | 'throttle' | 'suspends'> {
   const verdict = VERDICTS.get(code);
   return {
-    kind: 'rejected',
-    reason: verdict?.[1] ?? (THROTTLES.has(code) ? 'throttled' : 'delivery_failed'),
-    detail: detailOf(
-      'WhatsApp took the message and then failed it',
-      readId(code) && `code ${readId(code)}`,
-      title,
-      readFields(error_data).details,
-    ),
-    consequence: verdict?.[0] === 'rejected' ? verdict[2] : undefined,
-    slows: THROTTLES.get(code)?.slows,
+    rejection: {
+      kind: 'rejected',
+      reason: verdict?.[1] ?? (THROTTLES.has(code) ? 'throttled' : 'delivery_failed'),
+      detail: detailOf(
+        'WhatsApp took the message and then failed it',
+        readId(code) && `code ${readId(code)}`,
+        title,
+        readFields(error_data).details,
+      ),
+      consequence: verdict?.[0] === 'rejected' ? verdict[2] : undefined,
+    },
+    throttle: verdict?.[0] === 'failed' ? OUTAGE : THROTTLES.get(code),
+    suspends: verdict?.[0] === 'unauthorized',
   };
 }
 
@@ -39,6 +49,6 @@ export function readReport({ message_id, platform_type, raw }: BotEvent): Report
     platformMessageId: message_id,
     messageId: UUID.exec(readString(biz_opaque_callback_data) ?? '')?.[0],
     status,
-    rejection: status === 'failed' ? rejectionOf(readFields(readList(errors)[0])) : undefined,
+    ...(status === 'failed' && readFailure(readFields(readList(errors)[0]))),
   };
 }

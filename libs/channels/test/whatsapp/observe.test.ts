@@ -66,3 +66,30 @@ it.each([
   const event = whatsApp.event(batch([change({ statuses: [deliveryStatus(fields)] })]));
   expect(whatsApp.adapter.readReport(event)).toMatchObject({ platformMessageId: 'wamid.9', ...report });
 });
+
+it.each([
+  [
+    [0, 190, 3, 10, 200, 299, 131005, 368, 131031, 131048, 131064, 33, 131037, 131042, 131045, 133010],
+    [true],
+  ],
+  [
+    [130429, 4, 80007],
+    [false, 'bot', true],
+  ],
+  [
+    [2, 131057, 133004],
+    [false, 'bot'],
+  ],
+  [[131056], [false, 'route']],
+  [[1, 131000, 131026, 131047, 131049, 131050, 131053, 132015, 999], [false]],
+])('reads in the codes %j what follows for later messages', (codes, [suspends, scope, slows]) => {
+  for (const code of codes) {
+    const statuses = [deliveryStatus({ status: 'failed', errors: [{ code }] })];
+    const report = whatsApp.adapter.readReport(whatsApp.event(batch([change({ statuses })])));
+    expect([report.suspends, report.throttle?.scope, report.throttle?.slows], `${code}`).toEqual([
+      suspends,
+      scope,
+      slows,
+    ]);
+  }
+});

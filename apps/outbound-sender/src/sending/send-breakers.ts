@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { type Breaker, Breakers, type Obstacle } from '#lanes';
+import { createLog } from '#telemetry';
+import { Suspension } from './suspension.js';
+
+const log = createLog('outbound-sender');
+
+/** What closes a bot's gate on this replica: the platform's answers, or what it reports of messages that it took. */
+@Injectable()
+export class SendBreakers {
+  private readonly answered = new Breakers('outbound-sender');
+  /** Gates whose latest failed answer was a refusal of their credentials. */
+  private readonly refused = new Set<string>();
+  private readonly reported = new Map<string, { suspension: Suspension; tenant_id: string }>();
+
+  /** The one that decides now. */
+  find(gate: string): Pick<Breaker, 'admit' | 'noteStart'> | undefined {
+    const breaker = this.answered.find(gate);
+    return breaker?.isOpen ? breaker : this.suspensionAt(gate);
+  }
+
+  obstacleAt(gate: string): Obstacle | undefined {
+    const outage = this.answered.obstacleAt(gate);
+    if (outage) return { ...outage, isSuspension: this.refused.has(gate) };
+    const reason = this.suspensionAt(gate)?.reason;
+    const detail = 'the platform takes its messages and then fails them';
+    return reason === undefined
+      ? undefined
+      : { kind: 'recovery', cause: { reason, detail }, isSuspension: true };
+  }
+
+  /** `hasTakenMessage`: the platform may yet report on it. */
+  noteAlive(gate: string, hasTakenMessage = false): void {
+    this.answered.find(gate)?.noteAlive();
+    if (hasTakenMessage) this.suspensionAt(gate)?.noteTaken();
+  }
+
+  /** Returns the breaker that is to judge the failure. */
+  noteFailure(gate: string, tenantId: string, isOfCredentials: boolean): Breaker {
+    if (isOfCredentials) this.refused.add(gate);
+    else this.refused.delete(gate);
+    return this.answered.at(gate, tenantId);
+  }
+
+  suspend(gate: string, tenant_id: string, reason: string): void {
+    const suspension = this.suspensionAt(gate);
+    if (suspension) return suspension.noteReport(reason);
+    this.reported.set(gate, { suspension: new Suspension(reason), tenant_id });
+    log.warn('a breaker opened; its work waits', { tenant_id, gate, reason });
+  }
+
+  /** A change of configuration may be the cure. */
+  probeAllNow(): void {
+    this.answered.probeAllNow();
+    for (const { suspension } of this.reported.values()) suspension.probeNow();
+  }
+
+  private suspensionAt(gate: string): Suspension | undefined {
+    const { suspension, tenant_id } = this.reported.get(gate) ?? {};
+    if (!suspension?.isOver) return suspension;
+    this.reported.delete(gate);
+    log.info('a breaker closed', { tenant_id, gate });
+    return undefined;
+  }
+}
