@@ -104,11 +104,14 @@ export class History {
 
   private recordOf({ accepted_at, ended_at, ending, head, ...job }: Omit<Row, 'cursor'>): JobRecord {
     const times = { accepted_at: accepted_at.toISOString(), ended_at: ended_at?.toISOString() ?? null };
-    const outcome = ending === null ? head && this.waitingOf(job.id, head) : (JSON.parse(ending) as Ending);
+    const outcome = ending === null ? head && this.waitingOf(job, head) : (JSON.parse(ending) as Ending);
     return { ...job, status: 'queued', errors: [], ...outcome, ...times };
   }
 
-  private waitingOf(id: string, head: Head): Pick<JobRecord, 'waiting' | 'errors'> {
+  private waitingOf(
+    { id, tenant_id }: Pick<Row, 'id' | 'tenant_id'>,
+    head: Head,
+  ): Pick<JobRecord, 'waiting' | 'errors'> {
     const { gate, is_held, is_due: isDue, due_at_ms } = head;
     const { failures = [], wait } = JSON.parse(head.progress ?? '{}') as Partial<StoredProgress>;
     const isFirst = head.id === id;
@@ -117,7 +120,9 @@ export class History {
     if (is_held) return { waiting: { for: 'answer', ...place }, errors };
 
     // A lane that is not due and has no wait of its own rests after its last job, as a chat does between sends.
-    const obstacle = isDue ? this.gates?.obstacleAt?.(gate) : (wait ?? { kind: 'rate limit' as const });
+    const obstacle = isDue
+      ? this.gates?.obstacleAt?.(gate, tenant_id)
+      : (wait ?? { kind: 'rate limit' as const });
     const due_at = isDue ? undefined : new Date(due_at_ms).toISOString();
     const cause = wait?.cause ?? obstacle?.cause;
     return { waiting: { for: obstacle?.kind ?? 'turn', ...place, due_at, ...cause }, errors };
