@@ -1,4 +1,5 @@
 import {
+  type Bot,
   type Configuration,
   type Handler,
   isRecord,
@@ -53,5 +54,21 @@ export function resolveTenants({ tenants, profiles, handlers }: Configuration): 
       withEndpoint(route, handlersById, index >= tenant.routes.length),
     );
     return { ...whole, routes };
+  });
+}
+
+/** Each bot as the services follow it: a business account can be shared through bots that know nothing of each other. */
+export function resolveBots({ bots }: Configuration): Bot[] {
+  const tenantsByAccount = new Map<string, Set<string>>();
+  for (const bot of bots) {
+    if (bot.channel !== 'whatsapp') continue;
+    for (const { business_account_id: id, tenant = bot.tenant } of bot.numbers)
+      if (id !== undefined)
+        tenantsByAccount.set(id, (tenantsByAccount.get(id) ?? new Set<string>()).add(tenant));
+  }
+  return bots.map((bot) => {
+    if (bot.channel !== 'whatsapp') return bot;
+    const ids = new Set(bot.numbers.map(({ business_account_id = '' }) => business_account_id));
+    return { ...bot, sharedAccountIds: [...ids].filter((id) => (tenantsByAccount.get(id)?.size ?? 0) > 1) };
   });
 }

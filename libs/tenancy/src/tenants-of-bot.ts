@@ -16,3 +16,8 @@ export function tenantsOfBot(bot: Bot): { tenantId: string; path: Path }[] {
 export function mayUseBot(tenantId: string, bot: Bot): boolean {
   return bot.tenant === tenantId || tenantsOfBot(bot).some((named) => named.tenantId === tenantId);
 }
+
+/** Whether the bot is this tenant's and serves no other. */
+export function isSoleUser(tenantId: string, bot: Bot): boolean {
+  return tenantsOfBot(bot).every((named) => named.tenantId === tenantId);
+}

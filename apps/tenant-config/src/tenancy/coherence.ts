@@ -1,6 +1,11 @@
-import { type Configuration, type Problem, quote, suggest } from '#contracts';
-import { tenantsOfBot } from '#tenancy';
+import { type Configuration, NO_CONFIGURATION, type Problem, quote, suggest, type Tenant } from '#contracts';
+import { inherit, mayUseBot, tenantsOfBot } from '#tenancy';
+import { clashesBetween } from './claims.js';
 import { hiddenRoutesOf } from './hidden-routes.js';
+import { inheritanceProblemsIn } from './inheritance.js';
+
+/** One mistake in a profile is a problem for each of its tenants. */
+const PROBLEMS_MAX = 50;
 
 function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
   const ids = new Set(tenants.map(({ id }) => id));
@@ -14,30 +19,66 @@ function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
   );
 }
 
-/** A route that names a bot which does not exist is probably misspelt, but the bot may be added later. */
-function unknownBotsIn(given: Configuration, next: Configuration): Problem[] {
-  const ids = new Set(next.bots.map(({ id }) => id));
-  return given.tenants.flatMap(({ routes }, tenant) =>
-    routes.flatMap(({ when }, route) =>
-      (when?.bot ?? [])
-        .filter((id) => !ids.has(id))
-        .map((id) => ({
-          path: ['tenants', tenant, 'routes', route, 'when', 'bot'],
-          message: `there is no bot ${quote(id)}${suggest(id, [...ids])}`,
-        })),
-    ),
+/** A route that names a bot which the tenant does not have is probably misspelt, but the bot may be added later. */
+function unknownBotsOf({ id: tenantId, routes }: Tenant, { bots }: Configuration): Problem[] {
+  if (routes.every(({ when }) => !when?.bot)) return [];
+  // Its own only, so that neither a warning nor the lack of one tells of another's.
+  const ids = bots.filter((bot) => mayUseBot(tenantId, bot)).map(({ id }) => id);
+  return routes.flatMap(({ when }, route) =>
+    (when?.bot ?? [])
+      .filter((id) => !ids.includes(id))
+      .map((id) => ({
+        path: ['routes', route, 'when', 'bot'],
+        message: `there is no bot ${quote(id)} for this tenant${suggest(id, ids)}`,
+      })),
   );
 }
 
-/** Why a configuration cannot be stored, though each of its items is valid by itself. */
-export function problemsIn(next: Configuration): Problem[] {
-  return unknownTenantsIn(next);
+/** A tenant that overrides one of its profile's routes means to. One that hides them all may not. */
+function hiddenProfileOf(tenant: Tenant, { profiles }: Configuration): Problem[] {
+  const profile = profiles.find(({ id }) => id === tenant.extends);
+  if (!profile?.routes.length || tenant.routes.length === 0) return [];
+  const hidden = hiddenRoutesOf(inherit(tenant, profile)).length - hiddenRoutesOf(tenant).length;
+  return hidden === profile.routes.length
+    ? [{ path: ['routes'], message: "come before the profile's routes, and leave nothing for them to match" }]
+    : [];
+}
+
+function within(list: string, index: number, problems: Problem[]): Problem[] {
+  return problems.map(({ path, message }) => ({ path: [list, index, ...path], message }));
+}
+
+/**
+ * Why a configuration cannot be stored, though each of its items is valid by itself. These name other tenants
+ * and their bots, so `refuseOverreach` comes first: it lets no edit by a key get as far as that.
+ */
+export function problemsIn(next: Configuration, current = NO_CONFIGURATION): Problem[] {
+  const clashes = clashesBetween(current, next).map(({ path, noun, holder }) => ({
+    path,
+    message: `the bot ${quote(holder.id)} has that ${noun} already`,
+  }));
+  return [...unknownTenantsIn(next), ...clashes, ...inheritanceProblemsIn(next, current)].slice(
+    0,
+    PROBLEMS_MAX,
+  );
 }
 
 /** What is probably a mistake in the items that were given. */
 export function warningsOn(given: Configuration, next: Configuration): Problem[] {
-  const hidden = given.tenants.flatMap((tenant, index) =>
-    hiddenRoutesOf(tenant).map(({ path, message }) => ({ path: ['tenants', index, ...path], message })),
-  );
-  return [...hidden, ...unknownBotsIn(given, next)];
+  const tenantIds = new Set(next.tenants.map(({ id }) => id));
+  return [
+    ...given.tenants.flatMap((tenant, index) =>
+      within('tenants', index, [
+        ...hiddenRoutesOf(tenant),
+        ...hiddenProfileOf(tenant, next),
+        ...unknownBotsOf(tenant, next),
+      ]),
+    ),
+    ...given.profiles.flatMap((profile, index) => within('profiles', index, hiddenRoutesOf(profile))),
+    ...given.handlers.flatMap(({ tenants = [] }, index) =>
+      tenants
+        .filter((id) => !tenantIds.has(id))
+        .map((id) => ({ path: ['handlers', index, 'tenants'], message: `there is no tenant ${quote(id)}` })),
+    ),
+  ];
 }

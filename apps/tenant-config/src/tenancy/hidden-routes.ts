@@ -32,7 +32,7 @@ function covers(earlier: Condition = {}, later: Condition = {}): boolean {
 }
 
 /** A warning for each route that can never run. Paths start at the tenant. */
-export function hiddenRoutesOf({ routes }: Tenant): Problem[] {
+export function hiddenRoutesOf({ routes }: Pick<Tenant, 'routes'>): Problem[] {
   return routes.flatMap(({ when }, index) => {
     const hider = routes.slice(0, index).findIndex((earlier) => covers(earlier.when, when));
     return hider < 0

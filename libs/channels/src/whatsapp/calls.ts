@@ -35,7 +35,7 @@ function numberFor(
 ): OwnedNumber | undefined {
   const own = numbersOfTenant(bot, tenantId);
   const number = own.find(({ phone_number_id }) => phone_number_id === objectId);
-  if (number) return number;
+  if (number || bot.sharedAccountIds?.includes(objectId ?? '')) return number;
   const isInAccount = ({ business_account_id }: Partial<OwnedNumber>): boolean =>
     business_account_id === objectId;
   const inAccount = own.filter(isInAccount);

@@ -139,7 +139,10 @@ const whatsAppBotSchema = closedObject({
   window: oneOf(['track', 'ignore']).optional(),
   numbers: unique(listOf(numberSchema, ATTACHMENTS_PER_BOT_MAX), 'phone_number_id').default([]),
 }).superRefine(checkOverlap('previous_app_secret'));
-export type WhatsAppBot = z.infer<typeof whatsAppBotSchema>;
+export type WhatsAppBot = z.infer<typeof whatsAppBotSchema> & {
+  /** Set by resolving: those of its business accounts in which several tenants have numbers, on any bot. */
+  sharedAccountIds?: string[];
+};
 
 function explainChannel(bot: unknown): string {
   const hint = isRecord(bot) && typeof bot.channel === 'string' ? suggest(bot.channel, CHANNELS) : '';
@@ -161,5 +164,5 @@ export const botSchema = mapOf(
     channel: typeof bot.channel === 'string' ? bot.channel.trim().toLowerCase() : bot.channel,
   }),
 );
-export type Bot = z.infer<typeof botSchema>;
+export type Bot = TelegramBot | DiscordBot | WhatsAppBot;
 export type BotOf<C extends Channel> = Extract<Bot, { channel: C }>;
