@@ -40,15 +40,16 @@ describe.concurrent('a call to a Telegram group that has become a supergroup', (
 });
 
 it.concurrent.each([
-  ['sendDice', 'sent'],
-  ['sendPoll', 'failed'],
-])("does not rest a chat's lane after %s has %s in another chat", async (method, status) => {
-  const slow = { ...NO_LIMITS, per_chat_per_second: 0.001 };
-  const bot = await context.relevo.addBot('telegram', { bot: { limits: slow } });
-  await callEnds(bot, { chat_id: user, method, params: { chat_id: 7 } }, status);
-  expect(await ends(bot, { text: 'next' }, 'sent')).toMatchObject({
-    platform_message_ids: [bot.sentTo(user)[0].messageId],
-  });
+  ['sent', 'sendDice'],
+  ['refused', 'sendPoll'],
+])("does not rest a chat's lane after a call to another chat was %s", async (_, method) => {
+  const calls = [
+    { method, params: { chat_id: 7 } },
+    { method: 'sendMessage', params: { chat_id: user, text: 'next' } },
+  ];
+  const limits = { ...NO_LIMITS, per_chat_per_second: 0.001 };
+  const { bot } = await handledBot(context.relevo, 'telegram', () => ({ calls }), { bot: { limits } });
+  expect(await ask(bot, { user, text: 'go' })).toBe('next');
 });
 
 it.concurrent('refunds a Telegram payment by the id in its event', async () => {
