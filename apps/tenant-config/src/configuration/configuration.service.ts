@@ -14,7 +14,7 @@ import type { ItemChange } from './difference.js';
 import { type Change, type Edited, type EditOptions, Editor, type Guard } from './editor.js';
 import { HistoryRepository, type Span } from './history.repository.js';
 import { readDocument } from './kept-secrets.js';
-import { findItem, itemsOf, keyOf, without } from './kinds.js';
+import { byKind, findItem, itemsOf, keyOf, without } from './kinds.js';
 import { keepNamedSecrets, merge, overlay } from './merge.js';
 import { partOf, withPart } from './own-part.js';
 import { requireVersion } from './preconditions.js';
@@ -66,7 +66,8 @@ export class ConfigurationService {
     let [given, exportedAt]: [Configuration, number?] = [NO_CONFIGURATION];
     const change: Change = (current) => {
       const own = partOf(current, caller.tenantId);
-      ({ version: exportedAt, ...given } = readDocument(document, own));
+      const file = readDocument(document, own);
+      [given, exportedAt] = [byKind((kind) => itemsOf(file, kind)), file.version];
       return withPart(current, caller.tenantId, prune ? given : merge(own, given));
     };
     const check: EditOptions['check'] = async (changes, span) => {

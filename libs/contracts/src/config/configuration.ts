@@ -5,6 +5,8 @@ import { type Handler, handlerSchema } from './handler.js';
 import { type Profile, profileSchema } from './profile.js';
 import { type Tenant, tenantSchema } from './tenant.js';
 
+export { type JsonSchema, jsonSchemaOf } from '../json-schema.js';
+
 const ITEMS_MAX = 10_000;
 
 /** The largest that Postgres's `int` holds. */
@@ -18,6 +20,8 @@ export const configurationSchema = section({
   handlers: unique(listOf(handlerSchema, ITEMS_MAX), 'id').default([]),
   /** The version that the file was exported from. */
   version: wholeNumber(0, VERSION_MAX).optional(),
+  /** For editors. */
+  $schema: z.string().optional(),
 });
 
 export interface Configuration {
