@@ -47,6 +47,13 @@ export class TemplateAccounts {
     );
   }
 
+  /** Through another bot, where that tenant is a steward too. */
+  isSharedElsewhere({ bot, id }: BusinessAccount, tenantId: string): boolean {
+    return this.matching({ business_account_id: id }).some(
+      ({ account }) => account.bot.id !== bot.id && account.numbers.some(({ tenant }) => tenant !== tenantId),
+    );
+  }
+
   private matching({ tenant_id, bot_id, business_account_id }: AccountChoice): ReachedAccount[] {
     return [...this.config.bots]
       .filter(({ id }) => id === (bot_id ?? id))

@@ -75,16 +75,16 @@ export class TemplatesService {
   ): Promise<void> {
     const template = await this.get(tenantId, id);
     const { tenant_id, bot_id, business_account_id, name, language, platform_id } = template;
-    if (tenant_id !== (tenantId ?? tenant_id))
-      throw new Refusal(
-        'forbidden',
-        "the template is shared by its business account, and is not this tenant's to delete",
-      );
     const { account, access } = await this.accounts.theOne({
       tenant_id: tenantId,
       bot_id,
       business_account_id,
     });
+    if (tenantId !== undefined && (tenant_id !== tenantId || (await this.isNobodys(account, name, tenantId))))
+      throw new Refusal(
+        'forbidden',
+        "the template is shared by its business account, and is not this tenant's to delete",
+      );
     const said = await this.tell(
       account,
       deleteTemplate(account.bot, access, name, allLanguages ? undefined : platform_id),
@@ -124,6 +124,13 @@ export class TemplatesService {
     return said;
   }
 
+  /** What was made outside Relevo, in an account with several stewards, is none of theirs. */
+  private async isNobodys(account: BusinessAccount, name: string, tenantId: string): Promise<boolean> {
+    return (
+      this.accounts.isSharedElsewhere(account, tenantId) && !(await this.authors.authorOf(account.id, name))
+    );
+  }
+
   /** A name that was made outside Relevo stays the account's. */
   private async claimName(
     account: BusinessAccount,
@@ -139,7 +146,7 @@ export class TemplatesService {
     if (namesakes.length === 0 && (await this.authors.claim(account.id, name, tenant_id))) return;
 
     const owner = namesakes[0]?.tenant_id ?? (await this.authors.authorOf(account.id, name));
-    if (owner !== tenant_id)
+    if (owner !== tenant_id || (await this.isNobodys(account, name, tenant_id)))
       throw new Refusal(
         'conflict',
         `the name ${quote(name)} is taken in this business account; choose another`,
