@@ -1,81 +1,61 @@
-import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
-import { z } from 'zod';
-import {
-  type ApplyReport,
-  type Bot,
-  type BotCheck,
-  botSchema,
-  closedObject,
-  NO_CONFIGURATION,
-  nameSchema,
-} from '#contracts';
-import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
-import { mapBotSecrets } from '#tenancy';
+import { Controller } from '@nestjs/common';
+import { type ApplyReport, type BotCheck, botsApi, type Page } from '#contracts';
+import { pageOf, Refusal, type RequestTo, Serves } from '#service';
 import { BotChecks } from '../checks/bot-checks.js';
-import { BotStatus } from '../checks/bot-status.js';
-import { ConfigurationRepository } from '../configuration/configuration.repository.js';
+import { withoutStatus } from '../checks/bot-status.js';
 import { ConfigurationService } from '../configuration/configuration.service.js';
-import { documentAt, found, omitSecret, type PageQuery, pageQueryShape } from './resources.js';
+import { etagOf } from '../configuration/preconditions.js';
+import { BotViews, seesWhole } from './bot-views.js';
 
-const listQuerySchema = closedObject({ ...pageQueryShape, tenant_id: nameSchema.optional() });
+type Api = typeof botsApi;
 
-function show(bot: Bot): Bot {
-  return mapBotSecrets(bot, omitSecret);
-}
-
-@ApiController('bots')
+@Controller()
 export class BotsController {
   constructor(
     private readonly configuration: ConfigurationService,
-    private readonly repository: ConfigurationRepository,
-    private readonly status: BotStatus,
+    private readonly views: BotViews,
     private readonly checks: BotChecks,
   ) {}
 
-  @Get()
-  async list(
-    @CheckedQuery(listQuerySchema) query: PageQuery & { tenant_id?: string },
-  ): Promise<Page<object>> {
-    const bots = await this.repository.bots({
-      tenantId: query.tenant_id,
-      after: query.cursor,
-      take: query.limit + 1,
-    });
-    return pageOf(bots, query.limit, ({ id }) => id, show);
-  }
-
-  @Get(':id')
-  async get(@IdParam(nameSchema) id: string): Promise<object> {
-    return this.status.addTo(show(found(await this.repository.bots({ id }), 'bot')));
-  }
-
-  @Post(':id/check')
-  @HttpCode(200)
-  check(@IdParam(nameSchema) id: string): Promise<BotCheck> {
-    return this.checks.check(id);
-  }
-
-  @Post()
-  create(@JsonBody(botSchema) bot: Bot): Promise<ApplyReport> {
-    return this.configuration.put(
-      'bot',
-      { ...NO_CONFIGURATION, tenants: [], bots: [bot] },
-      { mustBeNew: true },
+  @Serves(botsApi.list)
+  async list({ caller, query: { tenant_id, cursor, limit } }: RequestTo<Api['list']>): Promise<Page<object>> {
+    const bots = await this.views.list(caller, { tenantId: tenant_id, after: cursor, take: limit + 1 });
+    return pageOf(
+      bots,
+      limit,
+      ({ id }) => id,
+      (bot) => this.views.show(caller, bot),
     );
   }
 
-  @Put(':id')
-  replace(@IdParam(z.string()) id: string, @JsonBody(z.unknown()) body: unknown): Promise<ApplyReport> {
-    return this.configuration.put('bot', {
-      ...NO_CONFIGURATION,
-      tenants: [],
-      bots: [documentAt(id, body, botSchema)],
-    });
+  @Serves(botsApi.get)
+  async get({ caller, params, reply }: RequestTo<Api['get']>): Promise<object> {
+    const bot = await this.views.get(caller, params.id);
+    // A shared bot's would tell one tenant when the others' guilds change.
+    if (seesWhole(caller, bot)) void reply.header('etag', etagOf(bot));
+    return this.views.showWithStatus(caller, bot);
   }
 
-  @Delete(':id')
-  @HttpCode(204)
-  remove(@IdParam(nameSchema) id: string): Promise<void> {
-    return this.configuration.remove('bot', id);
+  @Serves(botsApi.check)
+  async check({ caller, params }: RequestTo<Api['check']>): Promise<BotCheck> {
+    // Its findings name every guild and number, and its calls spend limits that are everyone's.
+    if (!seesWhole(caller, await this.views.get(caller, params.id)))
+      throw new Refusal('forbidden', 'only the operator may check a shared bot');
+    return this.checks.check(params.id);
+  }
+
+  @Serves(botsApi.create)
+  create({ caller, body }: RequestTo<Api['create']>): Promise<ApplyReport> {
+    return this.configuration.put(caller, 'bot', withoutStatus(body), { mustBeNew: true });
+  }
+
+  @Serves(botsApi.replace)
+  replace({ caller, params: { id }, body, headers }: RequestTo<Api['replace']>): Promise<ApplyReport> {
+    return this.configuration.put(caller, 'bot', withoutStatus(body), { id, ifMatch: headers['if-match'] });
+  }
+
+  @Serves(botsApi.remove)
+  remove({ caller, params, headers }: RequestTo<Api['remove']>): Promise<void> {
+    return this.configuration.remove(caller, 'bot', params.id, { ifMatch: headers['if-match'] });
   }
 }

@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import { adapterFor } from '#channels';
 import { type Bot, type Configuration, jsonBytes, type Tenant } from '#contracts';
 import { type Caller, Refusal } from '#service';
 import { isSoleUser, mayUseBot } from '#tenancy';
+import { changesBetween, isChange, type ItemChange } from '../configuration/difference.js';
 import { clashesBetween } from './claims.js';
 
 /** What a tenant's key may bring its tenant up to. Every service holds the whole configuration in memory. */
@@ -31,31 +31,16 @@ function forbid(reason: string): never {
   throw new Refusal('forbidden', reason);
 }
 
-/** Through JSON, as when it is stored, so that an undefined value is the same as none. */
-function isSame(a: unknown, b: unknown): boolean {
-  return a === b || isDeepStrictEqual(JSON.parse(JSON.stringify([a])), JSON.parse(JSON.stringify([b])));
-}
-
-/** Each item that differs, as it was and as it will be. */
-function differences<Item extends { id: string }>(
-  current: Item[],
-  next: Item[],
-): [Item | undefined, Item | undefined][] {
-  const before = new Map(current.map((item) => [item.id, item]));
-  const after = new Map(next.map((item) => [item.id, item]));
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .map((id): [Item | undefined, Item | undefined] => [before.get(id), after.get(id)])
-    .filter(([was, is]) => !isSame(was, is));
-}
-
-function requireUnchanged(keys: string[], was: object, is: object): void {
-  const key = keys.find((name) => !isSame(Reflect.get(was, name), Reflect.get(is, name)));
+function requireUnchanged(keys: string[], { fields }: ItemChange): void {
+  const key = keys.find((name) => fields.some(({ path }) => path[0] === name));
   if (key) forbid(`only the operator may set, change or remove "${key}"`);
 }
 
-function checkTenant(tenantId: string, was: Tenant | undefined, is: Tenant | undefined): void {
-  if (!was || is?.id !== tenantId) forbid('a key may change its own tenant, and create or remove none');
-  requireUnchanged(operatorsKeysOf({ ...was, ...is }), was, is);
+function checkTenant(tenantId: string, change: ItemChange): void {
+  const { id, action, before, after } = change;
+  if (action !== 'updated' || id !== tenantId)
+    forbid('a key may change its own tenant, and create or remove none');
+  requireUnchanged(operatorsKeysOf({ ...before, ...after }), change);
 }
 
 /** Refuses a key that may not change this stored bot at all. */
@@ -84,13 +69,16 @@ function requireWithin(bound: number, was: number, is: number, what: string): vo
   if (is > Math.max(bound, was)) forbid(`only the operator may go over ${bound} ${what}`);
 }
 
-function checkBot(tenantId: string, stored: Bot | undefined, is: Bot | undefined): void {
+function checkBot(tenantId: string, change: ItemChange): void {
+  const [stored, is] = [change.before, change.after] as (Bot | undefined)[];
   if (stored) requireOwnBot({ tenantId }, stored);
   if (!is) return;
   if (!isSoleUser(tenantId, is)) forbid(`this key's bots may name no tenant but ${tenantId}`);
   // What the operator granted for one platform does not carry over to another.
   const was = stored?.channel === is.channel ? stored : undefined;
-  requireUnchanged(OPERATORS_BOT_KEYS, was ?? {}, is);
+  requireUnchanged(OPERATORS_BOT_KEYS, change);
+  if (!was && is.api_root !== undefined)
+    forbid('only the operator may change the channel of a bot with an "api_root"');
   const defaults = platformLimitsOf(is);
   for (const key of ['per_second', 'per_chat_per_second', 'per_group_per_minute'] as const)
     requireWithin(
@@ -154,13 +142,10 @@ export function refuseOverreach(
   next: Configuration,
 ): void {
   if (tenantId === undefined) return;
-  if (
-    differences(current.profiles, next.profiles).length +
-      differences(current.handlers, next.handlers).length >
-    0
-  )
-    forbid('only the operator may change profiles and handlers');
-  for (const [was, is] of differences(current.tenants, next.tenants)) checkTenant(tenantId, was, is);
-  for (const [was, is] of differences(current.bots, next.bots)) checkBot(tenantId, was, is);
+  for (const change of changesBetween(current, next).filter(isChange)) {
+    if (change.kind === 'tenant') checkTenant(tenantId, change);
+    else if (change.kind === 'bot') checkBot(tenantId, change);
+    else forbid('only the operator may change profiles and handlers');
+  }
   checkHoldings(tenantId, current, next);
 }

@@ -1,59 +1,88 @@
-import { Delete, Get, HttpCode, Post, Put } from '@nestjs/common';
-import { z } from 'zod';
-import { type ApplyReport, NO_CONFIGURATION, nameSchema, type Tenant, tenantSchema } from '#contracts';
-import { ApiController, CheckedQuery, IdParam, JsonBody, type Page, pageOf } from '#service';
-import { mapTenantSecrets } from '#tenancy';
+import { Controller } from '@nestjs/common';
+import { type ApplyReport, NO_CONFIGURATION, type Page, type Tenant, tenantsApi } from '#contracts';
+import { EVERY_TENANT } from '#database';
+import { type Caller, pageOf, type RequestTo, Serves } from '#service';
+import { inherit, mapTenantSecrets } from '#tenancy';
 import { ConfigurationRepository } from '../configuration/configuration.repository.js';
 import { ConfigurationService } from '../configuration/configuration.service.js';
-import { documentAt, found, omitSecret, type PageQuery, pageQuerySchema } from './resources.js';
+import { asKept } from '../configuration/kept-secrets.js';
+import { etagOf } from '../configuration/preconditions.js';
+import { reportOn } from '../configuration/report.js';
+import { changing, found } from './resources.js';
 
-function show(tenant: Tenant): object {
-  return mapTenantSecrets(tenant, omitSecret);
+type Api = typeof tenantsApi;
+
+function show(tenant: Tenant): Tenant {
+  return mapTenantSecrets(tenant, asKept);
 }
 
-@ApiController('tenants')
+@Controller()
 export class TenantsController {
   constructor(
     private readonly configuration: ConfigurationService,
     private readonly repository: ConfigurationRepository,
   ) {}
 
-  @Get()
-  async list(@CheckedQuery(pageQuerySchema) { cursor, limit }: PageQuery): Promise<Page<object>> {
-    return pageOf(
-      await this.repository.tenants({ after: cursor, take: limit + 1 }),
-      limit,
-      ({ id }) => id,
-      show,
-    );
+  @Serves(tenantsApi.list)
+  async list({ caller, query: { cursor, limit } }: RequestTo<Api['list']>): Promise<Page<Tenant>> {
+    const tenants = await this.repository.find(caller, 'tenant', { after: cursor, take: limit + 1 });
+    return pageOf(tenants, limit, ({ id }) => id, show);
   }
 
-  @Get(':id')
-  async get(@IdParam(nameSchema) id: string): Promise<object> {
-    return show(found(await this.repository.tenants({ id }), 'tenant'));
+  @Serves(tenantsApi.get)
+  async get({ caller, params, query, reply }: RequestTo<Api['get']>): Promise<object> {
+    const tenant = found(await this.repository.find(caller, 'tenant', { id: params.tenant_id }), 'tenant');
+    if (query.resolved) return this.showResolved(tenant);
+    void reply.header('etag', etagOf(tenant));
+    return show(tenant);
   }
 
-  @Post()
-  create(@JsonBody(tenantSchema) tenant: Tenant): Promise<ApplyReport> {
-    return this.configuration.put(
-      'tenant',
-      { ...NO_CONFIGURATION, tenants: [tenant], bots: [] },
-      { mustBeNew: true },
-    );
+  @Serves(tenantsApi.create)
+  create({ caller, body }: RequestTo<Api['create']>): Promise<ApplyReport> {
+    return this.configuration.put(caller, 'tenant', body, { mustBeNew: true });
   }
 
-  @Put(':id')
-  replace(@IdParam(z.string()) id: string, @JsonBody(z.unknown()) body: unknown): Promise<ApplyReport> {
-    return this.configuration.put('tenant', {
-      ...NO_CONFIGURATION,
-      tenants: [documentAt(id, body, tenantSchema)],
-      bots: [],
+  @Serves(tenantsApi.replace)
+  replace({ caller, params, body, headers }: RequestTo<Api['replace']>): Promise<ApplyReport> {
+    return this.configuration.put(caller, 'tenant', body, {
+      id: params.tenant_id,
+      ifMatch: headers['if-match'],
     });
   }
 
-  @Delete(':id')
-  @HttpCode(204)
-  remove(@IdParam(nameSchema) id: string): Promise<void> {
-    return this.configuration.remove('tenant', id);
+  @Serves(tenantsApi.remove)
+  remove({ caller, params, headers }: RequestTo<Api['remove']>): Promise<void> {
+    return this.configuration.remove(caller, 'tenant', params.tenant_id, { ifMatch: headers['if-match'] });
+  }
+
+  @Serves(tenantsApi.suspend)
+  suspend({ caller, params }: RequestTo<Api['suspend']>): Promise<ApplyReport> {
+    return this.setSuspended(caller, params.tenant_id, true);
+  }
+
+  @Serves(tenantsApi.resume)
+  resume({ caller, params }: RequestTo<Api['resume']>): Promise<ApplyReport> {
+    return this.setSuspended(caller, params.tenant_id, false);
+  }
+
+  private async setSuspended(caller: Caller, id: string, suspended: boolean): Promise<ApplyReport> {
+    const edited = await this.configuration.edit(caller, (current) => ({
+      ...current,
+      tenants: changing(current.tenants, 'tenant', id, (tenant) => ({ ...tenant, suspended })),
+    }));
+    return reportOn(caller, NO_CONFIGURATION, edited);
+  }
+
+  /** A profile's `http` action is the operator's handler in all but name, so it is shown empty. */
+  private async showResolved(tenant: Tenant): Promise<object> {
+    const [profile] =
+      tenant.extends === undefined
+        ? []
+        : await this.repository.find(EVERY_TENANT, 'profile', { id: tenant.extends });
+    const whole = inherit(show(tenant), profile);
+    const routes = whole.routes.map((route, index) =>
+      route.http && index >= tenant.routes.length ? { ...route, http: {} } : route,
+    );
+    return { ...whole, routes };
   }
 }

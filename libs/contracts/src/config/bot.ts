@@ -57,7 +57,7 @@ const telegramBotSchema = closedObject({
     .regex(/^\d+:[\w-]+$/, 'must be a token from BotFather, such as 123456:ABC-DEF'),
   mode: oneOf(['webhook', 'polling']).default('webhook'),
   webhook_secret: webhookSecretSchema.optional(),
-  previous_webhook_secret: webhookSecretSchema.optional(),
+  previous_webhook_secret: webhookSecretSchema.optional().describe('Accepted too, until "overlap_until".'),
   ...overlapShape,
 })
   .superRefine(checkOverlap('previous_webhook_secret'))
@@ -128,7 +128,7 @@ const whatsAppBotSchema = closedObject({
   channel: z.literal('whatsapp'),
   ...sharedShape,
   app_secret: credentialSchema,
-  previous_app_secret: credentialSchema.optional(),
+  previous_app_secret: credentialSchema.optional().describe('Accepted too, until "overlap_until".'),
   ...overlapShape,
   verify_token: typedText(z.string().trim().min(1).max(256)),
   graph_version: z

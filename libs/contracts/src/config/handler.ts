@@ -23,11 +23,12 @@ const endpointShape = {
     return !parsed?.username && !parsed?.password;
   }, 'must not hold a user or password: requests are signed with "secret"'),
   secret: signingSecretSchema,
-  previous_secret: signingSecretSchema.optional(),
+  previous_secret: signingSecretSchema
+    .optional()
+    .describe('Requests are signed with this one too, until "overlap_until".'),
   ...overlapShape,
   timeout_ms: wholeNumber(1, LIMITS.handlerTimeoutMs).default(60_000),
-  /** Left out, typing shows while the handler works. */
-  typing: z.boolean().optional(),
+  typing: z.boolean().optional().describe('Left out, typing shows while the handler works.'),
 };
 
 export const httpActionSchema = section(endpointShape).superRefine(checkOverlap('previous_secret'));
@@ -40,7 +41,8 @@ export type HttpAction = z.infer<typeof httpActionSchema> & {
 export const handlerSchema = section({
   id: nameSchema,
   ...endpointShape,
-  /** Who may name it in routes of their own. Left out, every tenant. A profile always may. */
-  tenants: listOf(nameSchema, 10_000).optional(),
+  tenants: listOf(nameSchema, 10_000)
+    .optional()
+    .describe('Who may name it in routes of their own. Left out, every tenant. A profile always may.'),
 }).superRefine(checkOverlap('previous_secret'));
 export type Handler = z.infer<typeof handlerSchema>;

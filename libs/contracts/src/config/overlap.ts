@@ -3,7 +3,11 @@ import { timeSchema } from '../primitives.js';
 
 // While a secret is rotated, the one before it is valid too, up to a stated time.
 
-export const overlapShape = { overlap_until: timeSchema.optional() };
+export const overlapShape = {
+  overlap_until: timeSchema
+    .optional()
+    .describe('When the previous secret stops being valid, such as 2027-01-31T12:00:00Z.'),
+};
 
 /** The previous secret and the end of its overlap come together, so that none stays valid by oversight. */
 export function checkOverlap<Key extends string>(

@@ -46,18 +46,23 @@ const messagesSchema = z.preprocess(
 
 /** What a tenant can say for itself, or take from its profile. */
 export const inheritableShape = {
-  /** The first is the fallback. Left out, they are the languages of `messages` in the order written. */
-  languages: oneOrMany(languageSchema).optional(),
+  languages: oneOrMany(languageSchema)
+    .optional()
+    .describe('The first is the fallback. Left out, the languages of "messages" in the order written.'),
   messages: messagesSchema.default({}),
-  routes: unique(listOf(routeSchema, LIMITS.routesPerTenant), 'name').default([]),
+  routes: unique(listOf(routeSchema, LIMITS.routesPerTenant), 'name')
+    .default([])
+    .describe("The first that matches runs. A tenant's come before its profile's."),
   /** Sent in place of a WhatsApp message whose window is closed. `{{text}}` in its `parameters` is that message's. */
   fallback_template: templateUseSchema.optional(),
-  /** How many turns in a row a conversation may take with a machine. 0 sets no limit. */
-  loop_guard: wholeNumber(0, 10_000).optional(),
+  loop_guard: wholeNumber(0, 10_000)
+    .optional()
+    .describe('How many turns in a row a conversation may take with a machine. 0 sets no limit.'),
   limits: tenantLimitsSchema.optional(),
   retention: retentionSchema.optional(),
-  /** Delivered with each event, and open to templates. */
-  vars: varsSchema.optional(),
+  vars: varsSchema
+    .optional()
+    .describe('Texts that are delivered with each event, and open to templates as {{vars.name}}.'),
 };
 
 /** It may name a message that only its tenants have, so it is checked as a part of each. */

@@ -129,8 +129,7 @@ export const routeSchema = section(
     name: nameSchema.optional(),
     reply: replyActionSchema.optional(),
     http: httpActionSchema.optional(),
-    /** The id of one of the operator's handlers. Resolving turns it into `http`. */
-    handler: nameSchema.optional(),
+    handler: nameSchema.optional().describe('The id of one of the "handlers".'),
     concurrency: wholeNumber(1, 10_000).optional(),
     retry: retrySchema,
   },

@@ -10,13 +10,19 @@ export * from './named-values.js';
 
 const writtenTenantSchema = section({
   id: nameSchema,
-  /** The id of a profile. */
-  extends: nameSchema.optional(),
+  extends: nameSchema
+    .optional()
+    .describe('The id of a profile, from which it takes what it does not say itself.'),
   ...inheritableShape,
-  /** For its handler to read through the API. One that an edit leaves out stays, unless the edit prunes. */
-  secrets: namedSecretsSchema.optional(),
-  /** Its work waits. Left out of an edit, it stays as it is. */
-  suspended: z.boolean('must be true or false').optional(),
+  secrets: namedSecretsSchema
+    .optional()
+    .describe(
+      'For its handler to read through the API. One that an edit leaves out stays, unless the edit prunes.',
+    ),
+  suspended: z
+    .boolean('must be true or false')
+    .optional()
+    .describe('Its work waits. Left out of an edit, it stays as it is.'),
 });
 
 /** As it was written, in a `Configuration`. As the services follow it, once resolved. */
