@@ -70,11 +70,9 @@ export class HandlerServer {
 
   private async answer(headers: IncomingHttpHeaders, body: string) {
     const signed = `${String(headers['webhook-id'])}.${String(headers['webhook-timestamp'])}.${body}`;
-    if (
-      headers['webhook-signature'] !== `v1,${createHmac('sha256', this.key).update(signed).digest('base64')}`
-    ) {
+    const signature = `v1,${createHmac('sha256', this.key).update(signed).digest('base64')}`;
+    if (!String(headers['webhook-signature']).split(' ').includes(signature))
       return new Respond(401, 'bad signature');
-    }
     const event = JSON.parse(body);
     if (this.keepCalls) this.calls.push({ event, headers, atMs: performance.now() });
     this.runningMax = Math.max(this.runningMax, ++this.running);
