@@ -98,4 +98,14 @@ describe('one Discord bot, 30 guilds and 30 tenants', () => {
       }),
     );
   });
+
+  it('has an example that applies', async () => {
+    const result = await context.relevo.cli(['apply', '-f', 'examples/thirty-guilds.yaml'], {
+      CLUB_HANDLER_SECRET: 'whsec_a2V5',
+      DISCORD_APPLICATION_ID: '1100000000000000099',
+      DISCORD_PUBLIC_KEY: 'a'.repeat(64),
+      DISCORD_TOKEN: 'example',
+    });
+    expect(result).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining('chess') });
+  });
 });
