@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '#contracts';
 import { openLink, sealLink } from '#media';
-import { Keyring } from '#secrets';
+import { Keyring, LocalKey } from '#secrets';
 import { nextSnowflake } from '../apps/simulator/src/discord/snowflake.js';
 import { credentialsOf, range } from './support/bots.js';
 import { useInstallation } from './support/fixture.js';
@@ -115,17 +115,19 @@ describe('a link', () => {
     expect(await statusOf(url)).toBe(200);
 
     const [base, sealed] = url.split('/media/v1/');
-    const keyring = new Keyring(Buffer.from(relevo.env.RELEVO_MASTER_KEY, 'base64'));
-    const link = openLink(keyring, sealed);
+    const keyring = new Keyring([new LocalKey('', Buffer.from(relevo.env.RELEVO_MASTER_KEY, 'base64'))]);
+    const keys = await keyring.unlock(await relevo.sql('SELECT * FROM tenant_config.data_keys'));
+    const otherKeys = await keyring.unlock(await keyring.create([null], keyring.current));
+    const link = openLink(keys, sealed);
     const forgeries = [
       url.slice(0, -4),
       `${base}/media/v1/`,
       `${base}/media/1`,
-      base + sealLink(new Keyring(randomBytes(32)), link),
-      `${base}/media/v1/${keyring.seal(JSON.stringify(link), 'a stored secret')}`,
+      base + sealLink(otherKeys, link),
+      `${base}/media/v1/${keys.seal(JSON.stringify(link), 'a stored secret', null)}`,
     ];
     expect(await Promise.all(forgeries.map(statusOf))).toEqual(forgeries.map(() => 404));
-    expect(await statusOf(base + sealLink(keyring, { ...link, expires_at_ms: Date.now() }))).toBe(410);
+    expect(await statusOf(base + sealLink(keys, { ...link, expires_at_ms: Date.now() }))).toBe(410);
 
     await giveGuildTo(bot);
     expect(await statusOf(url)).toBe(404);

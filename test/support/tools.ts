@@ -15,8 +15,10 @@ const PACKAGES = {
   'jaeger-all-in-one': 'jaeger-all-in-one',
   'kube-apiserver': 'kubernetes-server',
   kubectl: 'kubernetes-client',
+  moto_server: 'moto',
   openssl: 'openssl',
   prometheus: 'prometheus',
+  vault: 'vault',
 };
 export type ToolName = keyof typeof PACKAGES | 'promtool';
 export const TOOL_NAMES = [...Object.keys(PACKAGES), 'promtool'] as ToolName[];

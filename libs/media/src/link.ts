@@ -1,11 +1,13 @@
 import type { MediaSource } from '#channels';
 import type { Channel } from '#contracts';
-import { type Keyring, SecretError } from '#secrets';
+import { SecretError, type Unlocked } from '#secrets';
 
 /** A change that an older sender could not read needs a new version, here and in `SEALED_FOR`. */
 const PREFIX = '/media/v1/';
 /** Keeps links and stored secrets from being opened as one another. */
 const SEALED_FOR = 'media link v1';
+
+export const LINK_LIFETIME_MS = 60 * 60 * 1000;
 
 /** A wildcard, because Fastify turns away a parameter of over 100 characters. */
 export const MEDIA_ROUTE = `${PREFIX}*`;
@@ -21,15 +23,15 @@ export interface MediaLink {
   expires_at_ms: number;
 }
 
-/** The link's path. */
-export function sealLink(keyring: Keyring, link: MediaLink): string {
-  return PREFIX + keyring.seal(JSON.stringify(link), SEALED_FOR);
+/** The link's path. It is sealed with the operator's data key, which a rotation does not change. */
+export function sealLink(keys: Unlocked, link: MediaLink): string {
+  return PREFIX + keys.seal(JSON.stringify(link), SEALED_FOR, null);
 }
 
 /** Takes what the route's wildcard matched. Undefined unless this installation sealed it. */
-export function openLink(keyring: Keyring, sealed: string): MediaLink | undefined {
+export function openLink(keys: Unlocked, sealed: string): MediaLink | undefined {
   try {
-    return JSON.parse(keyring.open(sealed, SEALED_FOR)) as MediaLink;
+    return JSON.parse(keys.open(sealed, SEALED_FOR)) as MediaLink;
   } catch (error) {
     if (error instanceof SecretError) return undefined;
     throw error;

@@ -4,12 +4,11 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { mediaAdapterFor } from '#channels';
 import type { Attachment, BotEvent } from '#contracts';
-import { Keyring } from '#secrets';
 import { SETTINGS, type Settings } from '#settings';
 import { createLog } from '#telemetry';
-import { MEDIA_ROUTE, sealLink } from './link.js';
+import { LiveConfig } from '#tenancy';
+import { LINK_LIFETIME_MS, MEDIA_ROUTE, sealLink } from './link.js';
 
-const LIFETIME_MS = 60 * 60 * 1000;
 /** Of a name or a type in a link, which must fit in a request line. */
 const LABEL_LENGTH_MAX = 255;
 const LOOPBACK_OF_WILDCARD: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
@@ -23,7 +22,7 @@ export class MediaLinks {
 
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
-    private readonly keyring: Keyring,
+    private readonly config: LiveConfig,
     private readonly http: HttpAdapterHost,
   ) {
     this.base = (settings.RELEVO_MEDIA_URL ?? settings.RELEVO_PUBLIC_URL)?.replace(/\/+$/, '');
@@ -36,8 +35,8 @@ export class MediaLinks {
 
   private withLink(event: BotEvent, attachment: Attachment): Attachment {
     const { tenant_id, bot_id, channel } = event;
-    const expires_at_ms = Date.now() + LIFETIME_MS;
-    const path = sealLink(this.keyring, {
+    const expires_at_ms = Date.now() + LINK_LIFETIME_MS;
+    const path = sealLink(this.config.keys, {
       tenant_id,
       bot_id,
       channel,

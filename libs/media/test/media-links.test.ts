@@ -1,9 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { Keyring } from '#secrets';
+import { Keyring, LocalKey } from '#secrets';
 import { MediaLinks, openLink } from '../src/index.js';
 
-const keyring = new Keyring(randomBytes(32));
+async function newKeys() {
+  const keyring = new Keyring([new LocalKey('RELEVO_MASTER_KEY', randomBytes(32))]);
+  return keyring.unlock(await keyring.create([null], keyring.current));
+}
+
+const [keys, otherKeys] = [await newKeys(), await newKeys()];
 const fastify = { hasRoute: () => true, server: { address: () => ({ port: 3001 }) } };
 const attachment = { kind: 'document', id: '5', name: `${'n'.repeat(9000)}.pdf` };
 const event = {
@@ -15,9 +20,13 @@ const event = {
 };
 
 function linked(settings = {}) {
-  const links = new MediaLinks({ HOST: '127.0.0.1', PORT: 0, ...settings }, keyring, {
-    httpAdapter: { getInstance: () => fastify },
-  });
+  const links = new MediaLinks(
+    { HOST: '127.0.0.1', PORT: 0, ...settings },
+    { keys },
+    {
+      httpAdapter: { getInstance: () => fastify },
+    },
+  );
   return links.attachmentsOf(event)[0];
 }
 
@@ -38,7 +47,7 @@ it('seals a short link for an hour, which only the key opens', () => {
   const sealed = url.split('/media/v1/')[1];
   expect(rest).toEqual(attachment);
   expect(Math.round((Date.parse(expires_at) - Date.now()) / 60_000)).toBe(60);
-  expect(openLink(keyring, sealed)).toEqual({
+  expect(openLink(keys, sealed)).toEqual({
     tenant_id: 'acme',
     bot_id: 'meta',
     channel: 'whatsapp',
@@ -46,5 +55,5 @@ it('seals a short link for an hour, which only the key opens', () => {
     name: `${'n'.repeat(251)}.pdf`,
     expires_at_ms: Date.parse(expires_at),
   });
-  expect(openLink(new Keyring(randomBytes(32)), sealed)).toBeUndefined();
+  expect(openLink(otherKeys, sealed)).toBeUndefined();
 });

@@ -3,7 +3,7 @@ import { Broker } from '#broker';
 import { Database } from '#database';
 import { PlatformClient } from '#egress';
 import { OptionalRedis } from '#redis';
-import { Keyring } from '#secrets';
+import { Keyring, masterKeysOf } from '#secrets';
 import { SETTINGS, type Settings } from '#settings';
 import { LastGoodCopy, LiveConfig } from '#tenancy';
 import type { ServiceDefinition } from './service-definition.js';
@@ -28,7 +28,7 @@ export class Connections {
     });
     this.broker = new Broker(settings.AMQP_URL, settings.RELEVO_SHARDS);
     this.redis = new OptionalRedis(settings.REDIS_URL);
-    this.keyring = new Keyring(settings.RELEVO_MASTER_KEY);
+    this.keyring = new Keyring(masterKeysOf(settings));
     this.config = new LiveConfig(
       this.broker,
       this.keyring,
@@ -57,6 +57,11 @@ export class Connections {
   async close(): Promise<void> {
     await this.config.close();
     this.redis.close();
-    await Promise.all([this.broker.close(), this.database.close(), this.platforms.close()]);
+    await Promise.all([
+      this.broker.close(),
+      this.database.close(),
+      this.platforms.close(),
+      this.keyring.close(),
+    ]);
   }
 }

@@ -9,6 +9,8 @@ export interface ReadinessReport {
   ready: boolean;
   draining: boolean;
   checks: { postgres: boolean; rabbitmq: boolean; redis: boolean; config: boolean };
+  /** Why the secrets of the latest configuration cannot be opened. */
+  secrets?: string;
 }
 
 /** Says whether this process should be sent requests. */
@@ -37,7 +39,12 @@ export class Readiness {
     // A process that can still store events must stay in the load balancer, whatever else it hosts.
     const takesWebhooks = this.services.some(({ serves }) => serves === 'webhooks');
     const canStore = postgres || (takesWebhooks && checks.rabbitmq);
-    return { ready: canStore && checks.config && !this.draining, draining: this.draining, checks };
+    return {
+      ready: canStore && checks.config && !this.draining,
+      draining: this.draining,
+      checks,
+      secrets: config.secretsProblem,
+    };
   }
 
   private async probePostgres(): Promise<void> {

@@ -5,7 +5,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { z } from 'zod';
 import { BrokerTransport } from '#broker';
 import { messageOf, within } from '#concurrency';
-import { type Environment, readSettings, type Settings, settingsSchema } from '#settings';
+import { type Environment, faultsInKeys, readSettings, type Settings, settingsSchema } from '#settings';
 import { createLog, labelTenants, type Log, setLogLevel, startExporters } from '#telemetry';
 import { SignIn } from './access/sign-in.js';
 import { Connections } from './connections.js';
@@ -51,7 +51,11 @@ export async function startServices(
   environment: Environment,
 ): Promise<RunningServices> {
   const servesApi = services.some(({ serves }) => serves === 'api');
-  const settings = readSettings<Settings>(servesApi ? apiSettingsSchema : settingsSchema, environment);
+  const settings = readSettings<Settings>(
+    servesApi ? apiSettingsSchema : settingsSchema,
+    environment,
+    faultsInKeys,
+  );
   const name = services.length === 1 && services[0] ? services[0].name : 'relevo';
   const log = createLog(name);
   setLogLevel(settings.LOG_LEVEL);

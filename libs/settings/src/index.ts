@@ -3,8 +3,10 @@ import { z } from 'zod';
 import { check, httpUrlSchema, oneOf, quote } from '#contracts';
 import { type AddressRange, parseAddressRange } from '#egress';
 import { LOG_LEVELS } from '#telemetry';
+import { keySettingsSchema } from './keys.js';
 
-const MASTER_KEY_BYTES = 32;
+export * from './keys.js';
+
 const MISSPELLING_EDITS_MAX = 2;
 
 /** Read by other parts of Relevo, and so not misspellings. */
@@ -27,14 +29,6 @@ const durationMsSchema = z
   .string()
   .regex(/^[1-9]\d{0,4} ?[smhd]$/i, 'must be a whole number and a unit (s, m, h or d), such as 8d')
   .transform((text) => Number.parseInt(text, 10) * (UNIT_MS[text.slice(-1).toLowerCase()] ?? 0));
-
-const masterKeySchema = z
-  .string('is required; make one with: openssl rand -base64 32')
-  .refine(
-    (key) => /^[\w+/-]+=?$/.test(key) && Buffer.from(key, 'base64').length === MASTER_KEY_BYTES,
-    `must be ${MASTER_KEY_BYTES} bytes in base64; make one with: openssl rand -base64 32`,
-  )
-  .transform((key) => Buffer.from(key, 'base64'));
 
 const addressRangesSchema = z.string().transform((list, context): AddressRange[] =>
   list
@@ -61,7 +55,7 @@ export const settingsSchema = z.object({
     .string()
     .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces')
     .optional(),
-  RELEVO_MASTER_KEY: masterKeySchema,
+  ...keySettingsSchema.shape,
   RELEVO_PUBLIC_URL: httpUrlSchema.optional(),
   RELEVO_MEDIA_URL: httpUrlSchema.optional(),
   RELEVO_EGRESS_ALLOW: addressRangesSchema.default([]),
@@ -100,13 +94,19 @@ function misspellingsIn(names: string[]): string[] {
 }
 
 /** Reads settings from the environment, where an empty value is an absent one. Throws with every fault at once. */
-export function readSettings<Value>(schema: z.ZodType<Value>, environment: Environment): Value {
+export function readSettings<Value>(
+  schema: z.ZodType<Value>,
+  environment: Environment,
+  faultsTogether: (given: Record<string, string>) => string[] = () => [],
+): Value {
   const entries = Object.entries(environment).flatMap(([name, value]) =>
     value?.trim() ? [[name, value.trim()] as const] : [],
   );
-  const settings = check(schema, Object.fromEntries(entries));
+  const given = Object.fromEntries(entries);
+  const settings = check(schema, given);
   const faults = [
     ...(settings.ok ? [] : settings.problems.map(({ path, message }) => `${path.join('.')}: ${message}`)),
+    ...faultsTogether(given),
     ...misspellingsIn(entries.map(([name]) => name)),
   ];
   if (settings.ok && faults.length === 0) return settings.value;

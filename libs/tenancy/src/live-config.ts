@@ -1,11 +1,13 @@
 import { firstValueFrom } from 'rxjs';
 import { type Broker, BrokerClient } from '#broker';
 import { Batcher, Pump, UnavailableError } from '#concurrency';
-import type { Bot, Tenant } from '#contracts';
-import type { Keyring } from '#secrets';
+import type { Bot, Configuration, Tenant } from '#contracts';
+import { type Keyring, ProviderError, SecretError, Unlocked } from '#secrets';
 import { createLog, Gauge, OutageLog } from '#telemetry';
 import type { LastGoodCopy } from './last-good-copy.js';
 import { resolveTenants } from './resolve.js';
+import { takeRollCall } from './roll-call.js';
+import { ciphertextsIn } from './sealed.js';
 import { mapSecrets } from './secret-fields.js';
 import { type Snapshot, type SnapshotAnswer, SNAPSHOT_PATTERN, type SnapshotRequest } from './snapshot.js';
 
@@ -20,8 +22,17 @@ const versionInForce = new Gauge(
   [],
 );
 
+interface Opened {
+  opened: Configuration;
+  keys: Unlocked;
+}
+
 /** This process's copy of the configuration, with secrets opened, kept current by following tenant-config. */
 export class LiveConfig {
+  /** The keys of the configuration in force. */
+  keys = new Unlocked();
+  /** Why a configuration could not be opened, until one is. It names no host and no secret. */
+  secretsProblem: string | undefined;
   private snapshot: Snapshot | undefined;
   private savedRevision: string | undefined;
   private tenantsById = new Map<string, Tenant>();
@@ -49,7 +60,9 @@ export class LiveConfig {
       this.following.start();
       this.following.wake();
     });
-    broker.listen('relevo.config', () => this.following.wake());
+    broker.listen('relevo.config', (notice) => {
+      if (!takeRollCall(notice, broker, keyring)) this.following.wake();
+    });
     this.copying.start();
   }
 
@@ -96,7 +109,8 @@ export class LiveConfig {
     const { snapshot, current } = await firstValueFrom(
       this.client.send<SnapshotAnswer>(SNAPSHOT_PATTERN, request),
     );
-    if (snapshot && (current || snapshot.version > (this.snapshot?.version ?? -1))) this.adopt(snapshot);
+    if (snapshot && (current || snapshot.version > (this.snapshot?.version ?? -1)))
+      this.adopt(snapshot, await this.open(snapshot));
     if (!current) throw new UnavailableError('tenant-config cannot reach Postgres');
   }
 
@@ -105,7 +119,9 @@ export class LiveConfig {
     if (!snapshot) {
       const copy = await this.lastGood.load();
       this.savedRevision = copy?.revision;
-      if (copy && !this.loaded) this.adopt(copy);
+      const opened = copy && !this.loaded && (await this.open(copy, () => !this.loaded));
+      // The current configuration may have come meanwhile.
+      if (opened && !this.loaded) this.adopt(copy, opened);
     } else if (snapshot.revision !== this.savedRevision) {
       await this.lastGood.save(snapshot);
       this.savedRevision = snapshot.revision;
@@ -113,11 +129,14 @@ export class LiveConfig {
     return IDLE_REST_MS;
   }
 
-  private adopt(snapshot: Snapshot): void {
-    const opened = mapSecrets(snapshot, (sealed, owner) => this.open(sealed, owner));
+  private adopt(snapshot: Snapshot, { opened, keys }: Opened): void {
     const [tenants, bots] = [resolveTenants(opened), opened.bots];
     this.tenantsById = new Map(tenants.map((tenant) => [tenant.id, tenant]));
     this.botsById = new Map(bots.map((bot) => [bot.id, bot]));
+    const kept = new Set(snapshot.data_keys?.map(({ id }) => id));
+    this.keyring.forget(this.snapshot?.data_keys?.map(({ id }) => id).filter((id) => !kept.has(id)) ?? []);
+    this.keys = keys;
+    this.secretsProblem = undefined;
     this.snapshot = snapshot;
     log.info('configuration in force', {
       version: snapshot.version,
@@ -129,12 +148,19 @@ export class LiveConfig {
     for (const listener of this.listeners) listener();
   }
 
-  private open(sealed: string, owner: string): string {
+  private async open(snapshot: Snapshot, stillWanted = (): boolean => true): Promise<Opened> {
     try {
-      return this.keyring.open(sealed, owner);
+      const keys = await this.keyring.unlock(snapshot.data_keys ?? [], ciphertextsIn(snapshot));
+      return { keys, opened: mapSecrets(snapshot, (sealed, owner) => keys.open(sealed, owner)) };
     } catch (error) {
+      if (!(error instanceof SecretError) || !stillWanted()) throw error;
+      if (error.message !== this.secretsProblem) {
+        const detail = error instanceof ProviderError ? error.detail : undefined;
+        log.error('the secrets cannot be opened; waiting until they can', { error: error.message, detail });
+      }
+      this.secretsProblem = error.message;
       // Work must wait for the right key, not fail for want of it.
-      throw new UnavailableError((error as Error).message);
+      throw new UnavailableError(error.message);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { Configuration } from '#contracts';
+import type { DataKey } from '#secrets';
 
 export const SNAPSHOT_PATTERN = 'config.snapshot';
 
@@ -8,6 +9,8 @@ export interface Snapshot extends Configuration {
   /** Counts changes, for people. It goes back when a backup is restored, so copies are compared by `revision`. */
   version: number;
   revision: string;
+  /** Those that its secrets need, wrapped. A snapshot from before there were any has none. */
+  data_keys?: DataKey[];
 }
 
 export interface SnapshotRequest {

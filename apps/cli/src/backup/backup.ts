@@ -35,6 +35,6 @@ export async function backup(file = defaultFileName()): Promise<void> {
     await rm(partial, { force: true });
   }
   console.log(
-    `Wrote ${file}. It does not hold RELEVO_MASTER_KEY, without which its secrets cannot be opened.`,
+    `Wrote ${file}. It does not hold the master key (RELEVO_MASTER_KEY, or the one in Vault or KMS), without which its secrets cannot be opened.`,
   );
 }

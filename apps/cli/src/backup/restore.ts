@@ -38,6 +38,6 @@ export async function restore(file: string): Promise<void> {
     await archive.close();
   }
   console.log(
-    `Restored ${file}. Start Relevo with the RELEVO_MASTER_KEY that it had when the backup was made.`,
+    `Restored ${file}. Start Relevo with the master key that it had when the backup was made, as an old key if you have rotated since.`,
   );
 }

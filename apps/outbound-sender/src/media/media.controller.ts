@@ -6,7 +6,6 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { mediaAdapterFor } from '#channels';
 import { type Bot, LIMITS } from '#contracts';
 import { MEDIA_ROUTE, type MediaLink, openLink } from '#media';
-import { Keyring } from '#secrets';
 import { sendProblem } from '#service';
 import { Counter, createLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
@@ -46,7 +45,6 @@ export class MediaController {
   private readonly slots = new DownloadSlots(LIMITS.mediaDownloads, LIMITS.mediaDownloadsPerTenant);
 
   constructor(
-    private readonly keyring: Keyring,
     private readonly config: LiveConfig,
     private readonly files: PlatformFiles,
   ) {}
@@ -54,7 +52,7 @@ export class MediaController {
   /** Fastify brings HEAD here too. */
   @Get(MEDIA_ROUTE)
   async download(@Req() request: MediaRequest, @Res() reply: FastifyReply): Promise<void> {
-    const link = openLink(this.keyring, request.params['*']);
+    const link = await this.config.find(() => openLink(this.config.keys, request.params['*']));
     const outcome = link ? await this.serve(link, request, reply) : 'unknown_link';
     downloads.inc({ tenant_id: link?.tenant_id ?? '', outcome });
     if (link) log.info('media requested', { tenant_id: link.tenant_id, bot_id: link.bot_id, outcome });

@@ -1,19 +1,63 @@
 import { Injectable } from '@nestjs/common';
 import type { Configuration } from '#contracts';
-import { Keyring } from '#secrets';
-import { mapSecrets } from '#tenancy';
+import { type DataKey, Keyring, parseCiphertext, type Unlocked } from '#secrets';
+import { ciphertextsIn, dataKeysFor, mapSecrets } from '#tenancy';
+import { ConfigurationRepository } from '../configuration/configuration.repository.js';
+import { DataKeysRepository } from './data-keys.repository.js';
+import { refuse } from './refusals.js';
 import { unseal, type Unsealed } from './unseal.js';
 
 /** Takes the configuration between its stored form and the one that is edited. */
 @Injectable()
 export class Sealer {
-  constructor(private readonly keyring: Keyring) {}
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly dataKeys: DataKeysRepository,
+    private readonly configuration: ConfigurationRepository,
+  ) {}
 
-  open(stored: Configuration): Promise<Unsealed> {
-    return Promise.resolve(unseal(stored, this.keyring));
+  /** Under the wrong master key this refuses, so no edit is made. */
+  async open(stored: Configuration): Promise<Unsealed> {
+    const ciphertexts = ciphertextsIn(stored);
+    const dataKeys = dataKeysFor(ciphertexts, await this.dataKeys.all());
+    return unseal(stored, await this.keyring.unlock(dataKeys, ciphertexts).catch(refuse));
   }
 
-  seal(configuration: Configuration): Promise<Configuration> {
-    return Promise.resolve(mapSecrets(configuration, (secret, owner) => this.keyring.seal(secret, owner)));
+  async seal(configuration: Configuration): Promise<Configuration> {
+    const tenantIds = new Set<string | null>();
+    mapSecrets(configuration, (secret, _owner, tenantId) => (tenantIds.add(tenantId), secret));
+    if (tenantIds.size === 0) return configuration;
+    const keys = await this.keysOf(tenantIds).catch(refuse);
+    return mapSecrets(configuration, (secret, owner, tenantId) => keys.seal(secret, owner, tenantId));
+  }
+
+  /**
+   * Makes the data keys that are lacking. A tenant's goes under whichever master key has the operator's, not under
+   * the current one: until a rotation begins, there may be replicas that lack that.
+   */
+  async keysOf(tenantIds: ReadonlySet<string | null>): Promise<Unlocked> {
+    for (;;) {
+      const all = await this.dataKeys.all();
+      const [operators] = all;
+      const present = new Set(all.map(({ tenant_id }) => tenant_id));
+      const lacking = [...tenantIds].filter((tenantId) => !present.has(tenantId));
+      if (operators?.tenant_id !== null) await this.makeOperatorsKey();
+      else if (lacking.length > 0) await this.makeTenantsKeys(lacking, operators);
+      else return this.keyring.unlock(all.filter(({ tenant_id }) => tenantIds.has(tenant_id)));
+    }
+  }
+
+  private async makeOperatorsKey(): Promise<void> {
+    const ciphertexts = ciphertextsIn(await this.configuration.snapshot());
+    await this.keyring.unlock([], ciphertexts);
+    const v1 = ciphertexts.map(parseCiphertext).find((ciphertext) => ciphertext?.format === 'v1');
+    const inUse = this.keyring.masterKeys.find(({ name }) => name === v1?.keyId);
+    for (const key of await this.keyring.create([null], inUse ?? this.keyring.current))
+      await this.dataKeys.addOperators(key, inUse !== undefined);
+  }
+
+  private async makeTenantsKeys(tenantIds: (string | null)[], operators: DataKey): Promise<void> {
+    const keys = await this.keyring.create(tenantIds, await this.keyring.masterKeyOf(operators));
+    await this.dataKeys.addTenants(keys, operators);
   }
 }

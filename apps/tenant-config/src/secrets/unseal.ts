@@ -1,5 +1,5 @@
 import type { Configuration } from '#contracts';
-import { DamagedSecretError, type Keyring, SecretError } from '#secrets';
+import { DamagedSecretError, SecretError, type Unlocked } from '#secrets';
 import { Refusal } from '#service';
 import { mapSecrets } from '#tenancy';
 
@@ -10,12 +10,12 @@ export interface Unsealed {
   requireMended: (next: Configuration) => void;
 }
 
-/** Opens the stored configuration for an edit. Under the wrong master key, no edit is allowed. */
-export function unseal(stored: Configuration, keyring: Keyring): Unsealed {
+/** Opens the stored configuration for an edit. */
+export function unseal(stored: Configuration, keys: Unlocked): Unsealed {
   const damages = new Map<string, string>();
   const current = mapSecrets(stored, (sealed, owner) => {
     try {
-      return keyring.open(sealed, owner);
+      return keys.open(sealed, owner);
     } catch (error) {
       if (!(error instanceof SecretError)) throw error;
       if (!(error instanceof DamagedSecretError)) throw new Refusal('conflict', error.message);

@@ -1,8 +1,16 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '#broker';
 import { Batcher } from '#concurrency';
-import { type Snapshot, type SnapshotAnswer, SNAPSHOT_PATTERN, type SnapshotRequest } from '#tenancy';
+import {
+  ciphertextsIn,
+  dataKeysFor,
+  type Snapshot,
+  type SnapshotAnswer,
+  SNAPSHOT_PATTERN,
+  type SnapshotRequest,
+} from '#tenancy';
 import { ConfigurationRepository } from '../configuration/configuration.repository.js';
+import { DataKeysRepository } from '../secrets/data-keys.repository.js';
 import { SnapshotCache } from './snapshot-cache.js';
 
 @Controller()
@@ -15,6 +23,7 @@ export class SnapshotsController {
 
   constructor(
     private readonly repository: ConfigurationRepository,
+    private readonly dataKeys: DataKeysRepository,
     private readonly cache: SnapshotCache,
   ) {}
 
@@ -37,7 +46,9 @@ export class SnapshotsController {
   private async load(revisions: string[]): Promise<Snapshot> {
     const cached = await this.cache.read();
     if (cached && revisions.every((revision) => revision === cached.revision)) return cached;
-    const snapshot = await this.repository.snapshot();
+    const stored = await this.repository.snapshot();
+    // Read second: a data key is stored before the first secret that it seals.
+    const snapshot = { ...stored, data_keys: dataKeysFor(ciphertextsIn(stored), await this.dataKeys.all()) };
     await this.cache.write(snapshot);
     return snapshot;
   }

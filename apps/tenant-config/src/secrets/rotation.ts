@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { Broker } from '#broker';
+import type { Actor, RotationReport } from '#contracts';
+import { Database } from '#database';
+import { Keyring } from '#secrets';
+import { Refusal } from '#service';
+import { recordDeeds } from '../audit/audit-log.js';
+import { SnapshotCache } from '../snapshots/snapshot-cache.js';
+import { DataKeysRepository, renewRevision, storeRewrapped } from './data-keys.repository.js';
+import { EncryptionReport } from './encryption-report.js';
+import { RollCaller } from './roll-caller.js';
+import { V1Secrets } from './v1-secrets.js';
+
+const KEYS_PER_STEP = 250;
+/** No step starts after this, so that the answer beats a proxy's timeout. */
+const REQUEST_WORK_MS = 20_000;
+
+/**
+ * Moves everything under the current master key. Data keys stay the same and are only wrapped again, so what they
+ * sealed needs no change. Each step is a transaction that leaves everything readable with the two master keys.
+ */
+@Injectable()
+export class Rotation {
+  constructor(
+    private readonly database: Database,
+    private readonly broker: Broker,
+    private readonly cache: SnapshotCache,
+    private readonly keyring: Keyring,
+    private readonly dataKeys: DataKeysRepository,
+    private readonly v1: V1Secrets,
+    private readonly rollCaller: RollCaller,
+    private readonly report: EncryptionReport,
+  ) {}
+
+  async rotate(actor: Actor, force: boolean): Promise<RotationReport> {
+    const deadlineMs = performance.now() + REQUEST_WORK_MS;
+    const probe = await this.keyring.probe();
+    const to = probe.wrapped_by;
+    // Even with nothing to do: this replica may be the one that still has the old settings.
+    const objection = force ? undefined : await this.rollCaller.objection(probe);
+    if (objection) {
+      throw new Refusal(
+        'conflict',
+        `not rotating to ${to}: ${objection}. Finish giving every process the new settings first, or force it`,
+      );
+    }
+
+    const done = { rewrapped_data_keys: 0, upgraded_secrets: 0 };
+    while (performance.now() < deadlineMs) {
+      const upgrade = await this.v1.nextUpgrade();
+      if (upgrade) {
+        done.upgraded_secrets += await this.commit(actor, 'secrets.upgraded', to, { force }, upgrade);
+        continue;
+      }
+      const stale = (await this.dataKeys.all())
+        .filter(({ wrapped_by }) => wrapped_by !== to)
+        .slice(0, KEYS_PER_STEP);
+      if (stale.length === 0) break;
+      const rewrapped = await this.keyring.rewrap(stale);
+      const from = [...new Set(stale.map(({ wrapped_by }) => wrapped_by))];
+      done.rewrapped_data_keys += await this.commit(
+        actor,
+        'secrets.rotated',
+        to,
+        { from, force },
+        (manager) => storeRewrapped(manager, rewrapped),
+      );
+      // The key gained a version, or its alias moved. The next request follows it.
+      if (rewrapped.some(({ wrapped_by }) => wrapped_by !== to)) break;
+    }
+    return { ...(await this.report.status()), ...done };
+  }
+
+  private async commit(
+    actor: Actor,
+    action: string,
+    target: string,
+    details: object,
+    write: (manager: EntityManager) => Promise<number>,
+  ): Promise<number> {
+    const written = await this.database.transaction(async (manager) => {
+      await renewRevision(manager);
+      const count = await write(manager);
+      if (count > 0)
+        await recordDeeds(manager, actor, [
+          { tenant_id: null, action, target, details: { ...details, count } },
+        ]);
+      return count;
+    });
+    await this.cache.invalidate();
+    this.broker.announce('relevo.config', { version: 1 });
+    return written;
+  }
+}
