@@ -68,11 +68,14 @@ function areDependenciesCurrent() {
   const installed = readJson('node_modules/.package-lock.json');
   if (!wanted) fail('package-lock.json is missing or damaged. Restore it from git.');
   if (!installed) return false;
+  const ownOptional = Object.keys(wanted.packages[''].optionalDependencies || {}).map(
+    (name) => `node_modules/${name}`,
+  );
   return Object.entries(wanted.packages).every(([location, { version, integrity, optional }]) => {
     if (location === '') return true;
     const found = installed.packages[location];
-    // Most optional packages are binaries for other platforms.
-    if (!found) return optional;
+    // Other packages' optional ones are mostly binaries for other platforms.
+    if (!found) return optional && !ownOptional.includes(location);
     return found.version === version && found.integrity === integrity && fs.existsSync(location);
   });
 }

@@ -66,7 +66,7 @@ describe('once make-env.sh has run', () => {
 
     expect(command).toEqual(['serve', name]);
     expect(
-      Object.keys(environment).filter((key) => !(key in settingsSchema.shape || key.startsWith('OTEL_'))),
+      Object.keys(environment).filter((key) => !(key in settingsSchema.shape || /^(OTEL|AWS)_/.test(key))),
     ).toEqual([]);
     expect(settings.RELEVO_MEDIA_URL).toBe('http://proxy:8080');
     expect(settings.RELEVO_ADMIN_TOKEN !== undefined).toBe(serves === 'api');

@@ -132,12 +132,30 @@ it("gives the trial's services valid settings, which lead to its servers", async
   expect(postgres.args).toContain('max_connections=200');
 });
 
+it('needs no local master key beside Vault, and takes the token and an old key from Secrets', async () => {
+  const refs = {
+    VAULT_TOKEN: { name: 'vault', key: 'token' },
+    RELEVO_OLD_MASTER_KEY: { name: 'old', key: 'key' },
+  };
+  const settings = { RELEVO_VAULT_KEY: 'relevo', VAULT_ADDR: 'https://vault.example:8200' };
+  const objects = await render({ settings, secrets: { refs } });
+  const [{ env }] = named(objects, 'Deployment', 'router').spec.template.spec.containers;
+  expect(Object.fromEntries(env.map(({ name, valueFrom }) => [name, valueFrom?.secretKeyRef]))).toMatchObject(
+    {
+      ...refs,
+      RELEVO_MASTER_KEY: { optional: true },
+    },
+  );
+  expect(named(objects, 'ConfigMap', 'settings').data).toMatchObject(settings);
+});
+
 it('has a place for every setting, and the version of the package', async () => {
   const schema = JSON.parse(readFileSync(`${CHART}/values.schema.json`, 'utf8'));
   const objects = await render();
   const [{ env, image }] = named(objects, 'Deployment', 'router').spec.template.spec.containers;
   const placed = Object.keys({
     ...schema.definitions.settings.properties,
+    ...schema.properties.secrets.properties.refs.properties,
     ...named(objects, 'ConfigMap', 'settings').data,
   });
   placed.push(...env.map(({ name }) => name));

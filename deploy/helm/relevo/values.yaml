@@ -23,6 +23,8 @@ secrets:
   # cannot read them back, so they need this set.
   existingSecret: ''
   # Takes single values from other Secrets, as in DATABASE_URL: { name: postgres-app, key: uri }
+  # RELEVO_OLD_MASTER_KEY, VAULT_TOKEN, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY are given only here. With
+  # settings.RELEVO_VAULT_KEY or settings.RELEVO_KMS_KEY, RELEVO_MASTER_KEY may be absent. See docs/secrets.md.
   refs: {}
 
 # PEM certificates to trust besides the public ones, from a Secret or a ConfigMap.

@@ -5,7 +5,7 @@ import type { Bot, Configuration, Tenant } from '#contracts';
 import { type Keyring, ProviderError, SecretError, Unlocked } from '#secrets';
 import { createLog, Gauge, OutageLog } from '#telemetry';
 import type { LastGoodCopy } from './last-good-copy.js';
-import { resolveTenants } from './resolve.js';
+import { resolveBots, resolveTenants } from './resolve.js';
 import { takeRollCall } from './roll-call.js';
 import { ciphertextsIn } from './sealed.js';
 import { mapSecrets } from './secret-fields.js';
@@ -130,7 +130,7 @@ export class LiveConfig {
   }
 
   private adopt(snapshot: Snapshot, { opened, keys }: Opened): void {
-    const [tenants, bots] = [resolveTenants(opened), opened.bots];
+    const [tenants, bots] = [resolveTenants(opened), resolveBots(opened)];
     this.tenantsById = new Map(tenants.map((tenant) => [tenant.id, tenant]));
     this.botsById = new Map(bots.map((bot) => [bot.id, bot]));
     const kept = new Set(snapshot.data_keys?.map(({ id }) => id));

@@ -10,7 +10,7 @@ import { Sealer } from './sealer.js';
 const DOCUMENTS_PER_STEP = 250;
 
 /** Each table that can hold a tenant or a bot from before there were data keys, and what says which it is. */
-const HOLDERS = { tenants: `'tenant'`, bots: `'bot'` };
+const HOLDERS = { tenants: `'tenant'`, bots: `'bot'`, config_history: 'kind' };
 
 interface Stored {
   kind: 'tenant' | 'bot';

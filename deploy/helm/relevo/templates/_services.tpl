@@ -3,7 +3,7 @@
 {{- $services := .Files.Get "files/services.yaml" | fromYaml -}}
 {{- $owned := dict "RELEVO_DATABASE_CONNECTIONS" "use databaseConnections" "RELEVO_DRAIN_SECONDS" "use drainSeconds" "HOST" "use settings.HOST" -}}
 {{- range list "PORT" "METRICS_PORT" }}{{ $_ := set $owned . "leave it out" }}{{ end -}}
-{{- range list "AMQP_URL" "DATABASE_URL" "REDIS_URL" "RELEVO_MASTER_KEY" "RELEVO_ADMIN_TOKEN" }}{{ $_ := set $owned . "use secrets.refs" }}{{ end -}}
+{{- range list "AMQP_URL" "DATABASE_URL" "REDIS_URL" "RELEVO_MASTER_KEY" "RELEVO_OLD_MASTER_KEY" "RELEVO_ADMIN_TOKEN" }}{{ $_ := set $owned . "use secrets.refs" }}{{ end -}}
 {{- range $name, $facts := $services -}}
 {{- $service := mergeOverwrite (deepCopy $.Values.serviceDefaults) (deepCopy (get $.Values.services $name | default dict)) $facts -}}
 {{- $scaling := $service.autoscaling -}}

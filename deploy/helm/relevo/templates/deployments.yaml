@@ -64,6 +64,15 @@ spec:
             {{- include "relevo.serverEnv" (list $ .) | nindent 12 }}
             {{- end }}
             {{- include "relevo.secretEnv" (list $ "RELEVO_MASTER_KEY") | nindent 12 }}
+                  {{- /* Beside a key in Vault or KMS, it is only the key that is being left. */}}
+                  {{- if or $.Values.settings.RELEVO_VAULT_KEY $.Values.settings.RELEVO_KMS_KEY }}
+                  optional: true
+                  {{- end }}
+            {{- range list "RELEVO_OLD_MASTER_KEY" "VAULT_TOKEN" "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
+            {{- if hasKey $.Values.secrets.refs . }}
+            {{- include "relevo.secretEnv" (list $ .) | nindent 12 }}
+            {{- end }}
+            {{- end }}
             {{- /* The pods that face the internet have no use for it. */}}
             {{- if eq $service.serves "api" }}
             {{- include "relevo.secretEnv" (list $ "RELEVO_ADMIN_TOKEN") | nindent 12 }}
