@@ -240,11 +240,9 @@ describe('relevo secrets rotate', () => {
       const { body } = await relevo.api('POST', '/v1/config/encryption/rotate?force=true');
       expect(body).toMatchObject({ complete: true, rewrapped_data_keys });
     }
-    const { body } = await relevo.api(
-      'GET',
-      `/v1/audit?action=secrets.rotated&target=vault:transit/${vaultKey}:v2`,
-    );
-    expect(body.data.map(({ details }) => details.count)).toEqual([5, 250, 250, 250, 250]);
+    const { body } = await relevo.api('GET', '/v1/audit?action=secrets.rotated');
+    const steps = body.data.filter(({ target }) => target === `vault:transit/${vaultKey}:v2`);
+    expect(steps.map(({ details }) => details.count)).toEqual([5, 250, 250, 250, 250]);
     await vault.write(`transit/keys/${vaultKey}/config`, { min_decryption_version: 2 });
   });
 });

@@ -15,10 +15,17 @@ interface Kms {
 }
 type Sdk = { KMS: new (options: object) => Kms };
 
+/** The replicas of a multi-Region key have this part of their ARNs in common. */
+function bareIdOf(key: string): string {
+  return key.replace(/^.*:key\//, '');
+}
+
 /** A symmetric key in AWS KMS. The SDK finds the region, endpoint and credentials in its usual places. */
 export class KmsKey implements MasterKey {
   readonly name: string;
   readonly batchMax = 1;
+  /** `keyId`, or what the alias last stood for. */
+  private resolved: string;
   private client: Promise<Kms> | undefined;
 
   /** `keyId` is an id, an alias, or the ARN of either. */
@@ -29,6 +36,7 @@ export class KmsKey implements MasterKey {
     private readonly loadSdk = (): Promise<Sdk> => import(SDK) as Promise<Sdk>,
   ) {
     this.name = `kms:${keyId}`;
+    this.resolved = keyId;
   }
 
   /** Only KMS knows which key an alias stands for. */
@@ -54,6 +62,7 @@ export class KmsKey implements MasterKey {
       return { id, bytes: Buffer.from(Plaintext) };
     };
     try {
+      if (!(await this.wrappedAll(keys))) return undefined;
       return await Promise.all(keys.map(unwrapOne));
     } catch (error) {
       if (error instanceof ProviderError && WRONG_KEY.some((name) => error.detail?.startsWith(name)))
@@ -64,6 +73,18 @@ export class KmsKey implements MasterKey {
 
   async close(): Promise<void> {
     (await this.client?.catch(() => undefined))?.destroy();
+  }
+
+  /** KMS finds the key in the ciphertext, and may call a wrong one a lack of rights. So it is compared here. */
+  private async wrappedAll(keys: WrappedKey[]): Promise<boolean> {
+    const matches = (): boolean =>
+      keys.every(({ wrapped_by }) => bareIdOf(wrapped_by) === bareIdOf(this.resolved));
+    if (!matches() && this.keyId.includes('alias/')) {
+      // An encryption names the key behind the alias, and takes no right that Relevo does not have anyway.
+      const [probe] = await this.wrap([{ id: 'probe', bytes: Buffer.alloc(1) }]);
+      this.resolved = probe?.wrapped_by ?? '';
+    }
+    return matches();
   }
 
   private async call<Answer>(
