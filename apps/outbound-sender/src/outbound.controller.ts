@@ -9,10 +9,12 @@ import {
   type StatusNote,
 } from '#contracts';
 import { Lanes } from '#lanes';
+import { TenantTerms } from '#quotas';
 import { LiveConfig } from '#tenancy';
 import { ChatFacts } from './chats/chat-facts.js';
 import { StatusIntake } from './deliveries/status-intake.js';
 import { Allowances } from './limits/allowances.js';
+import { tollOf } from './quotas/toll.js';
 import { placementOf } from './sending/plan.js';
 
 function isNote({ parcel }: Arrival): boolean {
@@ -27,11 +29,13 @@ export class OutboundController {
     private readonly facts: ChatFacts,
     private readonly statuses: StatusIntake,
     private readonly allowances: Allowances,
+    private readonly terms: TenantTerms,
   ) {}
 
   /** Notes go first: a reply needs the window that its event opened. */
   @Drains('relevo.outbound')
   async store(arrivals: Arrival[]): Promise<void> {
+    await this.terms.known();
     const { intake } = this.lanes;
     await intake.accept(
       arrivals.filter(isNote),
@@ -42,7 +46,7 @@ export class OutboundController {
     await intake.accept(
       arrivals.filter((arrival) => !isNote(arrival)),
       outboundMessageSchema,
-      (message) => placementOf(message, this.config.bot(message.bot_id)),
+      (message) => Object.assign(placementOf(message, this.config.bot(message.bot_id)), tollOf(message)),
     );
   }
 

@@ -14,6 +14,7 @@ import { bury, type Ending, failedEnding, type Job, type Outcome } from '#lanes'
 import { type Conclusion, courtesyAfter } from './answering/courtesies.js';
 import { messagesAnswering } from './answering/replies.js';
 import { type ConversationEffect, conversationEffectOf } from './conversations/conversation-effect.js';
+import { markAnswerToQuery } from './quotas/queries.js';
 
 export type EventJob = Job<BotEvent>;
 export type EventOutcome = Outcome<ConversationEffect>;
@@ -52,6 +53,7 @@ export class EventAttempt {
       replies: answer.replies?.length ?? 0,
       calls: answer.calls?.length,
     } as const;
+    if (answer.calls) markAnswerToQuery(this.event, messages);
     const shipments = messages.map((message) => shipMessage(message));
     return this.end(ending, { status: 'handled', messages }, shipments, answer.state);
   }
@@ -75,6 +77,8 @@ export class EventAttempt {
     const { event, tenant, bot } = this;
     const courtesy = courtesyAfter({ event, tenant, bot, status, messages });
     if (courtesy) shipments.unshift(shipMessage(courtesy));
-    return { kind: 'finished', ending, effect: conversationEffectOf(event, state), shipments };
+    // A refusal runs beside its conversation, whose row is not its to write.
+    const effect = this.job.refusal ? undefined : conversationEffectOf(event, state);
+    return { kind: 'finished', ending, effect, shipments };
   }
 }

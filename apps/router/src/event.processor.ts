@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type BotEvent, type Cause, deadlineOf, type Tenant } from '#contracts';
-import { type Admission, Breakers, causeOf, judge, type Processor, type Wait } from '#lanes';
+import { type Admission, Breakers, causeOf, judge, type Processor, type Terms, type Wait } from '#lanes';
+import { TenantTerms } from '#quotas';
 import { Counter, createLog, Durations } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { Actions } from './actions/actions.js';
@@ -41,6 +42,7 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     private readonly routes: RouteTable,
     private readonly actions: Actions,
     private readonly conversations: ConversationsRepository,
+    private readonly terms: TenantTerms,
   ) {
     config.onChange(() => this.breakers.probeAllNow());
   }
@@ -57,12 +59,16 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     return this.breakers.obstacleAt(gate);
   }
 
+  termsOf(tenantId: string): Terms | undefined {
+    return this.terms.of(tenantId);
+  }
+
   async run(job: EventJob): Promise<EventOutcome> {
     const event = job.parcel.body;
     const { tenant_id, bot_id, trace_id, type, received_at } = event;
     this.breakers.find(job.gate)?.noteStart();
     const tenant = await this.config.find(() => this.config.tenant(tenant_id));
-    const matched = this.routes.match(event);
+    const matched = job.refusal ? undefined : this.routes.match(event);
     const gate = matched && gateAt(matched, event);
     if (gate && gate !== job.gate) return { kind: 'waiting', delayMs: 0, gate };
 
@@ -72,7 +78,7 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     const result = await this.handle(attempt, matched);
     if (result.kind === 'finished') Object.assign(result.ending, { type, received_at, route });
 
-    const outcome = wordFor(result);
+    const outcome = job.refusal ? 'refused' : wordFor(result);
     attempts.inc({ tenant_id, outcome });
     log.info('event handled', {
       tenant_id,
@@ -91,6 +97,7 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     const { event, tenant } = attempt;
     if (!tenant)
       return attempt.fail({ reason: 'unknown_tenant', detail: `the tenant ${event.tenant_id} was removed` });
+    if (attempt.job.refusal) return attempt.fail(attempt.job.refusal);
     if (!route) return attempt.pass();
     const handleByMs = deadlineOf(event)?.handleByMs ?? Infinity;
     return Date.now() < handleByMs

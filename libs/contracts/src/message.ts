@@ -80,6 +80,8 @@ const envelopeSchema = z.object({
   conversation_id: z.guid().optional(),
   /** Relevo's own, such as typing. No one waits for it, so it never becomes a dead letter. */
   courtesy: z.boolean().optional(),
+  /** It answers a query that the platform did put, so no rate, quota or suspension holds it back. */
+  answers_query: z.boolean().optional(),
   /** Fills the placeholder if this message cannot, so that its user is not left waiting. */
   apology: z.string().optional(),
   not_before: z.iso.datetime().optional(),

@@ -1,11 +1,17 @@
 import type { Stage } from '#contracts';
 import { Gauge } from '#telemetry';
 import type { Gates } from './job.js';
+import { sinceResumedMs } from './tenant-gates.js';
 
 const waitingJobs = new Gauge('relevo_backlog_jobs', 'Jobs in lanes, across all replicas', [
   'stage',
   'tenant_id',
 ]);
+const suspendedJobs = new Gauge(
+  'relevo_suspended_jobs',
+  'Jobs in the lanes of a suspended tenant, which are no part of the backlog',
+  ['stage', 'tenant_id'],
+);
 const oldestAge = new Gauge(
   'relevo_backlog_oldest_seconds',
   'Age of the oldest job in lanes',
@@ -44,14 +50,15 @@ export interface JobCount {
 /** What to scale on. More replicas do nothing for lanes behind an open breaker, a full concurrency or a rate limit. */
 export function countReady(counts: readonly JobCount[], gates: Gates): number {
   const byGate = new Map<string, { due: number; held: number }>();
-  for (const { gate, due, held } of counts) {
+  for (const { tenant_id, gate, due: waiting, held } of counts) {
     if (gate === null) continue;
+    const perSecond = gates.termsOf?.(tenant_id)?.per_second ?? Infinity;
+    const due = gates.obstacleAt?.(gate, tenant_id) ? 0 : Math.min(waiting, perSecond);
     const known = byGate.get(gate) ?? { due: 0, held: 0 };
     byGate.set(gate, { due: known.due + due, held: known.held + held });
   }
   let ready = 0;
   for (const [gate, { due, held }] of byGate) {
-    if (gates.obstacleAt?.(gate)) continue;
     const { concurrency = Infinity } = gates.admit(gate);
     ready += Math.max(0, Math.min(due, concurrency - held, gates.rateAt?.(gate) ?? Infinity));
   }
@@ -61,10 +68,18 @@ export function countReady(counts: readonly JobCount[], gates: Gates): number {
 export function reportBacklog(
   source: object,
   stage: Stage,
-  counts: readonly JobCount[],
+  all: readonly JobCount[],
   gates: Gates,
   validMs: number,
 ): void {
+  const isSuspended = ({ tenant_id }: JobCount): boolean =>
+    gates.termsOf?.(tenant_id)?.suspended !== undefined;
+  const counts = all.filter((count) => !isSuspended(count));
+  suspendedJobs.report(
+    source,
+    all.filter(isSuspended).map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
+    validMs,
+  );
   waitingJobs.report(
     source,
     counts.map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
@@ -72,7 +87,10 @@ export function reportBacklog(
   );
   oldestAge.report(
     source,
-    counts.map(({ tenant_id, oldest_seconds }) => [{ stage, tenant_id }, oldest_seconds]),
+    counts.map(({ tenant_id, oldest_seconds }) => [
+      { stage, tenant_id },
+      Math.min(oldest_seconds, sinceResumedMs(gates.termsOf?.(tenant_id)) / 1000),
+    ]),
     validMs,
   );
   readyLanes.report(source, [[{ stage }, countReady(counts, gates)]], validMs);

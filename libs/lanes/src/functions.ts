@@ -7,7 +7,7 @@ import { INDEX_LOOKUPS_ONLY } from '#database';
  * order) and then see every job that was committed before it got the locks.
  */
 
-const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
+export const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 
 /** A lane that may be claimed once it is due: no one holds it, or the survey found its lease run out. */
 export const CLAIMABLE = `(fence IS NULL OR due_at <= 'epoch')`;
@@ -18,13 +18,13 @@ const SMALL_PARCEL_BYTES = 16_384;
 const LEASE_END = `now() + lease_ms * interval '1 ms'`;
 
 /** Replicas count a capped gate's holders one at a time, and take these locks before any other. */
-const lockCappedGates = (schema: string): string => `
+export const lockCappedGates = (schema: string, asked = 'gates, concurrencies'): string => `
   PERFORM pg_advisory_xact_lock(hashtext('${schema}'), lock) FROM (
-    SELECT DISTINCT hashtext(gate) AS lock FROM unnest(gates, concurrencies) AS asked (gate, concurrency)
+    SELECT DISTINCT hashtext(gate) AS lock FROM unnest(${asked}) AS asked (gate, concurrency)
     WHERE concurrency IS NOT NULL ORDER BY 1
   ) locks;`;
 
-const holdersAt = (schema: string, gate: string): string =>
+export const holdersAt = (schema: string, gate: string): string =>
   `(SELECT count(*) FROM ${schema}.lanes l WHERE l.gate = ${gate} AND fence IS NOT NULL AND due_at > now())`;
 
 /** In how many milliseconds the first lane of each line is due, or null where it has none. */
@@ -39,20 +39,14 @@ BEGIN
   );
 END $$;`;
 
-/**
- * Appends the jobs that are not repeats. Returns their numbers from 1, and the numbers of those that began a lane.
- * Such a lane is leased there and then if its job is `wanted` and its gate has room, and so needs no claim.
- */
-export const enqueueJobs = (schema: string): string => `
-CREATE FUNCTION ${schema}.enqueue_jobs(
+export const ENQUEUE_PARAMETERS = `
   lease_ms int, ids uuid[], replays int[], fingerprints uuid[], lane_keys uuid[],
   gates text[], tenant_ids text[], bulks boolean[], wanted boolean[], concurrencies int[], parcels text[],
   trace_ids uuid[], bot_ids text[], chat_ids text[], phones text[],
-  OUT fresh int[], OUT heads int[], OUT fences bigint[]
-) ${PLPGSQL} AS $$
-DECLARE
-  crowded int[];
-BEGIN
+  OUT fresh int[], OUT heads int[], OUT fences bigint[]`;
+
+/** Sets `fresh` to the numbers, from 1, of the jobs that are not repeats, and `crowded` to those whose gate is full. */
+export const recordInInbox = (schema: string): string => `
   IF 0 < ANY (concurrencies) THEN
     ${lockCappedGates(schema)}
     SELECT array_agg(n) INTO crowded FROM (
@@ -78,8 +72,13 @@ BEGIN
       UNION ALL SELECT id, replay, NULL FROM accepted
     ) both_lists GROUP BY id, replay HAVING count(*) > count(n)
   )
-  SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM matched;
+  SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM matched;`;
 
+/**
+ * Appends the `fresh` jobs, and sets `heads` to those that began a lane. Such a lane is leased there and then if its
+ * job is `wanted` and its gate has room, and so needs no claim. It returns early if no job is behind another.
+ */
+export const appendToLanes = (schema: string): string => `
   -- This locks an existing lane even when it changes nothing. Positions are drawn under that lock, so within a
   -- lane they are in commit order, and a lane cannot be deleted from under a job that is arriving.
   WITH arriving AS (
@@ -104,7 +103,16 @@ BEGIN
     SELECT lane_keys[n], ids[n], bulks[n], gates[n], tenant_ids[n], parcels[n]
     FROM unnest(fresh) n WHERE (n = ANY (heads)) IS NOT TRUE RETURNING lane, bulk
   )
-  UPDATE ${schema}.lanes SET bulk = false WHERE bulk AND key = ANY (ARRAY(SELECT lane FROM behind WHERE NOT bulk));
+  UPDATE ${schema}.lanes SET bulk = false WHERE bulk AND key = ANY (ARRAY(SELECT lane FROM behind WHERE NOT bulk));`;
+
+/** For replicas that do not know `enqueue_metered_jobs` yet. */
+export const enqueueJobs = (schema: string): string => `
+CREATE FUNCTION ${schema}.enqueue_jobs(${ENQUEUE_PARAMETERS}) ${PLPGSQL} AS $$
+DECLARE
+  crowded int[];
+BEGIN
+  ${recordInInbox(schema)}
+  ${appendToLanes(schema)}
 END $$;`;
 
 /**

@@ -5,5 +5,6 @@ export { History, type HistoryEntry } from './history.js';
 export * from './job.js';
 export { jobOf } from './lane-intake.js';
 export { Lanes, type LanesOptions } from './lanes.js';
+export { meteringMigration } from './metering.js';
 export { expiringLaneTables, lanesMigration } from './migration.js';
 export { judge, type Setback, type Verdict } from './setback.js';

@@ -1,4 +1,4 @@
-import type { Cause, Failure, Parcel, Shipment, WaitKind } from '#contracts';
+import type { Allowance, Cause, Failure, Parcel, QuotaPeriod, Shipment, WaitKind } from '#contracts';
 import type { Span } from '#telemetry';
 
 /** Ready lanes that are claimed together, oldest first. Workers take turns between lines. */
@@ -10,13 +10,33 @@ export interface Line {
   bulk: boolean;
 }
 
+/** How a job stands to its tenant's rate and quotas. */
+export interface Toll {
+  /** The channel under which it counts as one. Without that it is free. */
+  countedIn?: string;
+  /** No rate holds it back. */
+  unpaced?: boolean;
+  /** Over a quota it is counted and done all the same, or not stored at all. Otherwise it runs with a `refusal`. */
+  overQuota?: 'admit' | 'reject';
+}
+
+/** What holds for one tenant's work in one service. */
+export interface Terms extends Allowance {
+  /** Which of its jobs wait because it is suspended. */
+  suspended?: 'all' | 'paced';
+  /** When its last suspension ended, by `performance.now`. */
+  resumedAtMs?: number;
+}
+
 /** Where a job waits, and what its history is found by. */
-export interface Placement {
+export interface Placement extends Toll {
   gate: string;
   botId?: string;
   chatId?: string;
   /** People know a WhatsApp chat by this, rather than by its id. */
   phone?: string;
+  /** Stored with the id, so that a repeat can be told from a different request under the same id. */
+  fingerprint?: string;
 }
 
 export interface NewJob extends Line, Placement {
@@ -28,9 +48,10 @@ export interface NewJob extends Line, Placement {
   parcel: string;
   /** The same before it was written out, so that a job which starts at once is not parsed again. */
   parsed: Parcel;
-  /** Stored with the id, so that a repeat can be told from a different request under the same id. */
-  fingerprint?: string;
 }
+
+/** Whether a job was new, or for one that is over quota, the period of that quota. */
+export type Acceptance = boolean | QuotaPeriod;
 
 /** What a job carries from one claim to the next. A service adds notes of its own. */
 export interface Progress {
@@ -68,7 +89,10 @@ export interface Job<Body = unknown, Notes = object> {
   progress: Progress & Partial<Notes>;
   /** The last holder vanished without a word, so its attempt may or may not have had an effect. */
   interrupted: boolean;
+  /** Since it was accepted, or since its tenant was resumed. */
   ageMs: number;
+  /** It came when its tenant's quota was used up. It runs beside its own lane, and only to become a dead letter. */
+  refusal?: Cause;
   /** Covers this claim. The job's shipments carry its trace on by themselves. */
   span: Span;
   /** False once the lease may have passed to someone else. */
@@ -107,6 +131,8 @@ export interface Gates {
   obstacleAt?(gate: string, tenantId?: string): Obstacle | undefined;
   /** How many jobs a second the gate lets through, however many replicas there are. */
   rateAt?(gate: string): number;
+  /** Nothing for a tenant that has no limits and was never suspended. */
+  termsOf?(tenantId: string): Terms | undefined;
 }
 
 /** The part of working through lanes that belongs to a service. */

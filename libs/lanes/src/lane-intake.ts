@@ -6,7 +6,7 @@ import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { traceIdOf } from '#telemetry';
 import { bury, buryUnreadable } from './burial.js';
-import type { Line, NewJob, Placement } from './job.js';
+import type { Acceptance, Line, NewJob, Placement } from './job.js';
 
 /** A parcel from outside may carry any text where these belong. It is then simply not found by it. */
 const TRACE_ID = /^[\da-f]{32}$/;
@@ -18,22 +18,39 @@ function ifMatching(pattern: RegExp, text: string | undefined): string | undefin
 
 export function jobOf(parsed: Parcel, parcel: string, place: Line & Placement): NewJob {
   const { id, replay, lane } = parsed;
-  const { gate, tenantId, bulk } = place;
   const traceId = ifMatching(TRACE_ID, traceIdOf(parsed.traceparent));
   const [botId, chatId, phone] = [place.botId, place.chatId, place.phone].map((text) =>
     ifMatching(SEARCHABLE_ID, text),
   );
-  return { id, replay, lane, parcel, parsed, gate, tenantId, bulk, traceId, botId, chatId, phone };
+  const { gate, tenantId, bulk, fingerprint, countedIn, unpaced, overQuota } = place;
+  return {
+    id,
+    replay,
+    lane,
+    parcel,
+    parsed,
+    gate,
+    tenantId,
+    bulk,
+    traceId,
+    botId,
+    chatId,
+    phone,
+    fingerprint,
+    countedIn,
+    unpaced,
+    overQuota,
+  };
 }
 
 /** Puts new work at the tail of its lanes. */
 export class LaneIntake {
-  private readonly batcher: Batcher<NewJob[], boolean[]>;
+  private readonly batcher: Batcher<NewJob[], Acceptance[]>;
 
   constructor(
     private readonly stage: Stage,
     private readonly outbox: Outbox,
-    private readonly store: (jobs: NewJob[]) => Promise<boolean[]>,
+    private readonly store: (jobs: NewJob[]) => Promise<Acceptance[]>,
   ) {
     this.batcher = new Batcher(
       async (groups) => {
@@ -45,8 +62,8 @@ export class LaneIntake {
     );
   }
 
-  /** Says for each job whether it was new. The jobs commit together, in order. */
-  enqueue(jobs: NewJob[]): Promise<boolean[]> {
+  /** The jobs commit together, in order. */
+  enqueue(jobs: NewJob[]): Promise<Acceptance[]> {
     return this.batcher.add(jobs).catch((error: unknown) => {
       // The refused row may be another caller's.
       if (error instanceof UnstorableError) return this.store(jobs);

@@ -1,6 +1,8 @@
+import type { QuotaPeriod } from '#contracts';
 import { columns, type Database, type Statement, statement, textArray, Vacuum } from '#database';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import type { EffectWriter, Line, NewJob } from './job.js';
+import type { Limited } from './metering.js';
 
 /** With the time it takes to notice, a dead worker's lanes move on within 10 s. */
 export const LEASE_MS = 8000;
@@ -22,6 +24,8 @@ export interface ClaimedJob extends Lease {
 export interface Request extends Line {
   wanted: number;
   concurrency?: number;
+  /** Its tenant's rate. */
+  perSecond?: number;
 }
 
 export interface DueLine {
@@ -58,14 +62,30 @@ export interface Enqueued {
   isBehind: boolean;
   /** Set if its bid was granted. */
   fence?: string;
+  /** The period of the quota that it is over. */
+  over?: QuotaPeriod;
 }
 
-type ClaimRow = { line: number } & (Omit<ClaimedJob, 'line'> | { lane: null; dueInMs: number });
+export interface Claim {
+  jobs: ClaimedJob[];
+  remaining: DueLine[];
+  /** Lines whose tenant's rate is spent, and when it next allows a job. */
+  spent: DueLine[];
+}
+
+type ClaimRow = { line: number } & (
+  Omit<ClaimedJob, 'line'> | { lane: null; dueInMs: number; isSpent?: boolean }
+);
+
+const CLAIMED = `
+  line, lane_key AS lane, lane_fence AS fence, interrupted, job_parcel AS parcel,
+  job_progress AS progress, age_ms AS "ageMs", due_in_ms AS "dueInMs"`;
 
 interface EnqueueRow {
   fresh: number[];
   heads: number[] | null;
   fences: (string | null)[] | null;
+  overs: (QuotaPeriod | null)[] | null;
 }
 
 interface SettleRow {
@@ -95,6 +115,7 @@ function settleSql(schema: string, effects: EffectWriter): string {
 export class LaneStore {
   private readonly enqueueJobs: Statement<EnqueueRow>;
   private readonly claimJobs: Statement<ClaimRow>;
+  private readonly claimPacedJobs: Statement<ClaimRow>;
   private readonly renewLeases: Statement<{ held: number[] | null }>;
   private readonly settleJobs: Statement<SettleRow>;
   private readonly surveyLines: Statement<Line & { dueInMs: number }>;
@@ -109,12 +130,11 @@ export class LaneStore {
     this.vacuum = new Vacuum(database, `${schema}.lanes`);
     // As JSON, which the driver reads natively: it parses arrays a character at a time.
     this.enqueueJobs = statement(`
-      SELECT to_json(fresh) AS fresh, to_json(heads) AS heads, to_json(fences::text[]) AS fences
-      FROM ${schema}.enqueue_jobs($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`);
-    this.claimJobs = statement(`
-      SELECT line, lane_key AS lane, lane_fence AS fence, interrupted, job_parcel AS parcel,
-             job_progress AS progress, age_ms AS "ageMs", due_in_ms AS "dueInMs"
-      FROM ${schema}.claim_jobs($1, $2, $3, $4, $5, $6)`);
+      SELECT to_json(fresh) AS fresh, to_json(heads) AS heads, to_json(fences::text[]) AS fences, to_json(overs) AS overs
+      FROM ${schema}.enqueue_metered_jobs($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`);
+    this.claimJobs = statement(`SELECT ${CLAIMED} FROM ${schema}.claim_jobs($1, $2, $3, $4, $5, $6)`);
+    this.claimPacedJobs = statement(`
+      SELECT ${CLAIMED}, is_spent AS "isSpent" FROM ${schema}.claim_paced_jobs($1, $2, $3, $4, $5, $6, $7)`);
     this.renewLeases = statement(`SELECT ${schema}.renew_leases($1, $2, $3) AS held`);
     this.settleJobs = statement(settleSql(schema, effects));
     this.surveyLines = statement(`
@@ -123,7 +143,11 @@ export class LaneStore {
   }
 
   /** `bids` has an entry for each job that the caller would start at once. */
-  async enqueue(jobs: readonly NewJob[], bids: readonly (Bid | undefined)[] = []): Promise<Enqueued[]> {
+  async enqueue(
+    jobs: readonly NewJob[],
+    bids: readonly (Bid | undefined)[] = [],
+    limited: readonly Limited[] = [],
+  ): Promise<Enqueued[]> {
     const wishes = jobs.map((_, index) => ({
       wanted: Boolean(bids[index]),
       concurrency: bids[index]?.concurrency,
@@ -133,26 +157,30 @@ export class LaneStore {
       ...columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk'),
       ...columns(wishes, 'wanted', 'concurrency'),
       textArray(jobs.map(({ parcel }) => parcel)),
-      ...columns(jobs, 'traceId', 'botId', 'chatId', 'phone'),
+      ...columns(jobs, 'traceId', 'botId', 'chatId', 'phone', 'countedIn'),
+      limited.length > 0 ? JSON.stringify(limited) : null,
     ]);
     const fresh = new Set(row?.fresh);
     const heads = new Map(row?.heads?.map((n, index) => [n, row.fences?.[index] ?? undefined]));
     return jobs.map((_, index) => {
       const isNew = fresh.has(index + 1);
-      return { isNew, isBehind: isNew && !heads.has(index + 1), fence: heads.get(index + 1) };
+      const over = row?.overs?.[index] ?? undefined;
+      return { isNew, isBehind: isNew && !heads.has(index + 1), fence: heads.get(index + 1), over };
     });
   }
 
-  async claim(requests: readonly Request[]): Promise<{ jobs: ClaimedJob[]; remaining: DueLine[] }> {
-    const values = columns(requests, 'gate', 'tenantId', 'bulk', 'wanted', 'concurrency');
-    const jobs: ClaimedJob[] = [];
-    const remaining: DueLine[] = [];
-    for (const row of await this.database.run(this.claimJobs, [this.leaseMs, ...values])) {
+  async claim(requests: readonly Request[]): Promise<Claim> {
+    const values = [this.leaseMs, ...columns(requests, 'gate', 'tenantId', 'bulk', 'wanted', 'concurrency')];
+    const rows = requests.some(({ perSecond }) => perSecond !== undefined)
+      ? await this.database.run(this.claimPacedJobs, [...values, ...columns(requests, 'perSecond')])
+      : await this.database.run(this.claimJobs, values);
+    const claim: Claim = { jobs: [], remaining: [], spent: [] };
+    for (const row of rows) {
       const line = requests[row.line - 1] as Line;
-      if (row.lane === null) remaining.push({ line, dueInMs: row.dueInMs });
-      else jobs.push(Object.assign(row, { line }));
+      if (row.lane !== null) claim.jobs.push(Object.assign(row, { line }));
+      else claim[row.isSpent ? 'spent' : 'remaining'].push({ line, dueInMs: row.dueInMs });
     }
-    return { jobs, remaining };
+    return claim;
   }
 
   /** Says for each lease whether it was still held. */

@@ -3,9 +3,11 @@ import type { Parcel } from '#contracts';
 import type { Outbox } from '#outbox';
 import { createLog, type Log, OutageLog } from '#telemetry';
 import { JobRunner, type LeasedJob, type RunnerOptions } from './job-runner.js';
-import type { Admission, Line, NewJob, Processor, StoredProgress } from './job.js';
+import type { Acceptance, Admission, Line, NewJob, Processor, StoredProgress } from './job.js';
 import type { ClaimedJob, LaneStore } from './lane-store.js';
 import { LeaseKeeper } from './lease-keeper.js';
+import { refusalGateOf } from './metering.js';
+import { TenantGates } from './tenant-gates.js';
 import { Turns } from './turns.js';
 
 /** Work that this replica enqueues or releases wakes it at once; the survey finds what others left. */
@@ -55,6 +57,7 @@ function leasedOnArrival(job: NewJob, fence: string): LeasedJob {
 
 /** Leases lanes for one replica of one service, as it stores their first job or by claiming them, and has them run. */
 export class LaneWorker<Body, Effect extends object, Notes = object> {
+  readonly gates: TenantGates<Body, Effect, Notes>;
   private readonly log: Log;
   private readonly outage: OutageLog;
   private readonly turns: Turns;
@@ -81,11 +84,12 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
       failed: (error) => this.outage.failed(error),
       succeeded: () => undefined,
     };
-    this.admit = (gate) => processor.admit(gate);
-    this.turns = new Turns(options.workers);
+    this.gates = new TenantGates(processor);
+    this.admit = (gate) => this.gates.admit(gate);
+    this.turns = new Turns(options.workers, (line) => this.gates.heldUntilMs(line));
     this.leases = new LeaseKeeper(store, observer);
     this.claiming = new Pump(() => this.claim(), observer);
-    this.runner = new JobRunner(options, store, outbox, processor, {
+    this.runner = new JobRunner(options, store, outbox, this.gates, {
       holds: (lease) => this.leases.holds(lease),
       runningAt: (gate) => this.turns.heldAt(gate),
       expect: (line, inMs) => this.expect(line, inMs),
@@ -99,22 +103,25 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     this.claiming.start();
   }
 
-  /** Stores jobs and says for each whether it was new. Those that have nothing to wait for start at once. */
-  async enqueue(jobs: readonly NewJob[]): Promise<boolean[]> {
+  /** Stores jobs. Those that have nothing to wait for start at once. */
+  async enqueue(arriving: readonly NewJob[]): Promise<Acceptance[]> {
+    const { jobs, limited } = this.gates.place(arriving);
     const nowMs = performance.now();
     // Until a survey has shown what already waits, a bid could overtake it.
     const mayBid = this.working && this.surveyAtMs > 0;
-    const bids = jobs.map((job) => (mayBid ? this.turns.bid(job, nowMs, this.admit) : undefined));
+    const bids = jobs.map((job) =>
+      mayBid && this.gates.mayBid(job) ? this.turns.bid(job, nowMs, this.admit) : undefined,
+    );
     this.busy += 1;
     try {
       const enqueued = await this.store
-        .enqueue(jobs, bids)
+        .enqueue(jobs, bids, limited)
         .finally(() => jobs.forEach((job, index) => bids[index] && this.turns.bidAnswered(job)));
       return jobs.map((job, index) => {
-        const { isNew = false, fence, isBehind } = enqueued[index] ?? {};
+        const { isNew = false, fence, isBehind, over } = enqueued[index] ?? {};
         if (fence) void this.work(leasedOnArrival(job, fence), nowMs);
-        else if (isNew && !isBehind) this.expect(job);
-        return isNew;
+        else if (isNew && !isBehind) this.expect(over ? { ...job, gate: refusalGateOf(over) } : job);
+        return over ?? isNew;
       });
     } finally {
       this.lessBusy();
@@ -156,9 +163,10 @@ export class LaneWorker<Body, Effect extends object, Notes = object> {
     const { requests, nextAtMs } = this.turns.plan(nowMs, this.admit);
     if (requests.length === 0) return Math.min(nextAtMs, this.surveyAtMs) - nowMs;
 
-    const { jobs, remaining } = await this.store
-      .claim(requests)
+    const { jobs, remaining, spent } = await this.store
+      .claim(requests.map((request) => this.gates.paced(request)))
       .finally(() => requests.forEach((request) => this.turns.requestAnswered(request)));
+    for (const { line, dueInMs } of spent) this.gates.noteSpent(line.tenantId, dueInMs);
     const earliestMs = jobs.length === 0 ? LOCKED_DELAY_MS : 0;
     for (const { line, dueInMs } of remaining)
       this.turns.expect(line, performance.now() + Math.max(dueInMs, earliestMs));

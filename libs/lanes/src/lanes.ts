@@ -33,16 +33,17 @@ export class Lanes<Body = unknown, Effect extends object = object, Notes = objec
     options: LanesOptions,
   ) {
     const store = new LaneStore(database, outbox.schema, options.effects);
+    this.worker = new LaneWorker(store, outbox, processor, options);
+    const { gates } = this.worker;
     this.backlog = new BacklogCensus(
       database,
       broker,
       outbox.schema,
       options.stage,
       options.backlogMax,
-      processor,
+      gates,
     );
-    this.history = new History(database, outbox.schema, processor);
-    this.worker = new LaneWorker(store, outbox, processor, options);
+    this.history = new History(database, outbox.schema, gates);
     this.intake = new LaneIntake(options.stage, outbox, (jobs) => this.worker.enqueue(jobs));
   }
 

@@ -49,7 +49,11 @@ export class Turns {
   private running = 0;
   private grants = 0;
 
-  constructor(private readonly workers: number) {}
+  /** No lane of a line is claimed before `heldUntilMs`, whenever it is due. */
+  constructor(
+    private readonly workers: number,
+    private readonly heldUntilMs: (line: Line) => number = () => 0,
+  ) {}
 
   /** Notes that a line may have a lane due at that time. A wrong guess costs one empty claim. */
   expect(line: Line, dueAtMs: number): void {
@@ -163,7 +167,7 @@ export class Turns {
     const due = new Map<TenantShare, KnownLine[]>();
     for (const share of this.tenants.values()) {
       for (const line of share.lines.values()) {
-        if (line.bulk === bulk && line.dueAtMs <= nowMs && !due.get(share)?.push(line))
+        if (line.bulk === bulk && this.readyAtMs(line) <= nowMs && !due.get(share)?.push(line))
           due.set(share, [line]);
       }
       due.get(share)?.sort(byTurn);
@@ -174,9 +178,16 @@ export class Turns {
   private nextDueAfter(nowMs: number): number {
     let nextAtMs = Infinity;
     for (const { lines } of this.tenants.values()) {
-      for (const { dueAtMs } of lines.values()) if (dueAtMs > nowMs && dueAtMs < nextAtMs) nextAtMs = dueAtMs;
+      for (const line of lines.values()) {
+        const readyAtMs = this.readyAtMs(line);
+        if (readyAtMs > nowMs && readyAtMs < nextAtMs) nextAtMs = readyAtMs;
+      }
     }
     return nextAtMs;
+  }
+
+  private readyAtMs(line: KnownLine): number {
+    return Math.max(line.dueAtMs, this.heldUntilMs(line));
   }
 
   /** No tenant holds more workers than are left free: at most half, and there are always some for the next. */

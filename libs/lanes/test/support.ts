@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { beforeAll, inject, onTestFinished } from 'vitest';
 import { deriveId } from '#contracts';
 import { Database, migrateSchemas, sqlMigration, statement } from '#database';
-import { jobOf, lanesMigration } from '#lanes';
+import { jobOf, lanesMigration, meteringMigration } from '#lanes';
 import { Outbox, outboxMigration } from '#outbox';
 import { setLogLevel } from '#telemetry';
 import { createDatabase } from '../../../test/support/clean-slate.js';
@@ -59,7 +59,10 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
     `CREATE TABLE ${schema}.written (position serial, label text NOT NULL)`,
   );
   await migrateSchemas(url, [
-    { schema, migrations: [outboxMigration(schema), lanesMigration(schema), effectsTable] },
+    {
+      schema,
+      migrations: [outboxMigration(schema), lanesMigration(schema), meteringMigration(schema), effectsTable],
+    },
   ]);
   const database = new Database({ url, connectionsMax });
   onTestFinished(() => database.close());
@@ -81,6 +84,8 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
   }
 
   return {
+    schema,
+    sql,
     database,
     store,
     storeOn,
@@ -114,9 +119,17 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
     jobCount: async () =>
       (await sql(`SELECT coalesce(sum(jobs), 0)::int AS jobs FROM ${schema}.count_jobs()`))[0].jobs,
 
-    startWorker: (run, { admit = () => ({ room: Infinity }), through = store, ...options } = {}) => {
+    startWorker: (
+      run,
+      { admit = () => ({ room: Infinity }), termsOf = undefined, through = store, ...options } = {},
+    ) => {
       const settings = { stage: 'router', exchange: 'relevo.events', workers: 16, drainMs: 200, ...options };
-      const worker = new LaneWorker(through, outbox, { admit, run: async (job) => run(job) }, settings);
+      const worker = new LaneWorker(
+        through,
+        outbox,
+        { admit, termsOf, run: async (job) => run(job) },
+        settings,
+      );
       workers.push(worker);
       onTestFinished(() => worker.stop());
       worker.start();

@@ -4,6 +4,7 @@ import { isoNow } from '#concurrency';
 import { answerIdOf, type Bot, type CallRequest, type Destination, queryLaneOf } from '#contracts';
 import { Refusal } from '#service';
 import { fingerprintOf, type Identity, identityOf, Submissions } from '../messages/submissions.js';
+import { QueryCheck } from '../quotas/query-check.js';
 
 function destinationOf(bot: Bot, request: CallRequest, { queryId, target }: CallPlan): Destination {
   if (queryId !== undefined) return queryLaneOf(queryId);
@@ -21,7 +22,10 @@ function identityOfAnswer(request: CallRequest, queryId: string): Identity {
 
 @Injectable()
 export class CallsService {
-  constructor(private readonly submissions: Submissions) {}
+  constructor(
+    private readonly submissions: Submissions,
+    private readonly queries: QueryCheck,
+  ) {}
 
   async accept(request: CallRequest, idempotencyKey: string | undefined): Promise<string> {
     const { tenant_id, bot_id, method, path, params, metadata } = request;
@@ -30,15 +34,27 @@ export class CallsService {
     const plan = adapterFor(bot.channel).planCall(bot, tenant_id, call);
     if (!plan.ok) throw new Refusal(plan.reason === 'forbidden_call' ? 'forbidden' : 'invalid', plan.detail);
 
-    // A checkout must be approved however much else is waiting.
     const { queryId } = plan;
-    if (queryId === undefined) this.submissions.refuseIfFull(tenant_id);
     const identity =
       queryId === undefined ? identityOf(request, idempotencyKey) : identityOfAnswer(request, queryId);
     const { id } = identity;
+    // A checkout must be approved however much else is waiting.
+    const answers_query = (queryId !== undefined && (await this.queries.mayPass(tenant_id, id))) || undefined;
+    if (!answers_query) this.submissions.refuseIfFull(tenant_id);
     const to = destinationOf(bot, request, plan);
     await this.submissions.submit(
-      { version: 1, id, tenant_id, bot_id, channel: bot.channel, to, call, metadata, created_at: isoNow() },
+      {
+        version: 1,
+        id,
+        tenant_id,
+        bot_id,
+        channel: bot.channel,
+        to,
+        call,
+        answers_query,
+        metadata,
+        created_at: isoNow(),
+      },
       bot,
       identity,
     );

@@ -1,10 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type Bot, deriveId, LIMITS, type OutboundMessage, shipMessage } from '#contracts';
+import {
+  type Bot,
+  deriveId,
+  endOfPeriodMs,
+  LIMITS,
+  type OutboundMessage,
+  type QuotaPeriod,
+  shipMessage,
+} from '#contracts';
 import { jobOf, Lanes } from '#lanes';
 import { Refusal } from '#service';
 import { SpanKind, startSpan } from '#telemetry';
 import { LiveConfig, mayUseBot } from '#tenancy';
+import { tollOf } from '../quotas/toll.js';
 import { placementOf } from '../sending/plan.js';
 
 /** How a repeat of a request is told from another request under the same id. */
@@ -28,6 +37,14 @@ export function identityOf(request: { tenant_id: string }, idempotencyKey: strin
     fingerprint: fingerprintOf(request),
     conflict: 'this Idempotency-Key was used for a different message',
   };
+}
+
+function overQuota(tenantId: string, period: QuotaPeriod, askedAtMs: number): Refusal {
+  const resetsAtMs = endOfPeriodMs(period, askedAtMs);
+  return Refusal.tooMany(
+    `${tenantId} has used up its outbound quota for the ${period}, which ends at ${new Date(resetsAtMs).toISOString()}`,
+    Math.max(resetsAtMs - Date.now(), 1),
+  );
 }
 
 /** The way into the lanes for messages and calls that come through the API. */
@@ -64,11 +81,17 @@ export class Submissions {
     );
     try {
       const { parcel } = shipMessage(message, { traceparent: span.traceparent });
-      const line = { ...placementOf(message, bot), tenantId, bulk: false };
-      const [isNew] = await this.lanes.intake.enqueue([
-        { ...jobOf(parcel, JSON.stringify(parcel), line), fingerprint },
-      ]);
-      if (!isNew && (await this.lanes.history.fingerprintOf(id)) !== fingerprint)
+      const line = {
+        ...placementOf(message, bot),
+        ...tollOf(message, 'reject'),
+        tenantId,
+        bulk: false,
+        fingerprint,
+      };
+      const askedAtMs = Date.now();
+      const [acceptance] = await this.lanes.intake.enqueue([jobOf(parcel, JSON.stringify(parcel), line)]);
+      if (typeof acceptance === 'string') throw overQuota(tenantId, acceptance, askedAtMs);
+      if (!acceptance && (await this.lanes.history.fingerprintOf(id)) !== fingerprint)
         throw new Refusal('conflict', conflict);
     } finally {
       span.end();

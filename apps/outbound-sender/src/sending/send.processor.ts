@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
 import type { Bot, OutboundMessage } from '#contracts';
-import type { Admission, Obstacle, Processor, Wait } from '#lanes';
+import type { Admission, Obstacle, Processor, Terms, Wait } from '#lanes';
+import { TenantTerms } from '#quotas';
 import { LiveConfig, mayUseBot } from '#tenancy';
 import { Clearance, needsClearance } from '../chats/clearance.js';
 import { NOT_OWN, Ownership } from '../chats/ownership.js';
@@ -32,6 +33,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendEffect, Sen
     private readonly ownership: Ownership,
     private readonly courier: Courier,
     private readonly aftermath: Aftermath,
+    private readonly terms: TenantTerms,
   ) {
     config.onChange(() => aftermath.breakers.probeAllNow());
   }
@@ -51,9 +53,15 @@ export class SendProcessor implements Processor<OutboundMessage, SendEffect, Sen
     return this.pacer.rateAt(gate);
   }
 
+  termsOf(tenantId: string): Terms | undefined {
+    return this.terms.of(tenantId);
+  }
+
   async run(job: SendJob): Promise<SendJobOutcome> {
     const message = job.parcel.body;
     const attempt = new SendAttempt(job, this.config.tenant(message.tenant_id));
+    // One that is doomed already has only its apology left to send.
+    if (job.refusal && !attempt.progress.doom) return attempt.fail(job.refusal, []);
     // First, so that what is not to be sent now does not use up a breaker's probe.
     const untimely = this.timing.check(attempt);
     if (untimely) return untimely;

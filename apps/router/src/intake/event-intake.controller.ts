@@ -10,9 +10,12 @@ import {
 } from '#contracts';
 import { Lanes, type Placement } from '#lanes';
 import { Outbox } from '#outbox';
+import { TenantTerms } from '#quotas';
 import { LiveConfig } from '#tenancy';
 import { standInFor } from '../answering/courtesies.js';
 import { Aliases } from '../identity/aliases.js';
+import { answerIdFor } from '../quotas/queries.js';
+import { tollOf } from '../quotas/toll.js';
 import { RouteTable } from '../routing/route-table.js';
 import { accountNoticeOf, factsNoteOf, isUnreadStatus, statusNoteOf } from './notes.js';
 
@@ -24,11 +27,13 @@ export class EventIntakeController {
     private readonly config: LiveConfig,
     private readonly aliases: Aliases,
     private readonly outbox: Outbox,
+    private readonly terms: TenantTerms,
   ) {}
 
   @Drains('relevo.events')
-  store(arrivals: Arrival[]): Promise<void> {
-    return this.lanes.intake.accept(
+  async store(arrivals: Arrival[]): Promise<void> {
+    await this.terms.known();
+    await this.lanes.intake.accept(
       arrivals,
       eventSchema,
       (event) => this.placementOf(event),
@@ -40,6 +45,8 @@ export class EventIntakeController {
     return {
       gate: this.routes.gateOf(event),
       botId: event.bot_id,
+      fingerprint: answerIdFor(event),
+      ...tollOf(event),
       // Statuses would outnumber everything else in a chat's history.
       ...(event.type !== 'status' && { chatId: event.chat?.id, phone: event.user?.phone }),
     };

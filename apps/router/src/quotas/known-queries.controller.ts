@@ -1,0 +1,25 @@
+import { Controller } from '@nestjs/common';
+import { Answers } from '#broker';
+import { KNOWN_QUERY_PATTERN, type KnownQueryQuestion } from '#contracts';
+import { Database, sqlMigration, statement } from '#database';
+import { SCHEMA } from '../schema.js';
+
+/** In the router's inbox, the fingerprint of a query is the id of its answer. Other events have none. */
+export const queriesMigration = sqlMigration(
+  'Queries1798243200402',
+  `CREATE INDEX inbox_by_answer ON ${SCHEMA}.inbox (fingerprint) WHERE fingerprint IS NOT NULL`,
+);
+
+/** No platform waits this long, so old queries cannot be saved up. */
+const SELECT = statement<object>(`
+  SELECT FROM ${SCHEMA}.inbox WHERE fingerprint = $1 AND accepted_at > now() - interval '5 minutes' LIMIT 1`);
+
+@Controller()
+export class KnownQueriesController {
+  constructor(private readonly database: Database) {}
+
+  @Answers(KNOWN_QUERY_PATTERN)
+  async isKnown({ tenant_id, answer_id }: KnownQueryQuestion): Promise<boolean> {
+    return (await this.database.for({ tenantId: tenant_id }).run(SELECT, [answer_id])).length > 0;
+  }
+}

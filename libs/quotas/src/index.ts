@@ -1,0 +1,2 @@
+export * from './quotas-feature.js';
+export * from './tenant-terms.js';
