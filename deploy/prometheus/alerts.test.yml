@@ -263,3 +263,27 @@ tests:
             exp_annotations:
               summary: 'Upkeep for acme has found trouble: webhook, replaced'
               runbook_url: docs/runbook.md#relevoupkeepfailing
+
+  - name: a quota that fills, and a new day
+    interval: 1m
+    input_series:
+      - series: 'relevo_quota_used_ratio{tenant_id="acme", direction="outbound", period="day"}'
+        values: '0.79 0.8 1 0'
+    alert_rule_test:
+      - { alertname: RelevoQuotaNearlyUsed, eval_time: 0m, exp_alerts: [] }
+      - alertname: RelevoQuotaNearlyUsed
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: warning, tenant_id: acme, direction: outbound, period: day }
+            exp_annotations:
+              summary: 'acme has used 80% of its outbound quota for the day'
+              runbook_url: docs/runbook.md#relevoquotanearlyused
+      - { alertname: RelevoQuotaNearlyUsed, eval_time: 2m, exp_alerts: [] }
+      - alertname: RelevoQuotaExhausted
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: warning, tenant_id: acme, direction: outbound, period: day }
+            exp_annotations:
+              summary: 'acme has used up its outbound quota for the day'
+              runbook_url: docs/runbook.md#relevoquotaexhausted
+      - { alertname: RelevoQuotaExhausted, eval_time: 3m, exp_alerts: [] }

@@ -42,12 +42,12 @@ describe('the alerts', () => {
   });
 });
 
-/** A reply, a dead letter, a resend, a suspended bot, a forged webhook and an event in a spool. */
+/** A reply, a dead letter, a resend, a suspended bot, a spent quota, a forged webhook and an event in a spool. */
 async function causeEverything(relevo: Installation) {
   const user = 15550001;
   const [working, revoked, spooled] = [
     await relevo.addBot('telegram'),
-    await relevo.addBot('telegram'),
+    await relevo.addBot('telegram', { tenant: { limits: { outbound: { per_month: 1 } } } }),
     await relevo.addBot('discord'),
   ];
   await relevo.addBot('whatsapp', { bot: { numbers: [{ phone_number_id: '1', access_token: 'unknown' }] } });
@@ -162,6 +162,7 @@ describe('Prometheus', () => {
       .toEqual(
         expect.arrayContaining([
           `RelevoBotSuspended ${bots.revoked.name}`,
+          `RelevoQuotaExhausted ${bots.revoked.name}`,
           `RelevoDeadLetters ${bots.working.name}`,
         ]),
       );

@@ -7,6 +7,7 @@
 {{- $gate := "{{ $labels.gate }}" -}}
 {{- $bot := "{{ $labels.bot_id }}" -}}
 {{- $reason := "{{ $labels.reason }}" -}}
+{{- $quota := "{{ $labels.direction }} quota for the {{ $labels.period }}" -}}
 {{- $count := "{{ $value | humanize }}" -}}
 {{- $duration := "{{ $value | humanizeDuration }}" -}}
 {{- $share := "{{ $value | humanizePercentage }}" -}}
@@ -140,3 +141,17 @@ groups:
         annotations:
           summary: 'Upkeep for {{ $tenant }} has found trouble: {{ "{{ $labels.chore }}" }}, {{ $reason }}'
           runbook_url: '{{ $alerts.runbookUrl }}#relevoupkeepfailing'
+
+      - alert: RelevoQuotaNearlyUsed
+        expr: max by (tenant_id, direction, period) (relevo_quota_used_ratio{{ $all }}) >= 0.8 < 1
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $tenant }} has used {{ $share }} of its {{ $quota }}'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevoquotanearlyused'
+
+      - alert: RelevoQuotaExhausted
+        expr: max by (tenant_id, direction, period) (relevo_quota_used_ratio{{ $all }}) >= 1
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $tenant }} has used up its {{ $quota }}'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevoquotaexhausted'
