@@ -18,7 +18,7 @@ import {
 export class Broker {
   readonly publisher: Publisher;
   readonly consuming: Link;
-  private readonly census: QueueCensus;
+  readonly census: QueueCensus;
 
   constructor(
     url: string,

@@ -1,7 +1,7 @@
-import { Pump } from '#concurrency';
+import { Pump, UnavailableError } from '#concurrency';
 import { Gauge, type Reading } from '#telemetry';
 import type { KeptChannel, Link } from './link.js';
-import { QUEUED_EXCHANGES, queuesOf } from './topology.js';
+import { QUEUED_EXCHANGES, type QueuedExchange, queuesOf } from './topology.js';
 
 const INTERVAL_MS = 5000;
 
@@ -32,14 +32,20 @@ export class QueueCensus {
     void this.pump.stop();
   }
 
-  private async count(): Promise<number> {
+  /** How many messages in an exchange's queues no consumer has taken. */
+  async waitingIn(exchange: QueuedExchange): Promise<number> {
     const channel = this.channel.current;
-    if (!channel) return INTERVAL_MS;
+    if (!channel) throw new UnavailableError('RabbitMQ is unreachable');
+    let waiting = 0;
+    for (const { name } of queuesOf(exchange, this.shardCount))
+      waiting += (await channel.checkQueue(name)).messageCount;
+    return waiting;
+  }
+
+  private async count(): Promise<number> {
+    if (!this.channel.current) return INTERVAL_MS;
     const readings: Reading<'exchange'>[] = [];
-    for (const exchange of QUEUED_EXCHANGES) {
-      for (const { name } of queuesOf(exchange, this.shardCount))
-        readings.push([{ exchange }, (await channel.checkQueue(name)).messageCount]);
-    }
+    for (const exchange of QUEUED_EXCHANGES) readings.push([{ exchange }, await this.waitingIn(exchange)]);
     queued.report(this, readings, 3 * INTERVAL_MS);
     return INTERVAL_MS;
   }

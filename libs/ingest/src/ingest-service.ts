@@ -1,6 +1,7 @@
 import type { Provider } from '@nestjs/common';
 import type { Migration } from '#database';
 import { outboxMigration } from '#outbox';
+import { custodianProvider, OUTBOX_HOLDING } from '#privacy';
 import { outboxProvider } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Depot } from './depot.js';
@@ -11,7 +12,8 @@ import { Spool, spoolMigration } from './spool.js';
 import { Webhooks } from './webhooks.js';
 
 export function ingestProviders(schema: string): Provider[] {
-  return [outboxProvider(schema), SeenFilter, Spool, Depot, FullBacklogs, Receiver, Webhooks];
+  const custodian = custodianProvider({ service: schema.replace('_', '-'), schema, holdings: [OUTBOX_HOLDING] });
+  return [outboxProvider(schema), custodian, SeenFilter, Spool, Depot, FullBacklogs, Receiver, Webhooks];
 }
 
 export function ingestMigrations(schema: string): Migration[] {

@@ -10,6 +10,11 @@ function label(text: string | undefined): string | undefined {
   return text === undefined ? undefined : storableText(text.slice(0, LIMITS.platformIdLength));
 }
 
+/** Only on Discord does a private chat not go by its user's id. */
+function directChatOf({ channel, chat, echo }: BotEvent): string | undefined {
+  return channel === 'discord' && chat?.kind === 'private' && !echo ? chat.id : undefined;
+}
+
 export function conversationEffectOf(
   event: BotEvent,
   state?: ConversationState | null,
@@ -33,13 +38,14 @@ export function conversationEffectOf(
     name: label(user?.name),
     language: label(user?.language),
     phone: label(user?.phone),
+    direct_chat: label(directChatOf(event)),
   };
 }
 
 export const CONVERSATION_WRITER: EffectWriter = {
   columns: `
     id uuid, tenant_id text, bot_id text, channel text, account_id text, chat_id text, thread_id text, state text,
-    user_key uuid, platform_id text, name text, language text, phone text`,
+    user_key uuid, platform_id text, name text, language text, phone text, direct_chat text`,
   writes: [
     `INSERT INTO ${SCHEMA}.conversations AS known
        (id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, last_user, state)
@@ -52,17 +58,20 @@ export const CONVERSATION_WRITER: EffectWriter = {
 
     // Only users that are new or changed, since a conflict locks its row even when it writes nothing.
     // In key order: one user can be in conversations that two replicas are committing at once.
-    `INSERT INTO ${SCHEMA}.users AS known (id, tenant_id, bot_id, channel, platform_id, name, language, phone)
-     SELECT DISTINCT ON (user_key) user_key, tenant_id, bot_id, channel, platform_id, name, language, phone
+    `INSERT INTO ${SCHEMA}.users AS known (id, tenant_id, bot_id, channel, platform_id, name, language, phone, direct_chats)
+     SELECT DISTINCT ON (user_key) user_key, tenant_id, bot_id, channel, platform_id, name, language, phone,
+            array_remove(ARRAY[direct_chat], NULL)
      FROM effects WHERE user_key IS NOT NULL AND (
        SELECT ROW(coalesce(effects.name, name), coalesce(effects.language, language), coalesce(effects.phone, phone))
               IS DISTINCT FROM ROW(name, language, phone)
+              OR (direct_chat IS NOT NULL AND direct_chat <> ALL (direct_chats))
        FROM ${SCHEMA}.users WHERE id = user_key
      ) IS NOT FALSE
-     ORDER BY user_key
+     ORDER BY user_key, direct_chat
      ON CONFLICT (id) DO UPDATE SET
        name = coalesce(excluded.name, known.name),
        language = coalesce(excluded.language, known.language),
-       phone = coalesce(excluded.phone, known.phone)`,
+       phone = coalesce(excluded.phone, known.phone),
+       direct_chats = ARRAY(SELECT DISTINCT unnest(known.direct_chats || excluded.direct_chats))`,
   ],
 };

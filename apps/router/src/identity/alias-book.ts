@@ -3,13 +3,17 @@ import { type BotEvent, type ChatNames, conversationIdOf, deriveId } from '#cont
 export interface Alias {
   key: string;
   tenant_id: string;
+  /** The id or number that `key` is made from. Null in rows from before it was stored. */
+  name: string | null;
   /** The chat id that the conversation was first known by. */
   original: string;
   /** For a phone number: the user id that it last came with. */
   holder: string | null;
+  /** For a number that was given up: the `original` of the user who had it. */
+  former: string | null;
 }
 
-function keyOf({ tenant_id, bot_id, account_id }: BotEvent, name: string): string {
+export function aliasKeyOf({ tenant_id, bot_id, account_id }: Pick<BotEvent, 'tenant_id' | 'bot_id' | 'account_id'>, name: string): string {
   return deriveId('alias', tenant_id, bot_id, account_id, name);
 }
 
@@ -21,7 +25,7 @@ function namesOf({ chat, user }: BotEvent): ChatNames | undefined {
 export function aliasKeysOf(event: BotEvent): string[] {
   return [namesOf(event), event.migration?.from, event.migration?.to]
     .flatMap((names) => [names?.chat_id, names?.phone])
-    .flatMap((name) => (name === undefined ? [] : [keyOf(event, name)]));
+    .flatMap((name) => (name === undefined ? [] : [aliasKeyOf(event, name)]));
 }
 
 /** Finds the one conversation behind a chat's several ids, and notes what each event adds to that knowledge. */
@@ -63,7 +67,7 @@ export class AliasBook {
     const original = this.resolve(event, isRepeat ? to : from);
     this.link(event, to, original);
     // Someone else will be given the old number.
-    if (given !== undefined) this.put(event, given, freed, null);
+    if (given !== undefined) this.put(event, given, freed, null, original);
     return original;
   }
 
@@ -73,11 +77,11 @@ export class AliasBook {
   }
 
   private find(event: BotEvent, name: string): Alias | undefined {
-    return this.known.get(keyOf(event, name));
+    return this.known.get(aliasKeyOf(event, name));
   }
 
-  private put(event: BotEvent, name: string, original: string, holder: string | null): void {
-    const alias = { key: keyOf(event, name), tenant_id: event.tenant_id, original, holder };
+  private put(event: BotEvent, name: string, original: string, holder: string | null, former: string | null = null): void {
+    const alias = { key: aliasKeyOf(event, name), tenant_id: event.tenant_id, name, original, holder, former };
     const known = this.known.get(alias.key);
     if (known?.original === original && known.holder === holder) return;
     this.known.set(alias.key, alias);

@@ -13,11 +13,13 @@ export const aliasesMigration = sqlMigration(
 /** A lookup for each key, so that the plan does not depend on how large the table was when it was made. */
 const SELECT = statement<Alias>(`
   SELECT alias.* FROM unnest($1::uuid[]) AS wanted (key),
-  LATERAL (SELECT * FROM ${SCHEMA}.aliases WHERE key = wanted.key LIMIT 1) alias`);
+  LATERAL (SELECT key, tenant_id, name, original, holder, former FROM ${SCHEMA}.aliases WHERE key = wanted.key LIMIT 1) alias`);
 
 const UPSERT = statement(`
-  INSERT INTO ${SCHEMA}.aliases SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[]) ORDER BY 1
-  ON CONFLICT (key) DO UPDATE SET original = excluded.original, holder = excluded.holder`);
+  INSERT INTO ${SCHEMA}.aliases (key, tenant_id, name, original, holder, former)
+  SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[]) ORDER BY 1
+  ON CONFLICT (key) DO UPDATE SET
+    name = excluded.name, original = excluded.original, holder = excluded.holder, former = excluded.former, written_at = now()`);
 
 /** A replay was given its conversation the first time. */
 function needsResolving({ replay, body }: Parcel<BotEvent>): boolean {
@@ -46,7 +48,7 @@ export class Aliases {
     if (book.changed.size > 0)
       await this.database.run(
         UPSERT,
-        columns([...book.changed.values()], 'key', 'tenant_id', 'original', 'holder'),
+        columns([...book.changed.values()], 'key', 'tenant_id', 'name', 'original', 'holder', 'former'),
       );
     return resolved;
   }

@@ -1,8 +1,18 @@
-import type { Feature } from '#service';
 import { expiringLaneTables } from '#lanes';
-import { retentionProvider } from '#service';
+import { custodianProvider, laneErasureMigration, tenantRetentionProvider } from '#privacy';
+import { type Feature, retentionProvider } from '#service';
 import { SCHEMA } from '../schema.js';
+import { custody } from './custody.js';
+import { EXPIRIES } from './expiries.js';
+import { IdentifyController } from './identify.controller.js';
+import { identitiesMigration } from './migration.js';
 
 export const privacy: Feature = {
-  providers: [retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA))],
+  controllers: [IdentifyController],
+  providers: [
+    retentionProvider('RELEVO_KEEP_FINISHED', ...expiringLaneTables(SCHEMA)),
+    tenantRetentionProvider(...EXPIRIES),
+    custodianProvider(custody),
+  ],
+  migrations: [laneErasureMigration(SCHEMA), identitiesMigration],
 };

@@ -1,0 +1,35 @@
+import { type Expiry, historyExpiry } from '#privacy';
+import { SCHEMA } from '../schema.js';
+
+const hasConversation = (condition: string): string =>
+  `EXISTS (SELECT FROM ${SCHEMA}.conversations c WHERE c.tenant_id = t.tenant_id AND ${condition})`;
+
+/** Users and aliases go once no conversation needs them. */
+export const EXPIRIES: Expiry[] = [
+  historyExpiry(SCHEMA),
+  {
+    setting: 'conversations_days',
+    table: `${SCHEMA}.conversations`,
+    datedBy: 'last_event_at',
+    along: 'id',
+    where: `NOT EXISTS (SELECT FROM ${SCHEMA}.lanes WHERE key = t.id)`,
+  },
+  {
+    setting: 'conversations_days',
+    table: `${SCHEMA}.users`,
+    datedBy: 'created_at',
+    along: 'id',
+    where: `NOT ${hasConversation('c.last_user = t.id')} AND NOT ${hasConversation('c.chat_id = ANY (t.direct_chats || t.platform_id)')}`,
+  },
+  {
+    setting: 'conversations_days',
+    table: `${SCHEMA}.aliases`,
+    datedBy: 'written_at',
+    along: 'key',
+    // A number's alias also keeps its next user out of the conversation of an earlier one.
+    where: `NOT EXISTS (
+      SELECT FROM ${SCHEMA}.aliases kin WHERE kin.tenant_id = t.tenant_id AND kin.original IN (t.original, t.former, t.name)
+        AND (kin.name IS NULL OR ${hasConversation('c.chat_id IN (kin.name, kin.original)')})
+    )`,
+  },
+];

@@ -1,0 +1,127 @@
+import { chatLaneOf, conversationIdOf } from '#contracts';
+import type { Person } from '#privacy';
+import { type Alias, aliasKeyOf } from '../identity/alias-book.js';
+import type { ConversationRecord, IdentityRecords } from './identity-records.js';
+
+/** Each pass can find ids that lead to more, as when a user wrote to two numbers under different ones. */
+const PASSES_MAX = 4;
+
+/** A WhatsApp number or a Telegram business connection. Aliases hold within one. */
+type Account = string | undefined;
+
+function union<Item>(...lists: Item[][]): Item[] {
+  return [...new Set(lists.flat())];
+}
+
+function conversationAt(
+  person: Person,
+  account_id: Account,
+  chatId: string | null,
+  threadId?: string | null,
+  userId?: string,
+): string {
+  const chat = chatId === null ? undefined : { id: chatId, kind: '', thread_id: threadId ?? undefined };
+  return conversationIdOf(person, { account_id, chat }, userId);
+}
+
+/** What one account's aliases add to a person. `originals` are the ids that their private conversation is keyed by. */
+async function familyAt(
+  records: IdentityRecords,
+  person: Person,
+  account_id: Account,
+  conversations: ConversationRecord[],
+): Promise<{ originals: string[]; aliases: Alias[] }> {
+  const keyOf = (name: string): string => aliasKeyOf({ ...person, account_id }, name);
+  const isTaken = ({ original }: Alias): boolean =>
+    conversations.some(({ id }) => id === conversationAt(person, account_id, original));
+  const named = await records.aliases(person.ids.map(keyOf));
+  const originals = person.ids.map((id) => {
+    const alias = named.find(({ key }) => key === keyOf(id));
+    // A number that was given up is its last user's until someone else writes from it.
+    return alias ? (alias.former !== null && !isTaken(alias) ? alias.former : alias.original) : id;
+  });
+  const related = (await records.aliases([], originals)).filter(
+    ({ key, name }) => name === null || key === keyOf(name),
+  );
+  const givenUp = related.filter(({ original }) => !originals.includes(original));
+  const successors = await records.conversations({ ...person, chats: givenUp.flatMap(({ name }) => name ?? []) });
+  const isTheirs = ({ original }: Alias): boolean =>
+    originals.includes(original) || !successors.some(({ id }) => id === conversationAt(person, account_id, original));
+  return { originals, aliases: related.filter(isTheirs) };
+}
+
+/** Of the conversations that they wrote in last, those that are keyed by their id, and so are not shared. */
+async function ownInGroups(
+  records: IdentityRecords,
+  person: Person,
+  conversations: ConversationRecord[],
+): Promise<string[]> {
+  const keyOf = ({ account_id, chat_id }: ConversationRecord): string =>
+    aliasKeyOf({ ...person, account_id: account_id ?? undefined }, chat_id ?? '');
+  const moved = new Map((await records.aliases(conversations.map(keyOf))).map((alias) => [alias.key, alias]));
+  return conversations
+    .filter((conversation) => {
+      const { id, account_id, chat_id, thread_id } = conversation;
+      const chatId = moved.get(keyOf(conversation))?.original ?? chat_id;
+      return person.ids.some((userId) => id === conversationAt(person, account_id ?? undefined, chatId, thread_id, userId));
+    })
+    .map(({ id }) => id);
+}
+
+async function widen(records: IdentityRecords, person: Person, numbers: string[]): Promise<Person> {
+  const [users, conversations] = await Promise.all([records.users(person), records.conversations(person)]);
+  const accounts = union<Account>([undefined], numbers, conversations.map(({ account_id }) => account_id ?? undefined));
+  const theirUsers = users.filter(({ platform_id }) => person.ids.includes(platform_id));
+  const directChats = theirUsers.flatMap(({ direct_chats }) => direct_chats);
+  const threads = union([null], conversations.map(({ thread_id }) => thread_id));
+
+  const aliases: Alias[] = [];
+  const own = await ownInGroups(records, person, conversations);
+  for (const account of accounts) {
+    const family = await familyAt(records, person, account, conversations);
+    aliases.push(...family.aliases);
+    for (const chatId of union(family.originals, directChats)) {
+      const ids = threads.map((thread) => conversationAt(person, account, chatId, thread));
+      // The first even if it is not stored yet: its events may be waiting.
+      own.push(...ids.filter((id, index) => index === 0 || conversations.some((stored) => stored.id === id)));
+    }
+  }
+
+  // A number may have changed hands, which aliases know. Without one, as in a group, the user's row is all there is.
+  const pairs = users.flatMap(({ platform_id, phone }) => (phone === null ? [] : [{ platform_id, phone }]));
+  const keysOf = (phone: string): string[] => accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone));
+  const known = await records.aliases(pairs.flatMap(({ phone }) => keysOf(phone)));
+  const isTheirs = (phone: string): boolean =>
+    known.every(({ key }) => !keysOf(phone).includes(key) || aliases.some((alias) => alias.key === key));
+  const isUnaliased = (phone: string): boolean => known.every(({ key }) => !keysOf(phone).includes(key));
+
+  const ids = union(
+    person.ids,
+    aliases.flatMap(({ name, holder }) => [name ?? [], holder ?? []].flat()),
+    pairs.flatMap(({ platform_id, phone }) => {
+      if (isUnaliased(phone)) return [platform_id, phone];
+      return person.ids.includes(platform_id) && isTheirs(phone) ? [phone] : [];
+    }),
+  );
+  const chats = union(person.chats, ids, directChats);
+  const lanes = accounts.flatMap((account_id) => chats.map((chat_id) => chatLaneOf({ ...person, to: { account_id, chat_id } })));
+  return {
+    ...person,
+    ids,
+    chats,
+    chat_lanes: union(person.chat_lanes, lanes),
+    conversations: union(person.conversations, own),
+    aliases: union(person.aliases, aliases.map(({ key }) => key)),
+  };
+}
+
+/** Adds all else that a user is stored under. `numbers` are the tenant's on a WhatsApp bot. */
+export async function identify(records: IdentityRecords, given: Person, numbers: string[]): Promise<Person> {
+  let person = given;
+  for (let pass = 0; pass < PASSES_MAX; pass += 1) {
+    const wider = await widen(records, person, numbers);
+    if (wider.chats.length === person.chats.length) return wider;
+    person = wider;
+  }
+  return person;
+}

@@ -1,0 +1,51 @@
+import { deriveId } from '#contracts';
+import { type Queries, statement } from '#database';
+import type { Person } from '#privacy';
+import type { Alias } from '../identity/alias-book.js';
+import { SCHEMA } from '../schema.js';
+
+export interface UserRecord {
+  platform_id: string;
+  phone: string | null;
+  direct_chats: string[];
+}
+
+export interface ConversationRecord {
+  id: string;
+  account_id: string | null;
+  chat_id: string | null;
+  thread_id: string | null;
+}
+
+const SELECT_USERS = statement<UserRecord>(`
+  SELECT platform_id, phone, direct_chats FROM ${SCHEMA}.users WHERE bot_id = $1 AND (id = ANY ($2) OR phone = ANY ($3))`);
+
+const SELECT_CONVERSATIONS = statement<ConversationRecord>(`
+  SELECT id, account_id, chat_id, thread_id FROM ${SCHEMA}.conversations
+  WHERE bot_id = $1 AND (last_user = ANY ($2) OR chat_id = ANY ($3))`);
+
+const SELECT_ALIASES = statement<Alias>(`
+  SELECT key, tenant_id, name, original, holder, former FROM ${SCHEMA}.aliases
+  WHERE key = ANY ($1) OR original = ANY ($2) OR former = ANY ($2)`);
+
+export function userKeysOf({ tenant_id, bot_id, ids }: Person): string[] {
+  return ids.map((id) => deriveId('user', tenant_id, bot_id, id));
+}
+
+/** The rows that may be a person's, among one tenant's. */
+export class IdentityRecords {
+  constructor(private readonly queries: Queries) {}
+
+  users(person: Person): Promise<UserRecord[]> {
+    return this.queries.run(SELECT_USERS, [person.bot_id, userKeysOf(person), person.ids]);
+  }
+
+  conversations(person: Person): Promise<ConversationRecord[]> {
+    const { bot_id, ids, chats } = person;
+    return this.queries.run(SELECT_CONVERSATIONS, [bot_id, userKeysOf(person), [...ids, ...chats]]);
+  }
+
+  aliases(keys: string[], originals: string[] = []): Promise<Alias[]> {
+    return this.queries.run(SELECT_ALIASES, [keys, originals]);
+  }
+}
