@@ -1,7 +1,7 @@
 import { chatLaneOf, conversationIdOf } from '#contracts';
 import type { Person } from '#privacy';
 import { type Alias, aliasKeyOf } from '../identity/alias-book.js';
-import type { ConversationRecord, IdentityRecords } from './identity-records.js';
+import type { ConversationRecord, IdentityRecords, UserRecord } from './identity-records.js';
 
 /** Each pass can find ids that lead to more, as when a user wrote to two numbers under different ones. */
 const PASSES_MAX = 4;
@@ -68,9 +68,35 @@ async function ownInGroups(
     .map(({ id }) => id);
 }
 
+async function numbersWrittenTo(records: IdentityRecords, person: Person, numbers: string[]): Promise<string[]> {
+  const keysAt = (account_id: string): string[] => person.ids.map((id) => aliasKeyOf({ ...person, account_id }, id));
+  const found = new Set((await records.aliases(numbers.flatMap(keysAt))).map(({ key }) => key));
+  return numbers.filter((number) => keysAt(number).some((key) => found.has(key)));
+}
+
+/** A user's row pairs an id with a number. Aliases know better if it has changed hands, but a group makes none. */
+async function pairedIds(
+  records: IdentityRecords,
+  person: Person,
+  users: UserRecord[],
+  accounts: Account[],
+  theirs: Alias[],
+): Promise<string[]> {
+  const ids: string[] = [];
+  for (const { platform_id, phone } of users) {
+    if (phone === null) continue;
+    const aliases = await records.aliases(accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone)));
+    const isStillTheirs = aliases.every(({ key }) => theirs.some((alias) => alias.key === key));
+    if (aliases.length === 0) ids.push(platform_id, phone);
+    else if (isStillTheirs && person.ids.includes(platform_id)) ids.push(phone);
+  }
+  return ids;
+}
+
 async function widen(records: IdentityRecords, person: Person, numbers: string[]): Promise<Person> {
   const [users, conversations] = await Promise.all([records.users(person), records.conversations(person)]);
-  const accounts = union<Account>([undefined], numbers, conversations.map(({ account_id }) => account_id ?? undefined));
+  const written = await numbersWrittenTo(records, person, numbers);
+  const accounts = union<Account>([undefined], written, conversations.map(({ account_id }) => account_id ?? undefined));
   const theirUsers = users.filter(({ platform_id }) => person.ids.includes(platform_id));
   const directChats = theirUsers.flatMap(({ direct_chats }) => direct_chats);
   const threads = union([null], conversations.map(({ thread_id }) => thread_id));
@@ -87,24 +113,13 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     }
   }
 
-  // A number may have changed hands, which aliases know. Without one, as in a group, the user's row is all there is.
-  const pairs = users.flatMap(({ platform_id, phone }) => (phone === null ? [] : [{ platform_id, phone }]));
-  const keysOf = (phone: string): string[] => accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone));
-  const known = await records.aliases(pairs.flatMap(({ phone }) => keysOf(phone)));
-  const isTheirs = (phone: string): boolean =>
-    known.every(({ key }) => !keysOf(phone).includes(key) || aliases.some((alias) => alias.key === key));
-  const isUnaliased = (phone: string): boolean => known.every(({ key }) => !keysOf(phone).includes(key));
-
   const ids = union(
     person.ids,
     aliases.flatMap(({ name, holder }) => [name ?? [], holder ?? []].flat()),
-    pairs.flatMap(({ platform_id, phone }) => {
-      if (isUnaliased(phone)) return [platform_id, phone];
-      return person.ids.includes(platform_id) && isTheirs(phone) ? [phone] : [];
-    }),
+    await pairedIds(records, person, users, accounts, aliases),
   );
   const chats = union(person.chats, ids, directChats);
-  const lanes = accounts.flatMap((account_id) => chats.map((chat_id) => chatLaneOf({ ...person, to: { account_id, chat_id } })));
+  const lanes = union(accounts, numbers).flatMap((account_id) => chats.map((chat_id) => chatLaneOf({ ...person, to: { account_id, chat_id } })));
   return {
     ...person,
     ids,

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, type Channel, type Configuration, SCOPES } from '#contracts';
+import { Refusal } from '#service';
+import { mayUseBot, tenantsOfBot } from '#tenancy';
+import { ConfigurationService } from '../configuration/configuration.service.js';
+import { narrowBot } from '../configuration/own-part.js';
+import { ErasuresRepository } from './erasures.repository.js';
+
+function withoutTenant(current: Configuration, id: string): Configuration {
+  const shared = current.bots.find((bot) => bot.tenant === id && tenantsOfBot(bot).some(({ tenantId }) => tenantId !== id));
+  if (shared)
+    throw new Refusal('conflict', `other tenants use the bot ${shared.id}, which ${id} owns; give it another owner first`);
+  return {
+    ...current,
+    tenants: current.tenants.filter((tenant) => tenant.id !== id),
+    bots: current.bots
+      .filter(({ tenant }) => tenant !== id)
+      .map((bot) => (mayUseBot(id, bot) ? narrowBot(bot, (named) => named !== id) : bot)),
+  };
+}
+
+/** Takes a tenant out of the configuration, with its bots and its places on others', and keeps it out meanwhile. */
+@Injectable()
+export class TenantRemoval {
+  constructor(
+    private readonly configuration: ConfigurationService,
+    erasures: ErasuresRepository,
+  ) {
+    configuration.guard(async ({ tenants }) => {
+      const id = (await erasures.vacatedIds()).find((vacated) => tenants.some((tenant) => tenant.id === vacated));
+      if (id !== undefined)
+        throw new Refusal('conflict', `the tenant ${id} is being erased; its id is free once that has completed`);
+    });
+  }
+
+  /** Returns the channels that the tenant used. */
+  async remove(actor: Actor, id: string, { dryRun = false } = {}): Promise<Channel[]> {
+    let channels: Channel[] = [];
+    const change = (current: Configuration): Configuration => {
+      channels = current.bots.filter((bot) => mayUseBot(id, bot)).map(({ channel }) => channel);
+      return withoutTenant(current, id);
+    };
+    await this.configuration.edit({ tenantId: undefined, scopes: SCOPES, actor }, change, { dryRun });
+    return channels;
+  }
+}
