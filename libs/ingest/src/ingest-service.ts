@@ -12,7 +12,11 @@ import { Spool, spoolMigration } from './spool.js';
 import { Webhooks } from './webhooks.js';
 
 export function ingestProviders(schema: string): Provider[] {
-  const custodian = custodianProvider({ service: schema.replace('_', '-'), schema, holdings: [OUTBOX_HOLDING] });
+  const custodian = custodianProvider({
+    service: schema.replace('_', '-'),
+    schema,
+    holdings: [OUTBOX_HOLDING],
+  });
   return [outboxProvider(schema), custodian, SeenFilter, Spool, Depot, FullBacklogs, Receiver, Webhooks];
 }
 

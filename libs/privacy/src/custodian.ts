@@ -36,12 +36,16 @@ async function read(
 
 async function exportFrom(stretch: Stretch, table: TenantTable, person?: Person): Promise<Progress> {
   const { rows, last } = await read(stretch, table, person, table.exportedIf);
-  return { records: rows.map((row) => ({ table: table.table, data: table.show?.(row, person) ?? row })), last };
+  return {
+    records: rows.map((row) => ({ table: table.table, data: table.show?.(row, person) ?? row })),
+    last,
+  };
 }
 
 async function eraseFrom(stretch: Stretch, table: TenantTable, person?: Person): Promise<Progress> {
   const { user, isPassage, keptIf = 'false' } = table;
-  if (!person && !isPassage) return { erased: await stretch.delete(() => `NOT (${keptIf})`), last: stretch.last };
+  if (!person && !isPassage)
+    return { erased: await stretch.delete(() => `NOT (${keptIf})`), last: stretch.last };
 
   const { rows, last } = await read(stretch, table, person);
   if (isPassage || rows.length === 0) return { in_passage: rows.length, last };

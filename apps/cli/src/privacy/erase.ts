@@ -27,7 +27,9 @@ async function watch(api: ApiClient, started: Erasure): Promise<Erasure> {
   while (erasure.status === 'running') {
     await sleep(POLL_MS);
     erasure = await api.ask(erasureSchema, { method: 'GET', path }).catch((error: unknown) => {
-      throw new Error(`${messageOf(error)}. The erasure goes on; see "relevo privacy erasures"`, { cause: error });
+      throw new Error(`${messageOf(error)}. The erasure goes on; see "relevo privacy erasures"`, {
+        cause: error,
+      });
     });
     for (const cause of erasure.waiting_for.filter((each) => !said.has(each))) {
       said.add(cause);
@@ -44,7 +46,8 @@ export async function erase(flags: EraseFlags): Promise<void> {
   const what = user
     ? `the user ${user.user_id} of the bot ${user.bot_id}`
     : `the tenant ${tenant}, its bots and all its data, usage included,`;
-  if (!yes && !(await confirm(`Erase ${printable(what)} for good?`))) throw new Error('not confirmed; nothing was erased');
+  if (!yes && !(await confirm(`Erase ${printable(what)} for good?`)))
+    throw new Error('not confirmed; nothing was erased');
 
   const api = await ApiClient.fromEnvironment();
   const path = pathOf(tenant, user ? 'users/erase' : 'erase');
@@ -52,7 +55,11 @@ export async function erase(flags: EraseFlags): Promise<void> {
   console.log(`Erasure ${started.id} is recorded.`);
   if (!wait) return;
   const erased = erasedBy(await watch(api, started));
-  console.log(erased > 0 ? `Completed: ${countOf(erased, 'record')} erased.` : 'Completed: nothing was stored under that id.');
+  console.log(
+    erased > 0
+      ? `Completed: ${countOf(erased, 'record')} erased.`
+      : 'Completed: nothing was stored under that id.',
+  );
 }
 
 export async function list(tenant: string): Promise<void> {
@@ -62,5 +69,9 @@ export async function list(tenant: string): Promise<void> {
     const { id, created_at, kind, status, waiting_for } = erasure;
     return [id, created_at, kind, status, String(erasedBy(erasure)), waiting_for.join('; ')];
   });
-  console.log(rows.length > 0 ? formatTable([['ID', 'REQUESTED', 'OF', 'STATUS', 'ERASED', 'WAITING FOR'], ...rows]) : 'No erasures.');
+  console.log(
+    rows.length > 0
+      ? formatTable([['ID', 'REQUESTED', 'OF', 'STATUS', 'ERASED', 'WAITING FOR'], ...rows])
+      : 'No erasures.',
+  );
 }

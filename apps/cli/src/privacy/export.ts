@@ -38,7 +38,8 @@ async function* checked(body: Readable): AsyncGenerator<string> {
     cause = messageOf(error);
   }
   const line = parseLine(last);
-  if (line?.type !== 'end') throw new Error(`the export is incomplete: ${line?.type === 'error' ? line.detail : cause}`);
+  if (line?.type !== 'end')
+    throw new Error(`the export is incomplete: ${line?.type === 'error' ? line.detail : cause}`);
 }
 
 export async function exportData(flags: ExportFlags): Promise<void> {
@@ -48,7 +49,9 @@ export async function exportData(flags: ExportFlags): Promise<void> {
   const lines = async (): Promise<AsyncGenerator<string>> =>
     checked(
       await api.stream(
-        user ? { method: 'POST', path: pathOf(tenant, 'users/export'), body: user } : { method: 'GET', path: pathOf(tenant, 'export') },
+        user
+          ? { method: 'POST', path: pathOf(tenant, 'users/export'), body: user }
+          : { method: 'GET', path: pathOf(tenant, 'export') },
       ),
     );
   if (output === undefined) return pipeline(await lines(), process.stdout, { end: false });

@@ -12,7 +12,10 @@ export const custody: Custody = {
       table: 'dead_letters',
       json: ['letter'],
       exportedIf: `t.status = 'open'`,
-      show: ({ letter }, person) => ({ ...fieldsOf(letter), payload: showPayload(fieldsOf(letter).payload, person) }),
+      show: ({ letter }, person) => ({
+        ...fieldsOf(letter),
+        payload: showPayload(fieldsOf(letter).payload, person),
+      }),
       user: {
         where: (person, bind) => mentions('t.letter', person, bind),
         confirm: ({ letter }, person) => isAbout(fieldsOf(letter).payload, person),

@@ -1,4 +1,12 @@
-import { type Bind, type Custody, laneHoldings, PARCEL_ROWS, type Person, showParcel, without } from '#privacy';
+import {
+  type Bind,
+  type Custody,
+  laneHoldings,
+  PARCEL_ROWS,
+  type Person,
+  showParcel,
+  without,
+} from '#privacy';
 import { SCHEMA } from '../schema.js';
 
 /** Typing and other courtesies are stored without a chat id, but in the chat's lane. */

@@ -13,7 +13,10 @@ export interface Alias {
   former: string | null;
 }
 
-export function aliasKeyOf({ tenant_id, bot_id, account_id }: Pick<BotEvent, 'tenant_id' | 'bot_id' | 'account_id'>, name: string): string {
+export function aliasKeyOf(
+  { tenant_id, bot_id, account_id }: Pick<BotEvent, 'tenant_id' | 'bot_id' | 'account_id'>,
+  name: string,
+): string {
   return deriveId('alias', tenant_id, bot_id, account_id, name);
 }
 
@@ -80,8 +83,21 @@ export class AliasBook {
     return this.known.get(aliasKeyOf(event, name));
   }
 
-  private put(event: BotEvent, name: string, original: string, holder: string | null, former: string | null = null): void {
-    const alias = { key: aliasKeyOf(event, name), tenant_id: event.tenant_id, name, original, holder, former };
+  private put(
+    event: BotEvent,
+    name: string,
+    original: string,
+    holder: string | null,
+    former: string | null = null,
+  ): void {
+    const alias = {
+      key: aliasKeyOf(event, name),
+      tenant_id: event.tenant_id,
+      name,
+      original,
+      holder,
+      former,
+    };
     const known = this.known.get(alias.key);
     if (known?.original === original && known.holder === holder) return;
     this.known.set(alias.key, alias);

@@ -11,7 +11,8 @@ const conversations: Holding = {
       ? { id: row.id, bot_id: row.bot_id, chat_id: row.chat_id, shared: true }
       : row,
   user: {
-    where: (person, bind) => `t.id = ANY (${bind(person.conversations)}) OR t.last_user = ANY (${bind(userKeysOf(person))})`,
+    where: (person, bind) =>
+      `t.id = ANY (${bind(person.conversations)}) OR t.last_user = ANY (${bind(userKeysOf(person))})`,
     erase(rows, person, bind) {
       const [found, own] = [bind(rows.map(({ id }) => id)), bind(person.conversations)];
       return `

@@ -20,6 +20,10 @@ export class IdentifyController {
     const numbers =
       bot?.channel === 'whatsapp' ? bot.numbers.filter(({ tenant = bot.tenant }) => tenant === tenantId) : [];
     const records = new IdentityRecords(this.database.for({ tenantId }));
-    return identify(records, person, numbers.map(({ phone_number_id }) => phone_number_id));
+    return identify(
+      records,
+      person,
+      numbers.map(({ phone_number_id }) => phone_number_id),
+    );
   }
 }

@@ -44,9 +44,13 @@ async function familyAt(
     ({ key, name }) => name === null || key === keyOf(name),
   );
   const givenUp = related.filter(({ original }) => !originals.includes(original));
-  const successors = await records.conversations({ ...person, chats: givenUp.flatMap(({ name }) => name ?? []) });
+  const successors = await records.conversations({
+    ...person,
+    chats: givenUp.flatMap(({ name }) => name ?? []),
+  });
   const isTheirs = ({ original }: Alias): boolean =>
-    originals.includes(original) || !successors.some(({ id }) => id === conversationAt(person, account_id, original));
+    originals.includes(original) ||
+    !successors.some(({ id }) => id === conversationAt(person, account_id, original));
   return { originals, aliases: related.filter(isTheirs) };
 }
 
@@ -63,13 +67,20 @@ async function ownInGroups(
     .filter((conversation) => {
       const { id, account_id, chat_id, thread_id } = conversation;
       const chatId = moved.get(keyOf(conversation))?.original ?? chat_id;
-      return person.ids.some((userId) => id === conversationAt(person, account_id ?? undefined, chatId, thread_id, userId));
+      return person.ids.some(
+        (userId) => id === conversationAt(person, account_id ?? undefined, chatId, thread_id, userId),
+      );
     })
     .map(({ id }) => id);
 }
 
-async function numbersWrittenTo(records: IdentityRecords, person: Person, numbers: string[]): Promise<string[]> {
-  const keysAt = (account_id: string): string[] => person.ids.map((id) => aliasKeyOf({ ...person, account_id }, id));
+async function numbersWrittenTo(
+  records: IdentityRecords,
+  person: Person,
+  numbers: string[],
+): Promise<string[]> {
+  const keysAt = (account_id: string): string[] =>
+    person.ids.map((id) => aliasKeyOf({ ...person, account_id }, id));
   const found = new Set((await records.aliases(numbers.flatMap(keysAt))).map(({ key }) => key));
   return numbers.filter((number) => keysAt(number).some((key) => found.has(key)));
 }
@@ -85,7 +96,9 @@ async function pairedIds(
   const ids: string[] = [];
   for (const { platform_id, phone } of users) {
     if (phone === null) continue;
-    const aliases = await records.aliases(accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone)));
+    const aliases = await records.aliases(
+      accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone)),
+    );
     const isStillTheirs = aliases.every(({ key }) => theirs.some((alias) => alias.key === key));
     if (aliases.length === 0) ids.push(platform_id, phone);
     else if (isStillTheirs && person.ids.includes(platform_id)) ids.push(phone);
@@ -96,10 +109,17 @@ async function pairedIds(
 async function widen(records: IdentityRecords, person: Person, numbers: string[]): Promise<Person> {
   const [users, conversations] = await Promise.all([records.users(person), records.conversations(person)]);
   const written = await numbersWrittenTo(records, person, numbers);
-  const accounts = union<Account>([undefined], written, conversations.map(({ account_id }) => account_id ?? undefined));
+  const accounts = union<Account>(
+    [undefined],
+    written,
+    conversations.map(({ account_id }) => account_id ?? undefined),
+  );
   const theirUsers = users.filter(({ platform_id }) => person.ids.includes(platform_id));
   const directChats = theirUsers.flatMap(({ direct_chats }) => direct_chats);
-  const threads = union([null], conversations.map(({ thread_id }) => thread_id));
+  const threads = union(
+    [null],
+    conversations.map(({ thread_id }) => thread_id),
+  );
 
   const aliases: Alias[] = [];
   const own = await ownInGroups(records, person, conversations);
@@ -119,14 +139,19 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     await pairedIds(records, person, users, accounts, aliases),
   );
   const chats = union(person.chats, ids, directChats);
-  const lanes = union(accounts, numbers).flatMap((account_id) => chats.map((chat_id) => chatLaneOf({ ...person, to: { account_id, chat_id } })));
+  const lanes = union(accounts, numbers).flatMap((account_id) =>
+    chats.map((chat_id) => chatLaneOf({ ...person, to: { account_id, chat_id } })),
+  );
   return {
     ...person,
     ids,
     chats,
     chat_lanes: union(person.chat_lanes, lanes),
     conversations: union(person.conversations, own),
-    aliases: union(person.aliases, aliases.map(({ key }) => key)),
+    aliases: union(
+      person.aliases,
+      aliases.map(({ key }) => key),
+    ),
   };
 }
 

@@ -7,7 +7,10 @@ import { SCHEMA } from '../schema.js';
 const hide: SecretMapper = () => '(secret)';
 
 function showBot(bot: Bot): Bot {
-  return mapBotSecrets(narrowBot(bot, (named) => named === bot.tenant), hide);
+  return mapBotSecrets(
+    narrowBot(bot, (named) => named === bot.tenant),
+    hide,
+  );
 }
 
 export const custody: Custody = {
@@ -15,8 +18,20 @@ export const custody: Custody = {
   schema: SCHEMA,
   holdings: [
     // These two go by an edit of the configuration.
-    { table: 'bots', user: 'nothing', json: ['document'], show: ({ document }) => showBot(document as Bot), keptIf: 'true' },
-    { table: 'tenants', user: 'nothing', json: ['document'], show: ({ document }) => mapTenantSecrets(document as Tenant, hide), keptIf: 'true' },
+    {
+      table: 'bots',
+      user: 'nothing',
+      json: ['document'],
+      show: ({ document }) => showBot(document as Bot),
+      keptIf: 'true',
+    },
+    {
+      table: 'tenants',
+      user: 'nothing',
+      json: ['document'],
+      show: ({ document }) => mapTenantSecrets(document as Tenant, hide),
+      keptIf: 'true',
+    },
     { table: 'api_keys', user: 'nothing', show: (row) => without(row, 'hash') },
     {
       table: 'audit',

@@ -77,7 +77,8 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
   private async prepare(erasure: LeasedErasure): Promise<void> {
     const { tenant_id, person, progress } = erasure;
     const isFirst = progress.round === 1 && !progress.isRoundBegun;
-    if (!person && (isFirst || this.config.tenant(tenant_id))) await this.removal.remove(progress.actor, tenant_id);
+    if (!person && (isFirst || this.config.tenant(tenant_id)))
+      await this.removal.remove(progress.actor, tenant_id);
     if (progress.isRoundBegun) return;
     if (!isFirst) await this.requireDrained();
     // In every round, since what was in flight may have begun a conversation.
@@ -97,8 +98,17 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
     const { tenant_id, person, progress } = erasure;
     try {
       while (!service.reported && performance.now() < untilMs) {
-        const step = { task: 'erase', tenant_id, person: person ?? undefined, cursor: service.cursor } as const;
-        const { erased, in_passage, cursor } = await this.custodians.take(service.name, step, service.failures);
+        const step = {
+          task: 'erase',
+          tenant_id,
+          person: person ?? undefined,
+          cursor: service.cursor,
+        } as const;
+        const { erased, in_passage, cursor } = await this.custodians.take(
+          service.name,
+          step,
+          service.failures,
+        );
         Object.assign(service, { cursor, reported: !cursor, erased: service.erased + erased, failures: 0 });
         progress.found += erased;
         progress.metPassage ||= in_passage > 0;

@@ -71,14 +71,28 @@ export class ErasuresRepository {
       const running = await manager.query<ErasureRecord[]>(SELECT_RUNNING, [tenant_id, kind]);
       if (kind === 'tenant' && running[0]) return running[0];
       if (running.length >= RUNNING_ERASURES_MAX) return undefined;
-      const values = [randomUUID(), tenant_id, kind, person && JSON.stringify(person), JSON.stringify(progress)];
+      const values = [
+        randomUUID(),
+        tenant_id,
+        kind,
+        person && JSON.stringify(person),
+        JSON.stringify(progress),
+      ];
       const added = await manager.query<ErasureRecord[]>(INSERT, values);
-      await recordDeeds(manager, caller.actor, added.map((erasure) => deedOf(erasure, 'requested')));
+      await recordDeeds(
+        manager,
+        caller.actor,
+        added.map((erasure) => deedOf(erasure, 'requested')),
+      );
       return added[0];
     });
   }
 
-  find(reach: Reach, filter: { tenant_id: string; id?: string; cursor?: string }, take = 1): Promise<ErasureRecord[]> {
+  find(
+    reach: Reach,
+    filter: { tenant_id: string; id?: string; cursor?: string },
+    take = 1,
+  ): Promise<ErasureRecord[]> {
     const { tenant_id, id, cursor } = filter;
     return this.database.for(reach).run(SELECT, [tenant_id, id, cursor, reach.tenantId === undefined, take]);
   }
@@ -88,7 +102,13 @@ export class ErasuresRepository {
   }
 
   async save({ id, lease, person, progress }: LeasedErasure, restMs: number): Promise<void> {
-    await this.database.run(SAVE, [id, lease, person && JSON.stringify(person), JSON.stringify(progress), restMs]);
+    await this.database.run(SAVE, [
+      id,
+      lease,
+      person && JSON.stringify(person),
+      JSON.stringify(progress),
+      restMs,
+    ]);
   }
 
   complete(erasure: LeasedErasure): Promise<void> {
@@ -96,7 +116,8 @@ export class ErasuresRepository {
     const erased = progress.services.reduce((sum, service) => sum + service.erased, 0);
     return this.database.transaction(async (manager) => {
       const completed = await manager.query<unknown[]>(COMPLETE, [id, lease, JSON.stringify(progress)]);
-      if (completed.length > 0) await recordDeeds(manager, progress.actor, [deedOf(erasure, 'completed', { erased })]);
+      if (completed.length > 0)
+        await recordDeeds(manager, progress.actor, [deedOf(erasure, 'completed', { erased })]);
     });
   }
 

@@ -21,7 +21,8 @@ export class ErasuresService {
   }
 
   async eraseTenant(caller: Caller, tenant_id: string, confirm: string): Promise<Erasure> {
-    if (confirm !== tenant_id) throw Refusal.invalid([{ path: ['confirm'], message: "must be the tenant's id" }]);
+    if (confirm !== tenant_id)
+      throw Refusal.invalid([{ path: ['confirm'], message: "must be the tenant's id" }]);
     // Only tried: it is removed after the erasure is recorded, so that a crash cannot leave its data behind.
     const channels = await this.removal.remove(caller.actor, tenant_id, { dryRun: true });
     return this.record(caller, { tenant_id, channels });
@@ -40,7 +41,11 @@ export class ErasuresService {
       person: person ?? null,
       progress: firstRound(caller.actor, servicesFor(channels)),
     });
-    if (!erasure) throw new Refusal('too_many', `a tenant can have ${RUNNING_ERASURES_MAX} erasures running; try again later`);
+    if (!erasure)
+      throw new Refusal(
+        'too_many',
+        `a tenant can have ${RUNNING_ERASURES_MAX} erasures running; try again later`,
+      );
     this.eraser.wake();
     return showErasure(erasure);
   }

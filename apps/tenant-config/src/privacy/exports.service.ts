@@ -33,7 +33,10 @@ export class ExportsService {
     const person = subject.person && (await this.custodians.identify(subject.person));
     if ([...this.running.values()].filter((id) => id === tenant_id).length >= EXPORTS_AT_ONCE)
       throw new Refusal('too_many', `a tenant can have ${EXPORTS_AT_ONCE} exports running; try again later`);
-    const stream: Readable = Readable.from(this.write({ ...subject, person }, () => stream.destroyed), { objectMode: false });
+    const stream: Readable = Readable.from(
+      this.write({ ...subject, person }, () => stream.destroyed),
+      { objectMode: false },
+    );
     this.running.set(stream, tenant_id);
     stream.once('close', () => this.running.delete(stream));
 
@@ -49,7 +52,10 @@ export class ExportsService {
     return stream;
   }
 
-  private async *write({ tenant_id, person, channels }: Subject, isAbandoned: () => boolean): AsyncGenerator<string> {
+  private async *write(
+    { tenant_id, person, channels }: Subject,
+    isAbandoned: () => boolean,
+  ): AsyncGenerator<string> {
     const user = person && { bot_id: person.bot_id, ids: person.ids };
     yield toText({ type: 'export', version: 1, tenant_id, at: isoNow(), user });
     let count = 0;

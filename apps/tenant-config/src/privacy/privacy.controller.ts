@@ -17,7 +17,11 @@ export class PrivacyController {
   ) {}
 
   @Serves(privacyApi.exportUser)
-  async exportUser({ caller, params, body }: RequestTo<typeof privacyApi.exportUser>): Promise<StreamableFile> {
+  async exportUser({
+    caller,
+    params,
+    body,
+  }: RequestTo<typeof privacyApi.exportUser>): Promise<StreamableFile> {
     return this.stream(caller, await this.subjects.user(params.tenant_id, body));
   }
 

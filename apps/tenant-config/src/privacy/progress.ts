@@ -46,9 +46,22 @@ export function servicesFor(channels: Channel[]): string[] {
 }
 
 function roundOf(progress: Progress): Progress {
-  const services = progress.services.map(({ name, erased }) => ({ name, erased, reported: false, failures: 0 }));
+  const services = progress.services.map(({ name, erased }) => ({
+    name,
+    erased,
+    reported: false,
+    failures: 0,
+  }));
   const { round, metPassage: followsPassage } = progress;
-  return { ...progress, services, round: round + 1, isRoundBegun: false, found: 0, metPassage: false, followsPassage };
+  return {
+    ...progress,
+    services,
+    round: round + 1,
+    isRoundBegun: false,
+    found: 0,
+    metPassage: false,
+    followsPassage,
+  };
 }
 
 export function firstRound(actor: Actor, names: string[]): Progress {
@@ -64,7 +77,14 @@ export function nextRound(kind: ErasureRecord['kind'], progress: Progress): Prog
   return round > 1 && isClean && !metPassage && !followsPassage ? undefined : roundOf(progress);
 }
 
-export function showErasure({ id, tenant_id, kind, progress, created_at, completed_at }: ErasureRecord): Erasure {
+export function showErasure({
+  id,
+  tenant_id,
+  kind,
+  progress,
+  created_at,
+  completed_at,
+}: ErasureRecord): Erasure {
   return {
     id,
     tenant_id,

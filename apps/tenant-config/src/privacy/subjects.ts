@@ -24,14 +24,20 @@ export class Subjects {
     return { tenant_id, channels: bots.map(({ channel }) => channel) };
   }
 
-  async user(tenant_id: string, { bot_id, user_id, former_bot }: UserRequest): Promise<Subject & { person: Person }> {
+  async user(
+    tenant_id: string,
+    { bot_id, user_id, former_bot }: UserRequest,
+  ): Promise<Subject & { person: Person }> {
     await this.tenant(tenant_id);
     const bot = await this.config.find(() => {
       const found = this.config.bot(bot_id);
       return found && mayUseBot(tenant_id, found) ? found : undefined;
     });
     if (!bot && !former_bot)
-      throw new Refusal('not_found', `the tenant ${tenant_id} has no bot ${bot_id}; if it once had, set "former_bot"`);
+      throw new Refusal(
+        'not_found',
+        `the tenant ${tenant_id} has no bot ${bot_id}; if it once had, set "former_bot"`,
+      );
     const ids = [TYPED_PHONE.test(user_id) ? user_id.replace(/\D/g, '') : user_id];
     const person = { tenant_id, bot_id, ids, chats: [], chat_lanes: [], conversations: [], aliases: [] };
     return { tenant_id, person, channels: bot ? [bot.channel] : [] };

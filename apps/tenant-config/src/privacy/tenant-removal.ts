@@ -7,9 +7,14 @@ import { narrowBot } from '../configuration/own-part.js';
 import { ErasuresRepository } from './erasures.repository.js';
 
 function withoutTenant(current: Configuration, id: string): Configuration {
-  const shared = current.bots.find((bot) => bot.tenant === id && tenantsOfBot(bot).some(({ tenantId }) => tenantId !== id));
+  const shared = current.bots.find(
+    (bot) => bot.tenant === id && tenantsOfBot(bot).some(({ tenantId }) => tenantId !== id),
+  );
   if (shared)
-    throw new Refusal('conflict', `other tenants use the bot ${shared.id}, which ${id} owns; give it another owner first`);
+    throw new Refusal(
+      'conflict',
+      `other tenants use the bot ${shared.id}, which ${id} owns; give it another owner first`,
+    );
   return {
     ...current,
     tenants: current.tenants.filter((tenant) => tenant.id !== id),
@@ -27,9 +32,14 @@ export class TenantRemoval {
     erasures: ErasuresRepository,
   ) {
     configuration.guard(async ({ tenants }) => {
-      const id = (await erasures.vacatedIds()).find((vacated) => tenants.some((tenant) => tenant.id === vacated));
+      const id = (await erasures.vacatedIds()).find((vacated) =>
+        tenants.some((tenant) => tenant.id === vacated),
+      );
       if (id !== undefined)
-        throw new Refusal('conflict', `the tenant ${id} is being erased; its id is free once that has completed`);
+        throw new Refusal(
+          'conflict',
+          `the tenant ${id} is being erased; its id is free once that has completed`,
+        );
     });
   }
 
