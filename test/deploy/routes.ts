@@ -25,6 +25,8 @@ export const PREFIXES: Record<string, string[]> = {
     '/v1/keys',
     '/v1/templates',
     '/v1/audit',
+    '/v1/usage',
+    '/v1/docs',
     '/console',
   ],
   'dlq-inspector': ['/v1/dead-letters'],

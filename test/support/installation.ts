@@ -178,8 +178,11 @@ export class Installation {
   }
 
   /** A simulated bot whose webhooks go to this installation. Relevo is not told about it. */
-  simulate<Bot extends SimulatedBot = SimulatedBot>(channel: Channel, options: object = {}) {
-    const name = `${channel}-${++this.botCount}`;
+  simulate<Bot extends SimulatedBot = SimulatedBot>(
+    channel: Channel,
+    options: { name?: string; [option: string]: unknown } = {},
+  ) {
+    const { name = `${channel}-${++this.botCount}` } = options;
     const url = () => `${this.urlOf(`ingest-${channel}`)}/webhooks/${channel}/${name}`;
     const shared = { name, webhook: { url }, webhookUrl: url, retryDelaysMs: [100, 250], ...options };
     const bot =

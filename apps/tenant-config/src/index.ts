@@ -10,6 +10,7 @@ import { Inquirer } from './chores/inquirer.js';
 import { TroubleReport } from './chores/trouble-report.js';
 import { CommandRegistration } from './discord/command-registration.js';
 import { choresMigration, configurationMigration } from './migration.js';
+import { ReferencePage } from './reference/reference-page.js';
 import { SCHEMA } from './schema.js';
 import { SnapshotCache } from './snapshots/snapshot-cache.js';
 import { SnapshotsController } from './snapshots/snapshots.controller.js';
@@ -46,6 +47,7 @@ const features = combine(configuration, tenancy, secrets, keys, audit, templates
     WebhookWatch,
     AccountNotices,
     NumberWatch,
+    ReferencePage,
   ],
 })
 class TenantConfigModule {}

@@ -18,7 +18,8 @@ outbound-sender:
   prefixes: [/v1/messages, /v1/calls, /proxy] # and /media, on the Ingress that the values choose
 tenant-config:
   serves: api
-  prefixes: [/v1/tenants, /v1/bots, /v1/config, /v1/keys, /v1/templates, /v1/audit, /console]
+  prefixes:
+    [/v1/tenants, /v1/bots, /v1/config, /v1/keys, /v1/templates, /v1/audit, /v1/usage, /v1/docs, /console]
 dlq-inspector:
   serves: api
   prefixes: [/v1/dead-letters]

@@ -10,6 +10,7 @@ export * from './keys.js';
 export * from './messages.js';
 export * from './operation.js';
 export * from './privacy.js';
+export * from './resources.js';
 export * from './secrets.js';
 export * from './templates.js';
 export * from './tenants.js';

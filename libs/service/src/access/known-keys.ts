@@ -15,7 +15,11 @@ const TRUST_MS = 60_000;
 
 /** The tenants' keys that this process has lately seen, by their hash. */
 export class KnownKeys {
-  private readonly known = new LRUCache<string, ApiKey>({ max: KEYS_KEPT_MAX, ttl: TRUST_MS });
+  private readonly known = new LRUCache<string, ApiKey>({
+    max: KEYS_KEPT_MAX,
+    ttl: TRUST_MS,
+    ttlResolution: 0,
+  });
   private readonly client: BrokerClient;
   /** One question at a time, so that a flood of invented keys costs tenant-config little. */
   private readonly asking = new Batcher<string, ApiKey | null>(

@@ -1,0 +1,81 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import { SCOPES } from '#contracts';
+import { describeApi } from '../../apps/tenant-config/src/reference/openapi.js';
+
+export const DOCUMENT = JSON.parse(JSON.stringify(describeApi()));
+
+const ajv = addFormats(new Ajv2020({ strict: false }));
+
+/** What is wrong with a value, by a schema of the document. */
+export function faultsOf(schema: object, value: unknown) {
+  const validate = ajv.compile(schema);
+  return validate(value) ? undefined : ajv.errorsText(validate.errors);
+}
+
+export interface Request {
+  method: string;
+  path: string;
+  body?: unknown;
+}
+
+/** One operation, as a reader of the document knows it. */
+export class Route {
+  constructor(
+    readonly method: string,
+    readonly path: string,
+    private readonly described,
+  ) {}
+
+  get name() {
+    return `${this.method} ${this.path}`;
+  }
+
+  get isPublic() {
+    return this.described.security.length === 0;
+  }
+
+  /** Any one of these admits a key. */
+  get scopes(): string[] {
+    return this.described.security.flatMap(({ tenant_key = [] }) => tenant_key);
+  }
+
+  get otherScopes() {
+    return SCOPES.filter((scope) => !this.scopes.includes(scope));
+  }
+
+  get body() {
+    return this.described.requestBody?.content['application/json'];
+  }
+
+  answerSchemaFor(status: number) {
+    return this.described.responses[status]?.content?.['application/json']?.schema;
+  }
+
+  /** Its example, once for each way to fill its path from `ids`. */
+  requests(ids: string[], tenant = 'acme'): Request[] {
+    const parametersIn = (place: string) =>
+      this.described.parameters.filter((parameter) => parameter.in === place);
+    let paths = [this.path];
+    for (const { name, schema } of parametersIn('path')) {
+      const fits = (id: string) => !faultsOf(schema, id) || !faultsOf(schema, Number(id));
+      const values = name === 'tenant_id' ? [tenant] : ids.filter(fits);
+      paths = paths.flatMap((path) =>
+        values.map((value) => path.replace(`{${name}}`, encodeURIComponent(value))),
+      );
+    }
+    const query = new URLSearchParams(
+      parametersIn('query').flatMap(({ name, example }) => {
+        const value = name === 'tenant_id' ? tenant : example;
+        return value === undefined ? [] : [[name, value]];
+      }),
+    ).toString();
+    const example = this.body?.example;
+    const body = example?.tenant_id ? { ...example, tenant_id: tenant } : example;
+    return paths.map((path) => ({ method: this.method, path: query ? `${path}?${query}` : path, body }));
+  }
+}
+
+export const ROUTES = Object.entries(DOCUMENT.paths).flatMap(([path, operations]) =>
+  Object.entries(operations).map(([method, described]) => new Route(method.toUpperCase(), path, described)),
+);

@@ -1,0 +1,114 @@
+import { SCOPES } from '#contracts';
+import type { DiscordBot, TelegramBot, WhatsAppApp } from '../../apps/simulator/src/index.js';
+import { credentialsOf, NO_LIMITS } from '../support/bots.js';
+import { replying } from '../support/handled-bot.js';
+import { Respond } from '../support/handler-server.js';
+import type { Installation } from '../support/installation.js';
+import { until } from '../support/until.js';
+
+/** Is in everything that acme and its users have written. */
+export const MARK = 'wombat';
+
+const [ACME_GUILD, GLOBEX_GUILD] = ['1200000000000000001', '1200000000000000002'];
+
+/** The tenant `acme` with something of every kind, and `globex`, which shares two bots with it. */
+export async function populate(relevo: Installation) {
+  const handler = await relevo.handler(({ text }) =>
+    text?.startsWith('fail') ? new Respond(400, MARK) : { ...replying(`${MARK} reply`), state: { MARK } },
+  );
+  const telegram = relevo.simulate<TelegramBot>('telegram', { limits: false, name: 'acme-telegram' });
+  const spare = relevo.simulate<TelegramBot>('telegram', { limits: false, name: 'globex-telegram' });
+  const discord = relevo.simulate<DiscordBot>('discord', { limits: false, name: 'shared-discord' });
+  const account = { businessAccountId: '90001' };
+  const whatsapp = relevo.simulate<WhatsAppApp>('whatsapp', {
+    limits: false,
+    name: 'meta-app',
+    numbers: [account, account],
+  });
+  const { numbers, ...app } = credentialsOf(whatsapp);
+  const routes = [{ name: MARK, http: handler.action }];
+  await relevo.apply({
+    tenants: [
+      { id: 'acme', routes, vars: { MARK }, secrets: { [`${MARK}_key`]: `${MARK} secret` } },
+      { id: 'globex' },
+      { id: 'landlord' },
+    ],
+    bots: [
+      { ...credentialsOf(telegram), tenant: 'acme' },
+      { ...credentialsOf(spare), tenant: 'globex' },
+      {
+        ...credentialsOf(discord),
+        tenant: 'landlord',
+        limits: NO_LIMITS,
+        guilds: { [ACME_GUILD]: 'acme', [GLOBEX_GUILD]: 'globex' },
+      },
+      {
+        ...app,
+        tenant: 'landlord',
+        numbers: [
+          { ...numbers[0], tenant: 'acme' },
+          { ...numbers[1], tenant: 'globex' },
+        ],
+      },
+    ],
+  });
+
+  const owner = await relevo.keyFor('acme', [...SCOPES]);
+  const spareKey = await relevo.api('POST', '/v1/keys', { tenant_id: 'acme', name: MARK });
+  const template = await owner.api('POST', '/v1/templates', {
+    name: MARK,
+    language: 'en',
+    category: 'utility',
+    components: [{ type: 'BODY', text: MARK }],
+  });
+  const call = await owner.api('POST', '/v1/calls', {
+    bot_id: telegram.name,
+    method: 'sendMessage',
+    params: { chat_id: '42', text: MARK },
+  });
+  telegram.say({ user: 42, text: MARK });
+  for (const user of [43, 44, 45]) telegram.say({ user, text: `fail ${MARK}` });
+  const letters = await relevo.deadLetters(telegram, 3);
+  const listed = async (what: string) => (await owner.api('GET', `/v1/${what}?chat_id=42`)).body.data;
+  await until(
+    'both sends have ended',
+    async () => (await listed('messages')).filter(({ ended_at }) => ended_at).length === 2,
+  );
+
+  const things = [
+    spareKey.body,
+    template.body,
+    call.body,
+    ...letters,
+    ...(await Promise.all(['messages', 'events', 'conversations'].map(listed))).flat(),
+  ];
+  const privateIds = [
+    ...new Set(things.map(({ id }) => id)),
+    telegram.name,
+    ACME_GUILD,
+    numbers[0].phone_number_id,
+    `${MARK}_key`,
+  ];
+  return {
+    owner,
+    privateIds,
+    sharedIds: [discord.name, whatsapp.name, '1'],
+    bots: [telegram, spare, discord, whatsapp],
+  };
+}
+
+/** Upkeep and the pipeline change these by themselves. */
+const RESTLESS = ['chores', 'lanes', 'outbox'];
+
+/** Every row of acme's, and every bot, found by the catalog so that no new table is left out. */
+export async function holdingsOf(relevo: Installation) {
+  const tables = await relevo.sql(
+    "SELECT table_schema || '.' || table_name AS name FROM information_schema.columns WHERE column_name = 'tenant_id' AND table_name <> ALL ($1) ORDER BY 1",
+    [RESTLESS],
+  );
+  const selects = tables.map(
+    ({ name }) =>
+      `SELECT '${name}' AS name, (to_jsonb(t) - ARRAY['updated_at', 'status_at', 'quality_at', 'category_at'])::text AS content FROM ${name} t WHERE tenant_id IN ('acme', 'landlord')`,
+  );
+  return relevo.sql(`${selects.join(' UNION ALL ')} ORDER BY 1, 2`);
+}
