@@ -1,4 +1,5 @@
-import { request } from 'undici';
+import type { Readable } from 'node:stream';
+import { type Dispatcher, request } from 'undici';
 import type { z } from 'zod';
 import { codeOf, messageOf } from '#concurrency';
 import { check, formatProblems } from '#contracts';
@@ -43,7 +44,20 @@ export class ApiClient {
   }
 
   /** Sends a request and returns the text of its answer. A refusal is thrown as an `ApiError`. */
-  async send({ method, path, query = {}, body }: ApiRequest): Promise<string> {
+  async send(call: ApiRequest): Promise<string> {
+    const signal = AbortSignal.timeout(this.timeoutMs);
+    return this.explaining(call, signal, (await this.open(call, signal)).text());
+  }
+
+  /** For an answer of any length: the time limit is on its start, and on each pause in it. */
+  async stream(call: ApiRequest): Promise<Readable> {
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), this.timeoutMs);
+    return this.open(call, late.signal).finally(() => clearTimeout(timer));
+  }
+
+  private async open(call: ApiRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData['body']> {
+    const { method, path, query = {}, body } = call;
     const url = new URL(urlOf(this.endpoint, path));
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) url.searchParams.set(name, String(value));
@@ -53,18 +67,20 @@ export class ApiClient {
     if (body !== undefined) headers['content-type'] = 'application/json';
     const json = body === undefined ? undefined : JSON.stringify(body);
 
-    const signal = AbortSignal.timeout(this.timeoutMs);
-    let status: number;
-    let text: string;
-    try {
-      const response = await request(url, { method, headers, body: json, signal });
-      status = response.statusCode;
-      text = await response.body.text();
-    } catch (error) {
+    const asked = request(url, { method, headers, body: json, signal, bodyTimeout: this.timeoutMs });
+    const answer = await this.explaining(call, signal, asked);
+    if (answer.statusCode < 300) return answer.body;
+    throw toApiError(
+      this.endpoint,
+      answer.statusCode,
+      await this.explaining(call, signal, answer.body.text()),
+    );
+  }
+
+  private explaining<T>({ method }: ApiRequest, signal: AbortSignal, step: Promise<T>): Promise<T> {
+    return step.catch((error: unknown) => {
       throw new Error(this.explainSilence(error, method, signal.aborted), { cause: error });
-    }
-    if (status >= 300) throw toApiError(this.endpoint, status, text);
-    return text;
+    });
   }
 
   private explainSilence(error: unknown, method: ApiRequest['method'], timedOut: boolean): string {
