@@ -45,7 +45,7 @@ async function settledReplies(bot: TelegramBot, count: number) {
 describe.concurrent('the API', () => {
   it("shows the stage, the reason, each attempt's error and the original payload", async () => {
     const { bot, handler, letters } = await brokenBot('500');
-    const { attempt: _attempt, state: _state, ...payload } = handler.calls[0].event;
+    const { attempt: _attempt, state: _state, vars: _vars, ...payload } = handler.calls[0].event;
     const error = { reason: 'handler_http_500', detail: expect.stringContaining('out of tea') };
     expect(letters).toMatchObject([
       {
@@ -260,9 +260,13 @@ describe.concurrent('relevo dlq', () => {
 
 describe('what is not a message at all', () => {
   const stageOf = (queue: string) =>
-    ({ events: 'router', outbound: 'outbound-sender', accounts: 'tenant-config', dead: 'dlq-inspector' })[
-      queue.split('.')[1]
-    ];
+    ({
+      events: 'router',
+      outbound: 'outbound-sender',
+      accounts: 'tenant-config',
+      audit: 'tenant-config',
+      dead: 'dlq-inspector',
+    })[queue.split('.')[1]];
 
   it('becomes a dead letter, from every queue, and blocks nothing', async () => {
     const { relevo } = context;

@@ -9,6 +9,7 @@ import { ChoresRepository } from './chores/chores.repository.js';
 import { Inquirer } from './chores/inquirer.js';
 import { TroubleReport } from './chores/trouble-report.js';
 import { CommandRegistration } from './discord/command-registration.js';
+import { Intake } from './intake.js';
 import { choresMigration, configurationMigration } from './migration.js';
 import { ReferencePage } from './reference/reference-page.js';
 import { SCHEMA } from './schema.js';
@@ -34,6 +35,7 @@ const features = combine(configuration, tenancy, secrets, keys, audit, templates
   controllers: [...features.controllers, SnapshotsController, AccountsController],
   providers: [
     ...features.providers,
+    Intake,
     SnapshotCache,
     BotChecks,
     BotStatus,

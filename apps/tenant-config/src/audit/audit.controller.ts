@@ -2,10 +2,8 @@ import { Controller } from '@nestjs/common';
 import { type Arrival, Drains } from '#broker';
 import { auditApi, type AuditEntry, auditEntrySchema, type Page } from '#contracts';
 import { type Caller, pageOf, type RequestTo, Serves } from '#service';
-import { createLog } from '#telemetry';
+import { Intake } from '../intake.js';
 import { AuditLog } from './audit-log.js';
-
-const log = createLog('audit');
 
 /** Where the operator works from is not a tenant's business. */
 function showTo({ tenantId }: Caller, entry: AuditEntry): AuditEntry {
@@ -15,16 +13,14 @@ function showTo({ tenantId }: Caller, entry: AuditEntry): AuditEntry {
 
 @Controller()
 export class AuditController {
-  constructor(private readonly audit: AuditLog) {}
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly intake: Intake,
+  ) {}
 
   @Drains('relevo.audit')
-  async store(arrivals: Arrival[]): Promise<void> {
-    const entries = arrivals.flatMap(({ parcel, text }) => {
-      const { data } = auditEntrySchema.safeParse(parcel?.body);
-      if (!data) log.error('an audit entry could not be read', { text: text.slice(0, 2000) });
-      return data ?? [];
-    });
-    await this.audit.append(entries);
+  store(arrivals: Arrival[]): Promise<void> {
+    return this.intake.take(arrivals, auditEntrySchema, (entry) => this.audit.append(entry));
   }
 
   @Serves(auditApi.list)

@@ -18,15 +18,9 @@ const INTRODUCTION =
   "Send the admin token or a tenant's key as `Authorization: Bearer …`. A key reaches only its own tenant, and may " +
   'leave `tenant_id` out. Answers may gain fields, and their enumerations values.';
 
-/** A schema stands inside the document, which names its dialect once. */
-function embedded(schema: z.ZodType, side: 'input' | 'output'): Json {
-  const { $schema: _dialect, ...described } = jsonSchemaOf(schema, side) as Json;
-  return described;
-}
-
 function parametersOf(schema: z.ZodType | undefined, place: 'path' | 'query', examples: Json = {}): Json[] {
   if (!schema) return [];
-  const { properties = {}, required = [] } = embedded(schema, 'input') as {
+  const { properties = {}, required = [] } = jsonSchemaOf(schema, 'input') as {
     properties?: Json;
     required?: string[];
   };
@@ -57,7 +51,7 @@ function securityOf(access: Access): Json[] {
 function responsesOf({ status = 200, answer, answerType }: Operation): Json {
   const content = {
     ...(answerType && { [answerType]: {} }),
-    ...(answer && { 'application/json': { schema: embedded(answer, 'output') } }),
+    ...(answer && { 'application/json': { schema: jsonSchemaOf(answer, 'output') } }),
   };
   return {
     [status]: {
@@ -89,7 +83,7 @@ function describe(tag: string, name: string, operation: Operation): Json {
     ],
     requestBody: body && {
       required: !body.safeParse({}).success,
-      content: { 'application/json': { schema: embedded(body, 'input'), example: example?.body } },
+      content: { 'application/json': { schema: jsonSchemaOf(body, 'input'), example: example?.body } },
     },
     responses: responsesOf(operation),
   };
@@ -115,7 +109,7 @@ export function describeApi(): Json {
       responses: {
         Problem: {
           description: 'A refusal or a failure. 429 and 503 carry `Retry-After`.',
-          content: { 'application/problem+json': { schema: embedded(problemSchema, 'output') } },
+          content: { 'application/problem+json': { schema: jsonSchemaOf(problemSchema, 'output') } },
         },
       },
     },

@@ -1,55 +1,27 @@
 import { Injectable } from '@nestjs/common';
-import { type Arrival, Broker } from '#broker';
+import type { Arrival } from '#broker';
 import { readAccountNews } from '#channels';
-import { type AccountNotice, accountNoticeSchema, check, formatProblems, type Shipment } from '#contracts';
-import { UnstorableError } from '#database';
-import { bury, buryUnreadable } from '#lanes';
+import { type AccountNotice, accountNoticeSchema } from '#contracts';
 import { LiveConfig } from '#tenancy';
 import { Chores } from '../chores/chores.js';
+import { Intake } from '../intake.js';
 import { TEMPLATE_SYNC } from '../templates/template-sync.js';
 import { TemplatesRepository } from '../templates/templates.repository.js';
 import { accountsOf } from './business-accounts.js';
 import { NUMBER_WATCH } from './number-watch.js';
-
-const STAGE = 'tenant-config';
-const CONFIRM_TIMEOUT_MS = 4000;
 
 /** Follows news of business accounts. Following a notice twice, or late, changes nothing. */
 @Injectable()
 export class AccountNotices {
   constructor(
     private readonly config: LiveConfig,
-    private readonly broker: Broker,
+    private readonly intake: Intake,
     private readonly chores: Chores,
     private readonly templates: TemplatesRepository,
   ) {}
 
-  /** The batch is acknowledged only after its dead letters are confirmed, so they need no outbox. */
-  async accept(arrivals: Arrival[]): Promise<void> {
-    const letters: string[] = [];
-    for (const arrival of arrivals) {
-      const letter = await this.followOrBury(arrival);
-      if (letter) letters.push(JSON.stringify(letter.parcel));
-    }
-    if (letters.length > 0)
-      await this.broker.publisher.publish('relevo.dead', 0, letters, CONFIRM_TIMEOUT_MS);
-  }
-
-  private async followOrBury(arrival: Arrival): Promise<Shipment | undefined> {
-    if (!arrival.parcel) return buryUnreadable(STAGE, arrival.text, arrival.fault);
-    const notice = check(accountNoticeSchema, arrival.parcel.body);
-    if (!notice.ok)
-      return bury(STAGE, arrival.parcel, {
-        reason: 'invalid_payload',
-        detail: formatProblems(notice.problems),
-      });
-    try {
-      await this.follow(notice.value);
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof UnstorableError)) throw error;
-      return bury(STAGE, arrival.parcel, { reason: 'unstorable', detail: error.message });
-    }
+  accept(arrivals: Arrival[]): Promise<void> {
+    return this.intake.take(arrivals, accountNoticeSchema, (notice) => this.follow(notice));
   }
 
   private async follow({ bot_id, business_account_id, field, value, at }: AccountNotice): Promise<void> {

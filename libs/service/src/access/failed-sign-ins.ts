@@ -33,13 +33,11 @@ export class FailedSignIns {
   async count(source: string, failures: 0 | 1): Promise<number> {
     const own = (this.local.get(source) ?? 0) + failures;
     this.local.set(source, own);
-    const shared = await this.redis.attempt((client) =>
+    const shared = (await this.redis.attempt((client) =>
       client.eval(COUNT_SCRIPT, 1, `relevo:sign-ins:${source}`, failures, WINDOW_MS),
-    );
-    const [count, leftMs] = (shared as [number, number] | undefined) ?? [
-      own,
-      this.local.getRemainingTTL(source),
-    ];
+    )) as [count: number, leftMs: number] | undefined;
+    // Redis may have missed some, or lost them.
+    const [count, leftMs] = shared && shared[0] >= own ? shared : [own, this.local.getRemainingTTL(source)];
     // The right token is refused from the moment that a wrong one would be, or the two could be told apart.
     return count - failures >= FAILURES_MAX ? Math.max(1, leftMs) : 0;
   }

@@ -2,7 +2,7 @@ import { type HistoryQuery, type JobRecord, LIMITS, type Page } from '#contracts
 import type { Reach } from '#database';
 import type { History, HistoryEntry } from '#lanes';
 import { Refusal } from '../refusal.js';
-import { pageOf } from './input.js';
+import { pageOf } from './page.js';
 
 /** How far one request looks for the jobs that it lists. A page that ends there is short, and has a cursor. */
 const READS_MAX = 10;

@@ -22,7 +22,7 @@ function reapConnections(server: Server): void {
   setTimeout(() => server.closeAllConnections(), LAST_REQUEST_MS).unref();
 }
 
-/** Leaves every body as bytes: webhooks are signed over them, and `JsonBody` parses the rest. */
+/** Leaves every body as bytes: webhooks are signed over them, and `@Serves` parses the rest. */
 export function createHttpAdapter(trustedProxies: readonly AddressRange[]): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBodyBytes,
