@@ -6,7 +6,6 @@ import {
   isRecord,
   NO_CONFIGURATION,
   type Problem,
-  SCOPES,
 } from '#contracts';
 import { type Caller, Refusal } from '#service';
 import { mayUseBot } from '#tenancy';
@@ -35,8 +34,6 @@ export interface PutOptions {
   ifMatch?: string;
   dryRun?: boolean;
 }
-
-const OPERATOR: Caller = { tenantId: undefined, scopes: SCOPES, actor: { kind: 'operator' } };
 
 /** For a caller that sent one item, `bots[0].tenant` is `tenant`. */
 function withinItem({ path, message }: Problem): Problem {
@@ -75,21 +72,16 @@ export class ConfigurationService {
       else if (exportedAt !== undefined) await this.refuseOverwriting(caller, exportedAt, changes, span);
     };
     const edited = await this.edit(caller, change, { dryRun, check });
-    return reportOn(caller, given, edited, dryRun);
+    return reportOn(given, edited, dryRun);
   }
 
   /** Stores one item, as it was sent, in place of the one with its id. */
-  put(caller: Caller, kind: ConfigKind, document: unknown, options?: PutOptions): Promise<ApplyReport>;
-  put(kind: ConfigKind, given: Configuration, options?: PutOptions): Promise<ApplyReport>;
   async put(
-    caller: Caller | ConfigKind,
-    second: ConfigKind | Configuration,
-    document?: unknown,
+    caller: Caller,
+    kind: ConfigKind,
+    document: unknown,
     options: PutOptions = {},
   ): Promise<ApplyReport> {
-    if (typeof caller === 'string')
-      return this.put(OPERATOR, caller, itemsOf(second as Configuration, caller)[0], document as PutOptions);
-    const kind = second as ConfigKind;
     const { id: pathId, mustBeNew, dryRun } = options;
     const sent = {
       [`${kind}s`]: [pathId !== undefined && isRecord(document) ? { id: pathId, ...document } : document],
@@ -106,20 +98,16 @@ export class ConfigurationService {
     };
     const ifMatch = pathId === undefined ? undefined : { kind, id: pathId, header: options.ifMatch };
     const edited = await this.edit(caller, change, { ifMatch, dryRun, locate: withinItem });
-    const report = reportOn(caller, given, edited, dryRun);
+    const report = reportOn(given, edited, dryRun);
     return { ...report, warnings: report.warnings.map(withinItem) };
   }
 
-  remove(caller: Caller, kind: ConfigKind, id: string, options?: { ifMatch?: string }): Promise<void>;
-  remove(kind: ConfigKind, id: string): Promise<void>;
   async remove(
-    caller: Caller | ConfigKind,
-    second: string,
-    id = '',
+    caller: Caller,
+    kind: ConfigKind,
+    id: string,
     { ifMatch }: { ifMatch?: string } = {},
   ): Promise<void> {
-    if (typeof caller === 'string') return this.remove(OPERATOR, caller, second);
-    const kind = second as ConfigKind;
     const change: Change = (current) => {
       if (!findItem(partOf(current, caller.tenantId), { kind, id }))
         throw new Refusal('not_found', `there is no ${kind} ${id}`);

@@ -9,10 +9,11 @@ import { recordDeeds } from '../audit/audit-log.js';
 import { Sealer } from '../secrets/sealer.js';
 import { SnapshotCache } from '../snapshots/snapshot-cache.js';
 import { problemsIn } from '../tenancy/coherence.js';
+import { keepOperatorsKeys, refuseOverreach } from '../tenancy/rights.js';
 import { ConfigurationRepository } from './configuration.repository.js';
 import { changesBetween, isChange, type ItemChange } from './difference.js';
 import { HistoryRepository, recordVersion, type Span } from './history.repository.js';
-import { byKind } from './kinds.js';
+import { byKind, indexOf, itemsOf, keyOf } from './kinds.js';
 import { keepSuspension } from './merge.js';
 import { partOf } from './own-part.js';
 import { type IfMatch, requireMatch } from './preconditions.js';
@@ -47,6 +48,33 @@ export interface Edited {
 
 const log = createLog('tenant-config');
 
+/** So that an item which is only written another way, its numbers in another order, is plainly the same. */
+function withUnchangedAsStored(
+  current: Configuration,
+  wanted: Configuration,
+  changes: ItemChange[],
+): Configuration {
+  const stored = indexOf(current);
+  for (const change of changes) stored.delete(keyOf(change));
+  return byKind((kind) =>
+    itemsOf(wanted, kind).map((item) => stored.get(keyOf({ kind, id: item.id })) ?? item),
+  );
+}
+
+/** A damaged secret stops every edit, but a tenant is told only of its own. */
+function requireSound(
+  { tenantId }: Reach,
+  next: Configuration,
+  requireMended: (next: Configuration) => void,
+): void {
+  requireMended(partOf(next, tenantId));
+  try {
+    if (tenantId !== undefined) requireMended(next);
+  } catch {
+    throw new Refusal('conflict', 'nothing can be changed until the operator has mended the configuration');
+  }
+}
+
 /** Every change is an edit of the whole configuration: checked as a whole, and stored all or nothing. */
 @Injectable()
 export class Editor {
@@ -65,14 +93,16 @@ export class Editor {
     for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
       const { base, span } = await this.read(caller);
       const { current, requireMended } = await this.sealer.open(base);
-      const next = keepSuspension(current, await change(current, span));
+      const wanted = keepOperatorsKeys(caller, current, keepSuspension(current, await change(current, span)));
+      const all = changesBetween(current, wanted).filter(isChange);
+      const next = withUnchangedAsStored(current, wanted, all);
+      refuseOverreach(caller, current, next);
       if (ifMatch) requireMatch(base, ifMatch);
-      requireMended(next);
-      const problems = problemsIn(next);
+      requireSound(caller, next, requireMended);
+      const problems = problemsIn(next, current);
       if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
       for (const guard of this.guards) await guard(next);
 
-      const all = changesBetween(current, next).filter(isChange);
       const changes = changesBetween(partOf(current, caller.tenantId), partOf(next, caller.tenantId));
       if (all.length > 0) await check?.(changes.filter(isChange), span);
       if (all.length === 0 || dryRun) return { version: span.latest, next, changes };

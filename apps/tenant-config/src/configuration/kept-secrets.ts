@@ -4,6 +4,7 @@ import {
   CONFIG_KINDS,
   type Configuration,
   configurationSchema,
+  isKeepMarker,
   isRecord,
   KEEP_SECRET,
   type Path,
@@ -40,10 +41,6 @@ const NOTHING_TO_KEEP =
   'has no stored secret to keep. Give the secret itself: that is needed for a new one, and when the ' +
   '"api_root" of a bot or the "url" of a route with no name changes';
 
-function isMarker(value: unknown): boolean {
-  return isDeepStrictEqual(value, KEEP_SECRET);
-}
-
 function childOf(value: unknown, key: string | number): unknown {
   return typeof value === 'object' && value !== null && Object.hasOwn(value, key)
     ? (value as Record<string, unknown>)[key]
@@ -79,7 +76,7 @@ function counterpartsIn(stored: unknown[]): (entry: unknown, index: number) => u
     });
   }
   return (entry, index) => {
-    if (isMarker(entry)) return stored[index];
+    if (isKeepMarker(entry)) return stored[index];
     const alike = IDENTITIES.map((identify, rank) => groups[rank]?.get(identify(entry))).find(Boolean) ?? [];
     const same = alike.filter((other) => isDeepStrictEqual(childOf(other, 'when'), childOf(entry, 'when')));
     if (same.length > 0) return same.includes(stored[index]) ? stored[index] : same[0];
@@ -92,18 +89,27 @@ function secretsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(secretsIn) : [];
 }
 
+/** An overlap belongs to the secret beside it. An old one would make a secret that was rotated out valid again. */
+function withOverlapOf(stored: Record<string, unknown>, older: Record<string, unknown>): [string, unknown][] {
+  const isOverlap = ([key]: [string, unknown]): boolean => /^(previous_\w+|overlap_until)$/.test(key);
+  return [
+    ...Object.entries(older).filter((entry) => !isOverlap(entry)),
+    ...Object.entries(stored).filter(isOverlap),
+  ];
+}
+
 /** A secret is only ever put back under the key that it came from. A boxed one with no counterpart stays itself. */
 function fill(given: unknown, stored: unknown): unknown {
   if (given instanceof Secret) return (stored instanceof Secret ? stored : given).reveal();
-  if (stored instanceof Secret) return isMarker(given) ? stored.reveal() : given;
+  if (stored instanceof Secret) return isKeepMarker(given) ? stored.reveal() : given;
   if (Array.isArray(given)) {
     const counterpartOf = counterpartsIn(Array.isArray(stored) ? stored : []);
     return given.map((entry, index) => fill(entry, counterpartOf(entry, index)));
   }
   if (!isRecord(given)) return given;
-  return Object.fromEntries(
-    Object.entries(given).map(([key, held]) => [key, fill(held, childOf(stored, key))]),
-  );
+  const holdsOldSecret = isRecord(stored) && Object.values(given).some((held) => held instanceof Secret);
+  const entries = holdsOldSecret ? withOverlapOf(stored, given) : Object.entries(given);
+  return Object.fromEntries(entries.map(([key, held]) => [key, fill(held, childOf(stored, key))]));
 }
 
 function fillAll(document: unknown, current: Configuration): unknown {
@@ -130,7 +136,7 @@ export function readDocument(
   const filled = fillAll(document, current);
   const checked = check(configurationSchema, filled);
   if (checked.ok) return checked.value;
-  const isAtMarker = (path: Path): boolean => isMarker(path.reduce(childOf, filled));
+  const isAtMarker = (path: Path): boolean => isKeepMarker(path.reduce(childOf, filled));
   throw Refusal.invalid(
     checked.problems.map(({ path, message }) =>
       locate({ path, message: isAtMarker(path) ? NOTHING_TO_KEEP : message }),

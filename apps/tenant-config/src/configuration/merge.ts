@@ -1,4 +1,4 @@
-import { type Bot, type Configuration, isRecord, type Tenant } from '#contracts';
+import type { Bot, Configuration } from '#contracts';
 import { byKind, itemsOf } from './kinds.js';
 
 function upsertAll<Item>(
@@ -36,15 +36,9 @@ export function keepAttachments(given: Bot, stored: Bot): Bot {
   return given;
 }
 
-function namedSecretsOf(tenant: Tenant): object | undefined {
-  return 'secrets' in tenant && isRecord(tenant.secrets) ? tenant.secrets : undefined;
-}
-
 export function keepNamedSecrets(current: Configuration, given: Configuration): Configuration {
-  const tenants = withStored(given.tenants, current.tenants, (tenant, stored) =>
-    namedSecretsOf(stored)
-      ? { ...tenant, secrets: { ...namedSecretsOf(stored), ...namedSecretsOf(tenant) } }
-      : tenant,
+  const tenants = withStored(given.tenants, current.tenants, (tenant, { secrets }) =>
+    secrets ? { ...tenant, secrets: { ...secrets, ...tenant.secrets } } : tenant,
   );
   return { ...given, tenants };
 }

@@ -1,5 +1,4 @@
 import type { ApplyReport, ConfigChange, Configuration } from '#contracts';
-import type { Caller } from '#service';
 import { warningsOn } from '../tenancy/coherence.js';
 import { isChange, type ItemChange } from './difference.js';
 import type { Edited } from './editor.js';
@@ -12,7 +11,6 @@ export function showChange({ kind, id, action, fields }: ItemChange, withFields 
 
 /** Lists what changed, and what was given and did not. */
 export function reportOn(
-  _caller: Caller,
   given: Configuration,
   { version, next, changes }: Edited,
   withFields = false,

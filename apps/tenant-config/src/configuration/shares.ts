@@ -46,6 +46,23 @@ function deedOf({ tenantId, kind, id, action, fields }: Share): Deed {
   return { tenant_id: tenantId, action: `${kind}.${action}`, target: id, details };
 }
 
+/** Changes to a tenant that are looked for by a name of their own. */
+function notableDeedsOf({ tenantId, kind, id, action, fields }: Share): Deed[] {
+  if (kind !== 'tenant' || action === 'removed') return [];
+  return fields.flatMap(({ path: [key, name], action: done, after }): Deed[] => {
+    if (key === 'suspended')
+      return [{ tenant_id: tenantId, action: after ? 'tenant.suspended' : 'tenant.resumed', target: id }];
+    if (key !== 'secrets' || name === undefined) return [];
+    return [
+      {
+        tenant_id: tenantId,
+        action: done === 'removed' ? 'secret.removed' : 'secret.set',
+        target: String(name),
+      },
+    ];
+  });
+}
+
 /** What the other tenants on a shared bot may know of a change: what became of their own guilds and numbers. */
 function guestSharesOf(change: ItemChange): Share[] {
   if (change.kind !== 'bot') return [];
@@ -66,7 +83,7 @@ export function deedsOf({ tenantId }: Reach, changes: ItemChange[]): Deed[] {
   // Row security lets a key write no entry for another tenant, so its own entry is always made.
   const shares =
     tenantId === undefined ? [...owners.filter(concernsOwner), ...changes.flatMap(guestSharesOf)] : owners;
-  const deeds = shares.map((share) => deedOf(share));
+  const deeds = shares.flatMap((share) => [deedOf(share), ...notableDeedsOf(share)]);
   const isRemoval = ({ action }: Deed): number => Number(action === 'tenant.removed');
   return deeds.toSorted((a, b) => isRemoval(a) - isRemoval(b));
 }

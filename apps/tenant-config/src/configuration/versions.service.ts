@@ -14,8 +14,8 @@ import { changesBetween, isChange } from './difference.js';
 import { type Change, Editor } from './editor.js';
 import { HistoryRepository, type HistoryRow, type Span } from './history.repository.js';
 import { asKept, withCurrentSecrets } from './kept-secrets.js';
-import { byKind, indexOf, type ItemName, itemsOf, keyOf, without } from './kinds.js';
-import { keepNamedSecrets, overlay } from './merge.js';
+import { byKind, type ItemName, itemsOf, keyOf, without } from './kinds.js';
+import { overlay } from './merge.js';
 import { partOf, withPart } from './own-part.js';
 import { requireVersion } from './preconditions.js';
 import { reportOn, showChange } from './report.js';
@@ -113,12 +113,13 @@ export class VersionsService {
       const { current: opened, requireMended } = await this.sealer.open(partOf(items, caller.tenantId));
       const own = partOf(current, caller.tenantId);
       const older = restoreSecrets ? opened : withCurrentSecrets(opened, own);
-      requireMended(older);
-      const existing = indexOf(own);
-      const tenants = older.tenants.map((tenant) =>
-        existing.has(keyOf({ kind: 'tenant', id: tenant.id })) ? { ...tenant, suspended: undefined } : tenant,
-      );
-      const restored = keepNamedSecrets(own, { ...older, tenants });
+      const today = new Map(own.tenants.map((tenant) => [tenant.id, tenant]));
+      const tenants = older.tenants.map((tenant) => {
+        const { suspended, secrets } = today.get(tenant.id) ?? tenant;
+        return { ...tenant, suspended, ...(!restoreSecrets && { secrets }) };
+      });
+      const restored = { ...older, tenants };
+      requireMended(restored);
       return withPart(current, caller.tenantId, overlay(without(own, names), restored));
     };
     const edited = await this.editor.edit(caller, change, {
@@ -126,7 +127,7 @@ export class VersionsService {
       isRollback: true,
       check: (_changes, span) => requireVersion(ifVersion ?? span.latest, span),
     });
-    return reportOn(caller, NO_CONFIGURATION, edited, dryRun);
+    return reportOn(NO_CONFIGURATION, edited, dryRun);
   }
 
   private async undoTo(caller: Caller, version: number, { latest }: Span): Promise<Undo> {

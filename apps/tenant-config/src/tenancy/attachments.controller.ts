@@ -73,6 +73,6 @@ export class AttachmentsController {
       (current) => ({ ...current, bots: changing(current.bots, 'bot', id, changeIfAllowed) }),
       { locate },
     );
-    return reportOn(caller, NO_CONFIGURATION, edited);
+    return reportOn(NO_CONFIGURATION, edited);
   }
 }

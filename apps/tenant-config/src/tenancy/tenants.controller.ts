@@ -70,7 +70,7 @@ export class TenantsController {
       ...current,
       tenants: changing(current.tenants, 'tenant', id, (tenant) => ({ ...tenant, suspended })),
     }));
-    return reportOn(caller, NO_CONFIGURATION, edited);
+    return reportOn(NO_CONFIGURATION, edited);
   }
 
   /** A profile's `http` action is the operator's handler in all but name, so it is shown empty. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isRecord } from '../json.js';
 import { type Bot, botSchema } from './bot.js';
 import { listOf, section, unique, wholeNumber } from './fields.js';
 import { type Handler, handlerSchema } from './handler.js';
@@ -38,6 +39,15 @@ export type ConfigKind = (typeof CONFIG_KINDS)[number];
 
 /** Stands where a secret goes, for the one that is stored there. Not being text, it cannot become the secret. */
 export const KEEP_SECRET = { keep: true } as const;
+
+export function isKeepMarker(value: unknown): boolean {
+  return isRecord(value) && value.keep === true && Object.keys(value).length === 1;
+}
+
+/** Whether the text under `key` is a secret, for whatever reads a file that may not be valid. */
+export function isSecretKey(key: string, parentKey?: string): boolean {
+  return parentKey === 'secrets' || /(token|secret)$/.test(key);
+}
 
 const pathSchema = z.array(z.union([z.string(), z.int()]));
 
