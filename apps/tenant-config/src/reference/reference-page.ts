@@ -14,10 +14,11 @@ const POLICY =
 export class ReferencePage implements OnModuleInit {
   constructor(private readonly host: HttpAdapterHost) {}
 
-  async onModuleInit(): Promise<void> {
+  onModuleInit(): void {
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     const document = describeApi() as unknown as StaticDocumentSpec['document'];
-    await fastify.register(async (scope) => {
+    // Awaiting it would finish every route before Nest sets the handler that makes Fastify's errors problems.
+    void fastify.register(async (scope) => {
       await scope.register(swagger, { mode: 'static', specification: { document } });
       await scope.register(swaggerUi, {
         routePrefix: '/v1/docs',
