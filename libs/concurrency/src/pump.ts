@@ -20,7 +20,7 @@ export class Pump {
   constructor(
     private readonly step: () => Promise<number>,
     private readonly observer?: PumpObserver,
-    private readonly retryDelayMs = RETRY_DELAY_MS,
+    private readonly retryDelayMs: number | (() => number) = RETRY_DELAY_MS,
   ) {}
 
   start(): void {
@@ -65,7 +65,7 @@ export class Pump {
     } catch (error) {
       this.failing = true;
       this.observer?.failed(error);
-      return this.retryDelayMs;
+      return typeof this.retryDelayMs === 'number' ? this.retryDelayMs : this.retryDelayMs();
     }
   }
 

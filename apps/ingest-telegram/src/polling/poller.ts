@@ -1,4 +1,10 @@
-import { adapterFor, readTelegramAnswer, TELEGRAM_ALLOWED_UPDATES, telegramRequest } from '#channels';
+import {
+  adapterFor,
+  backoffMs,
+  readTelegramAnswer,
+  TELEGRAM_ALLOWED_UPDATES,
+  telegramRequest,
+} from '#channels';
 import { Pump } from '#concurrency';
 import { isRecord, type TelegramBot } from '#contracts';
 import type { PlatformClient } from '#egress';
@@ -15,6 +21,8 @@ const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
 /** Far above the limit for one update, which is applied to each by itself. */
 const UPDATES_DEPTH_MAX = 1000;
 const RETRY_DELAY_MS = 3000;
+/** Each try of a refused token counts as one of the 20 new tokens a minute that the whole address may bring. */
+const REFUSED_TOKEN_BACKOFF = { firstMs: RETRY_DELAY_MS, factor: 2, maxMs: 3_600_000 };
 /** Short, since each poll also looks for checkouts, which pass a full backlog and have 10 s. */
 const FULL_BACKLOG_REST_MS = 1000;
 const FOLLOWER_REST_MS = 60_000;
@@ -30,6 +38,8 @@ export class Poller {
   private readonly leadership: Leadership;
   private inFlight = new AbortController();
   private offset: number | undefined;
+  /** Answers in a row that refused the token. */
+  private refusals = 0;
 
   constructor(
     public bot: TelegramBot,
@@ -40,7 +50,7 @@ export class Poller {
     this.pump = new Pump(
       () => this.poll(),
       new OutageLog(log, `polling Telegram for ${bot.id}`),
-      RETRY_DELAY_MS,
+      () => backoffMs(REFUSED_TOKEN_BACKOFF, this.refusals),
     );
     this.leadership = new Leadership(redis, `relevo:poller:${bot.id}`, () => {
       this.inFlight.abort();
@@ -77,6 +87,8 @@ export class Poller {
     if (response.kind !== 'answered') throw new Error(response.detail);
 
     const answer = readTelegramAnswer(response);
+    const isRefused = !answer.ok && (response.status === 401 || /logged out/i.test(answer.detail));
+    this.refusals = isRefused ? this.refusals + 1 : 0;
     if (!answer.ok) {
       if (answer.detail.includes('webhook is active')) return this.removeWebhook(signal);
       if (answer.retryAfterMs) return answer.retryAfterMs;
