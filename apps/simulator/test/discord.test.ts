@@ -203,3 +203,14 @@ describe('limits', () => {
     expect(await statusesOf(6, () => followUp(delivery))).toEqual([...times(5, 200), 429]);
   });
 });
+
+it('refuses an inline answer without a DiscordBot User-Agent', async () => {
+  const { sim } = await startSimulator();
+  const { url } = await startReceiver(() => ({ body: { type: 5 }, headers: { 'user-agent': 'node' } }));
+  expect(
+    await sim.discord.addBot({ webhookUrl: url }).say({ user: 42, text: '/hello' }).accepted,
+  ).toMatchObject({
+    ok: false,
+    error: expect.stringContaining('User-Agent'),
+  });
+});

@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { Simulator } from '../src/index.js';
 
+const USER_AGENT = 'DiscordBot (https://example.test, 1)';
+
 /** A simulator whose clock moves only when the test says so. */
 export async function startSimulator(options = {}) {
   let nowMs = 1000;
@@ -27,7 +29,11 @@ export async function startReceiver(answer) {
     const index = requests.push(request) - 1;
     const { status = 200, body = '', headers } = (await answer?.(request, index)) ?? {};
     const isText = typeof body === 'string';
-    response.writeHead(status, { 'content-type': isText ? 'text/plain' : 'application/json', ...headers });
+    response.writeHead(status, {
+      'content-type': isText ? 'text/plain' : 'application/json',
+      'user-agent': USER_AGENT,
+      ...headers,
+    });
     response.end(isText ? body : JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -72,7 +78,7 @@ export function telegramApi(sim, bot) {
 }
 
 export function discordApi(sim, bot) {
-  const headers = { authorization: `Bot ${bot.token}`, 'user-agent': 'DiscordBot (https://example.test, 1)' };
+  const headers = { authorization: `Bot ${bot.token}`, 'user-agent': USER_AGENT };
   return (path, body, options = {}) =>
     call(`${sim.roots.discord}/v10${path}`, body, {
       ...options,

@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { expect } from 'vitest';
 import { botSchema, eventSchema, outboundMessageSchema } from '#contracts';
 import { adapterFor } from '../src/index.js';
 
@@ -109,3 +110,10 @@ export function reading(event, ...ignored) {
   ]);
   return Object.fromEntries(Object.entries(event).filter(([key]) => !hidden.has(key)));
 }
+
+/** An interaction's callback, given as the answer to Discord's webhook. */
+export const inlineAnswer = (body) => ({
+  status: 200,
+  headers: { 'user-agent': expect.stringMatching(/^DiscordBot \(.+, .+\)$/) },
+  body,
+});

@@ -65,3 +65,7 @@ export const faultWording: FaultWording = {
     return { code: data?.code, description: data?.message };
   },
 };
+
+export function namesItself(headers: { 'user-agent'?: string }): boolean {
+  return /^DiscordBot \(.+,.+\)/.test(headers['user-agent'] ?? '');
+}

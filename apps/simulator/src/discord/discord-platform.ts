@@ -2,7 +2,7 @@ import type { BotDirectory } from '../core/bot-directory.js';
 import type { Runtime } from '../core/runtime.js';
 import type { Api, ApiAnswer, ApiOutcome, ApiRequest } from '../http/exchange.js';
 import { Routes } from '../http/routes.js';
-import { BLOCKED_USER_AGENT, failure, UNKNOWN_INTERACTION, UNKNOWN_WEBHOOK } from './answers.js';
+import { BLOCKED_USER_AGENT, failure, namesItself, UNKNOWN_INTERACTION, UNKNOWN_WEBHOOK } from './answers.js';
 import { DiscordBotState, type DiscordBotOptions } from './bot-state.js';
 import type { Handler } from './call.js';
 import { GONE } from './cdn.js';
@@ -64,7 +64,7 @@ export class DiscordPlatform implements Api {
     let outcome: ApiOutcome;
     if (!route) outcome = failure(404);
     else if (bot.gate.tokenRevoked && token === undefined) outcome = failure(401);
-    else if (!/^DiscordBot \(.+,.+\)/.test(headers['user-agent'] ?? '')) outcome = BLOCKED_USER_AGENT;
+    else if (!namesItself(headers)) outcome = BLOCKED_USER_AGENT;
     else outcome = route.handler({ bot, request, params });
     if (typeof outcome === 'string') return outcome;
     return bot.gate.record.note(

@@ -11,6 +11,7 @@ import { Slots } from '../core/slots.js';
 import type { Payload, WebhookAnswer } from '../core/types.js';
 import { isJsonObject, parseJson, type JsonObject } from '../http/exchange.js';
 import type { Attempt } from '../http/webhook-client.js';
+import { namesItself } from './answers.js';
 import type { DiscordBotOptions, DiscordBotState, OpenInteraction } from './bot-state.js';
 import { acknowledge } from './callbacks.js';
 import { NO_SESSION } from './gateway/gateway.js';
@@ -71,6 +72,8 @@ export class InteractionDelivery {
     if (attempt.status === 202) return this.#calledBack(open, callback, attempt.status);
     open.onCallback?.();
     if (attempt.status !== 200) return toWebhookAnswer(attempt, false);
+    if (!namesItself(attempt.headers))
+      return toWebhookAnswer({ ...attempt, error: 'The answer needs a DiscordBot User-Agent' }, false);
     const refused = acknowledge(this.#bot, open, isJsonObject(attempt.body) ? attempt.body : {});
     return toWebhookAnswer({ ...attempt, error: refused?.refusal?.description }, !refused);
   }

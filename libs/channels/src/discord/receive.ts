@@ -7,14 +7,16 @@ import { behaviourOf, type Invocation, readInvocation } from './command.js';
 import { contentOf } from './interaction-content.js';
 import { CALLBACK, deferralOf, INTERACTION } from './interaction.js';
 import { readOpener, renderModal } from './modal.js';
+import { USER_AGENT } from './request.js';
 import { tenantOfInteraction } from './tenant.js';
 import { isWebhookEvent, receiveWebhookEvent } from './webhook-event.js';
 
 const EPHEMERAL_FLAG = 64;
 export const FIRST_ANSWER_WITHIN_MS = 3000;
 
+/** Discord asks for the same headers of an inline answer as of a request. */
 function callback(type: number, data?: object): WebhookResponse {
-  return { status: 200, body: { type, data } };
+  return { status: 200, headers: { 'user-agent': USER_AGENT }, body: { type, data } };
 }
 
 function ephemeral(content: string): WebhookResponse {

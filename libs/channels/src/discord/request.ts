@@ -2,7 +2,7 @@ import type { DiscordBot } from '#contracts';
 import type { HttpMethod, PlatformRequest } from '../adapter.js';
 
 // Discord's edge may block a client that does not name itself in this form.
-const USER_AGENT = 'DiscordBot (https://relevo.invalid, 0.1)';
+export const USER_AGENT = 'DiscordBot (https://relevo.invalid, 0.1)';
 
 /** A request whose credential is the interaction's token in its path, which follows `/v10`. */
 export function interactionRequest(method: HttpMethod, path: string, body?: object): PlatformRequest {

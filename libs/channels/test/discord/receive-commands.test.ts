@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { discordOpenApiProblems, hasDiscordOpenApi } from '../discord-openapi.js';
 import { DISCORD_COMMANDS, discordFile, interaction } from '../fixtures.js';
-import { harness, reading } from '../support.js';
+import { harness, reading, inlineAnswer } from '../support.js';
 
 const discord = harness('discord', { commands: DISCORD_COMMANDS });
 const read = (payload) => reading(discord.event(payload), 'chat', 'user', 'sent_at', 'deadline_at');
@@ -99,10 +99,10 @@ describe('a modal', () => {
     expect(discord.receive(interaction({ data: feedback('tea') }))).toEqual({
       occurrences: [],
       strays: [],
-      acknowledgement: {
-        status: 200,
-        body: { type: 9, data: { custom_id: expect.any(String), title: 'Feedback', components } },
-      },
+      acknowledgement: inlineAnswer({
+        type: 9,
+        data: { custom_id: expect.any(String), title: 'Feedback', components },
+      }),
     });
   });
 
@@ -159,7 +159,7 @@ describe('autocomplete', () => {
     expect(discord.receive(interaction(typing(name, value)))).toEqual({
       occurrences: [],
       strays: [],
-      acknowledgement: { status: 200, body: { type: 8, data: { choices } } },
+      acknowledgement: inlineAnswer({ type: 8, data: { choices } }),
     });
   });
 

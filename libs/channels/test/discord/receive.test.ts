@@ -1,7 +1,7 @@
 import { sign } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { interaction } from '../fixtures.js';
-import { discordKeys, harness } from '../support.js';
+import { discordKeys, harness, inlineAnswer } from '../support.js';
 
 const discord = harness('discord');
 const ephemeral = { status: 200, body: { type: 4, data: { flags: 64 } } };
@@ -85,7 +85,7 @@ describe('receive', () => {
     ['a modal from a message', { type: 5, message: { id: '8' } }, 6, { type: 'other', message_id: '8' }],
   ])('defers %s', (_, fields, type, expected) => {
     const payload = interaction(fields);
-    expect(discord.receive(payload).acknowledgement).toEqual({ status: 200, body: { type } });
+    expect(discord.receive(payload).acknowledgement).toEqual(inlineAnswer({ type }));
     expect(discord.event(payload)).toMatchObject(expected);
   });
 
@@ -96,7 +96,7 @@ describe('receive', () => {
     expect(discord.receive({ type })).toEqual({
       occurrences: [],
       strays: [],
-      acknowledgement: { status: 200, body },
+      acknowledgement: inlineAnswer(body),
     });
   });
 
