@@ -24,6 +24,8 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   planCall(bot: B, tenantId: string, call: Call): CallPlan | ({ ok: false } & Cause);
   /** The call for its chat's new id, and the id that this replaces. Undefined where that could do harm. */
   moveCall?(call: Call, chatId: string): { call: Call; from: string } | undefined;
+  /** The reply for its chat's new id, where message ids count for each chat. Undefined where that could do harm. */
+  moveReply?(reply: Reply, oldChatId: string): Reply | undefined;
   /** Whether only the user who is being answered is to see it. */
   asksPrivacy?(reply: Reply): boolean;
   observe(event: BotEvent): Observation[];

@@ -5,6 +5,7 @@ import {
   failureOf,
   type OutboundCall,
   type OutboundMessage,
+  type OutboundReply,
   type Tenant,
 } from '#contracts';
 import { failedEnding, type Job, type Outcome, type Progress, type Wait } from '#lanes';
@@ -27,6 +28,17 @@ type Extras = Pick<Finale, 'restMs' | 'facts' | 'shipments' | 'result'>;
 function movedCall(message: OutboundCall, chat_id: string): OutboundCall {
   const { call = message.call, from } = adapterFor(message.channel).moveCall?.(message.call, chat_id) ?? {};
   return { ...message, call, to: from === message.to.chat_id ? { ...message.to, chat_id } : message.to };
+}
+
+/** Undefined where it would act on another message there, or reach the wrong chat. */
+function movedReply(message: OutboundReply, chat_id: string): OutboundReply | undefined {
+  const { channel, to } = message;
+  const adapter = adapterFor(channel);
+  const content = adapter.moveReply ? adapter.moveReply(message.content, to.chat_id) : message.content;
+  if (!content) return undefined;
+  // The event's message means nothing in the new chat, but a receipt for it names no chat.
+  const receipt = content.read === true && { read: to.message_id ?? content.read };
+  return { ...message, to: { ...to, chat_id, message_id: undefined }, content: { ...content, ...receipt } };
 }
 
 /** One claim of one message: its progress so far, and each way that the claim can end. */
@@ -68,8 +80,10 @@ export class SendAttempt {
   /** This and the next two say whether there was such a step left to take. */
   moveTo(chatId: string): boolean {
     const { moves = [] } = this.progress;
-    const { call, channel, to } = this.message;
-    const canMove = call ? adapterFor(channel).moveCall?.(call, chatId) : chatId !== to.chat_id;
+    const { message } = this;
+    const canMove = message.call
+      ? adapterFor(message.channel).moveCall?.(message.call, chatId)
+      : chatId !== message.to.chat_id && movedReply(message, chatId);
     if (!canMove || moves.length >= MOVES_MAX) return false;
     this.progress.moves = [...moves, chatId];
     this.message = this.steered();
@@ -152,9 +166,7 @@ export class SendAttempt {
       const ephemeral = adapterFor(body.channel).asksPrivacy?.(body.content);
       return { ...body, content: { text: body.apology, ephemeral } };
     }
-    if (chat_id === undefined && !fallback) return body;
-    // A message's id means nothing in the new chat.
-    const to = chat_id === undefined ? body.to : { ...body.to, chat_id, message_id: undefined };
-    return { ...body, to, content: fallback ? { template: fallback } : body.content };
+    const message = fallback ? { ...body, content: { template: fallback } } : body;
+    return chat_id === undefined ? message : (movedReply(message, chat_id) ?? message);
   }
 }

@@ -4,7 +4,7 @@ import { planCall } from './calls.js';
 import { classify } from './classify.js';
 import { replyDestination, sendDestination } from './destination.js';
 import { limits } from './limits.js';
-import { moveCall } from './move-call.js';
+import { moveCall, moveReply } from './move-call.js';
 import { mayHaveAlias, observe } from './observe.js';
 import { queryOf } from './queries.js';
 import { receive } from './receive.js';
@@ -21,6 +21,7 @@ export const telegramAdapter: ChannelAdapter<TelegramBot> = {
   limits,
   planCall,
   moveCall,
+  moveReply,
   observe,
   typingEveryMs: 4500,
   queryOf,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { moveCall } from '../../src/telegram/move-call.js';
+import { moveCall, moveReply } from '../../src/telegram/move-call.js';
 
 const SUPERGROUP = -1001234567890;
 
@@ -25,4 +25,23 @@ it.each([
   expect(moveCall({ method, params }, `${SUPERGROUP}`)).toEqual(
     moved && { call: { method, params: moved }, from: '-5' },
   );
+});
+
+const forward = (from_chat_id) => ({
+  native: { telegram: { method: 'forwardMessage', from_chat_id, message_id: 7 } },
+});
+
+it.each([
+  [{ text: 'hi', reply_to: '7' }, { text: 'hi' }],
+  [
+    { native: { telegram: { text: 'hi', reply_parameters: { message_id: 7 }, reply_to_message_id: 7 } } },
+    { native: { telegram: { text: 'hi' } } },
+  ],
+  [forward(42), forward(42)],
+  [forward(-6), undefined],
+  [{ text: 'hi', edit: '7' }, undefined],
+  [{ delete: true }, undefined],
+  [{ react: { emoji: '👍' } }, undefined],
+])('moves the reply %j to %j', (reply, moved) => {
+  expect(moveReply(reply, '-5')).toEqual(moved);
 });
