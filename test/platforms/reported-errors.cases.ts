@@ -33,32 +33,50 @@ async function addApp(limits?: object) {
   return { bot, account_id, otherNumber, failLater, sendToMany };
 }
 
-// By itself, since any change of configuration makes a probe.
-it('suspends a number on both senders when a status says so, until a probe is not failed', async () => {
-  const { relevo } = context;
-  const { bot, otherNumber, failLater, sendToMany } = await addApp();
-  expect(await failLater(131042)).toMatchObject({ reason: 'billing_problem' });
-  await expect.poll(() => breakerChanges(bot, 'opened')).toEqual([1, 1]);
+it.concurrent(
+  'suspends a number on both senders when a status says so, until a probe is not failed',
+  async () => {
+    const { relevo } = context;
+    const { bot, otherNumber, failLater, sendToMany } = await addApp();
+    expect(await failLater(131042)).toMatchObject({ reason: 'billing_problem' });
+    await expect.poll(() => breakerChanges(bot, 'opened')).toEqual([1, 1]);
 
-  await sendToMany(10);
-  await expect
-    .poll(() => relevo.metric('relevo_bot_suspended', `tenant_id="${bot.name}"`, 'billing_problem'))
-    .toBe(2);
+    await sendToMany(10);
+    await expect
+      .poll(() => relevo.metric('relevo_bot_suspended', `tenant_id="${bot.name}"`, 'billing_problem'))
+      .toBe(2);
+    // Another tenant's change is no cure, and makes no probe.
+    await relevo.apply({ tenants: [{ id: `${bot.name}-other` }] });
+    await ends(bot, { account_id: otherNumber, text: 'goes on' }, 'sent');
+    expect(bot.sent.map(({ text }) => text)).toEqual(['doomed', 'goes on']);
+
+    const probe = async (count: number) => {
+      await relevo.apply({ tenants: [{ id: bot.name, loop_guard: count }] });
+      await until('each sender has made a probe', () => bot.sentCount >= count);
+    };
+    await probe(4);
+    for (const sent of bot.sent.slice(2)) bot.report(sent, 'failed', { code: 131042 });
+    await relevo.deadLetters(bot, 3);
+    expect([bot.sentCount, breakerChanges(bot, 'closed')]).toEqual([4, [0, 0]]);
+
+    await probe(6);
+    await until('all have left', () => bot.sentCount === 12);
+    expect(await relevo.deadLetters(bot)).toHaveLength(3);
+  },
+);
+
+it.concurrent('suspends a number on both senders for an error outside any status', async () => {
+  const { bot, account_id, otherNumber } = await addApp();
+  const value = { metadata: { phone_number_id: account_id }, errors: [{ code: 131031 }] };
+  bot.post({
+    object: 'whatsapp_business_account',
+    entry: [{ id: '1', changes: [{ field: 'messages', value }] }],
+  });
+  await until('both senders have heard', () => breakerChanges(bot, 'opened').every((count) => count === 1));
+
+  await send(bot, { account_id, text: 'held' });
   await ends(bot, { account_id: otherNumber, text: 'goes on' }, 'sent');
-  expect(bot.sent.map(({ text }) => text)).toEqual(['doomed', 'goes on']);
-
-  const probe = async (count: number) => {
-    await relevo.apply({ tenants: [{ id: `${bot.name}-${count}` }] });
-    await until('each sender has made a probe', () => bot.sentCount >= count);
-  };
-  await probe(4);
-  for (const sent of bot.sent.slice(2)) bot.report(sent, 'failed', { code: 131042 });
-  await relevo.deadLetters(bot, 3);
-  expect([bot.sentCount, breakerChanges(bot, 'closed')]).toEqual([4, [0, 0]]);
-
-  await probe(6);
-  await until('all have left', () => bot.sentCount === 12);
-  expect(await relevo.deadLetters(bot)).toHaveLength(3);
+  expect(bot.sent.map(({ text }) => text)).toEqual(['goes on']);
 });
 
 describe.concurrent('a WhatsApp status', () => {

@@ -1,5 +1,5 @@
 import type { Bot, BotEvent, Call, Cause, Destination, OutboundReply, Problem, Reply } from '#contracts';
-import type { Buckets, PlatformResponse, Report, SendContext, SendOutcome } from './types/outcomes.js';
+import type { Alarm, Buckets, PlatformResponse, Report, SendContext, SendOutcome } from './types/outcomes.js';
 import type { Headers, Observation, Query, Reception } from './types/receiving.js';
 import type { Address, CallPlan, RenderContext, Rendering, SendLimits, Sharing } from './types/sending.js';
 
@@ -40,6 +40,8 @@ export interface ChannelAdapter<B extends Bot = Bot> {
   mayHaveAlias?(event: BotEvent): boolean;
   /** For a platform that reports on messages later. */
   readReport?(event: BotEvent): Report | undefined;
+  /** For a platform that reports errors of a whole account. */
+  readAlarm?(event: BotEvent): Alarm | undefined;
   /** For a platform that bans an address for too many such answers. */
   isInvalidRequest?(response: PlatformResponse): boolean;
   buckets?: Buckets;

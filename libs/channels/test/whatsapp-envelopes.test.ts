@@ -31,6 +31,7 @@ const news = (platform_type) => ({
   business_account_id: expect.stringMatching(/./),
 });
 const error = { type: 'other', platform_type: 'error' };
+const callError = { ...error, platform_type: 'call_error' };
 const flow = (id) =>
   event('other', 'interactive', {
     message_id: 'wamid.wegrchytvwcggt==',
@@ -60,7 +61,7 @@ const READINGS = {
     event('other', 'interactive', { message_id: 'wamid.x', ...quoting('wamid.y==') }),
   ),
   call_status: { call_status: event('other', 'calls', stranger('163155536021')) },
-  call_terminate: { call_terminate: [event('other', 'calls', stranger('16315553601')), error] },
+  call_terminate: { call_terminate: [event('other', 'calls', stranger('16315553601')), callError] },
   callback_button: {
     button: press('interactive', 'wamid.xyzxyz', quoting('wamid.xyzxyz')),
     quick_reply: press('button', 'wamid.xsidjw', quoting('wamid.xyzxyz==')),

@@ -59,12 +59,25 @@ export class ReportedSetbacks {
     if (!bot) return;
     const limits = adapterFor(bot.channel).limits(bot, to);
     const gate = gateOf(bot_id, limits.bot.key);
-    if (!throttle) return this.breakers.suspend(gate, tenant_id, reason);
+    if (!throttle)
+      return this.breakers.suspend(gate, tenant_id, reason, () =>
+        this.setupOf(tenant_id, bot_id, to.account_id),
+      );
 
     const { scope, slows, backoff } = throttle;
     const delayMs = this.nextDelayMs(`${bot_id} ${limits[scope].key}`, backoff);
     if (delayMs > 0)
       await this.pacer.noteThrottle(gate, bot_id, limits, { kind: 'throttled', scope, delayMs, slows });
+  }
+
+  /** The part of the configuration that is the number's own, on a bot that tenants may share. */
+  private setupOf(tenantId: string, botId: string, numberId: string | undefined): unknown {
+    const bot = this.config.bot(botId);
+    const numbers = bot?.channel === 'whatsapp' ? bot.numbers : [];
+    return [
+      this.config.tenant(tenantId),
+      numbers.find(({ phone_number_id }) => phone_number_id === numberId),
+    ];
   }
 
   /** None during a pause: the sends that were in flight fail together, and are one sign between them. */

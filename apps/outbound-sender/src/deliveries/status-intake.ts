@@ -42,6 +42,7 @@ export class StatusIntake {
   ) {}
 
   async accept(notes: Parcel<StatusNote>[]): Promise<void> {
+    await this.setbacks.spread(notes.flatMap(({ body }) => setbacksOfAlarm(body.event)));
     const readings = notes.flatMap((note) => this.read(note) ?? []);
     if (readings.length === 0) return;
     const [standings, parts] = await Promise.all([
@@ -112,6 +113,12 @@ function setbacksOf(
   const { chat_id = '' } =
     (message?.content ? message.to : adapterFor(channel).replyDestination(event)) ?? {};
   return [{ tenant_id, bot_id, to: { chat_id, account_id }, reason: rejection.reason, throttle }];
+}
+
+function setbacksOfAlarm(event: BotEvent): ReportedSetback[] {
+  const { tenant_id, bot_id, account_id, channel } = event;
+  const alarm = adapterFor(channel).readAlarm?.(event);
+  return alarm ? [{ tenant_id, bot_id, to: { chat_id: '', account_id }, ...alarm }] : [];
 }
 
 function withDelivery(event: BotEvent, standing: Standing, message: OutboundMessage | undefined): BotEvent {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { type Breaker, Breakers, type Obstacle } from '#lanes';
 import { createLog } from '#telemetry';
@@ -5,13 +6,21 @@ import { Suspension } from './suspension.js';
 
 const log = createLog('outbound-sender');
 
+interface Reported {
+  suspension: Suspension;
+  tenant_id: string;
+  /** The configuration that might cure it, as last seen. */
+  setup: unknown;
+  readSetup: () => unknown;
+}
+
 /** What closes a bot's gate on this replica: the platform's answers, or what it reports of messages that it took. */
 @Injectable()
 export class SendBreakers {
   private readonly answered = new Breakers('outbound-sender');
   /** Gates whose latest failed answer was a refusal of their credentials. */
   private readonly refused = new Set<string>();
-  private readonly reported = new Map<string, { suspension: Suspension; tenant_id: string }>();
+  private readonly reported = new Map<string, Reported>();
 
   /** The one that decides now. */
   find(gate: string): Pick<Breaker, 'admit' | 'noteStart'> | undefined {
@@ -42,17 +51,22 @@ export class SendBreakers {
     return this.answered.at(gate, tenantId);
   }
 
-  suspend(gate: string, tenant_id: string, reason: string): void {
+  suspend(gate: string, tenant_id: string, reason: string, readSetup: () => unknown): void {
     const suspension = this.suspensionAt(gate);
     if (suspension) return suspension.noteReport(reason);
-    this.reported.set(gate, { suspension: new Suspension(reason), tenant_id });
+    this.reported.set(gate, { suspension: new Suspension(reason), tenant_id, setup: readSetup(), readSetup });
     log.warn('a breaker opened; its work waits', { tenant_id, gate, reason });
   }
 
   /** A change of configuration may be the cure. */
   probeAllNow(): void {
     this.answered.probeAllNow();
-    for (const { suspension } of this.reported.values()) suspension.probeNow();
+    // Here a probe that fails is a dead letter, which another tenant's changes must not cause.
+    for (const reported of this.reported.values()) {
+      const setup = reported.readSetup();
+      if (!isDeepStrictEqual(setup, reported.setup)) reported.suspension.probeNow();
+      reported.setup = setup;
+    }
   }
 
   private suspensionAt(gate: string): Suspension | undefined {

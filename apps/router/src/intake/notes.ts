@@ -20,9 +20,11 @@ function whereabouts({ chat }: BotEvent, bot: Bot | undefined): Observation[] {
     : [];
 }
 
+/** What the event shows of its chat or, if it is an error, of its whole account. */
 export function factsNoteOf(event: BotEvent, bot: Bot | undefined): Shipment | undefined {
   const { id, tenant_id, bot_id, account_id } = event;
   const adapter = adapterFor(event.channel);
+  if (adapter.readAlarm?.(event)) return statusNoteOf({ body: event });
   const observations = event.type === 'status' ? [] : [...adapter.observe(event), ...whereabouts(event, bot)];
   const [first] = observations;
   if (!first) return undefined;
@@ -46,7 +48,10 @@ export function isUnreadStatus({ type, delivery }: BotEvent): boolean {
   return type === 'status' && delivery === undefined;
 }
 
-export function statusNoteOf({ body: event, traceparent }: Parcel<BotEvent>): Shipment {
+export function statusNoteOf({
+  body: event,
+  traceparent,
+}: Pick<Parcel<BotEvent>, 'body' | 'traceparent'>): Shipment {
   const { id, tenant_id, bot_id, message_id } = event;
   // One lane for all the statuses of a message, so that one replica takes them in turn.
   const lane = deriveId('statuses', bot_id, message_id);

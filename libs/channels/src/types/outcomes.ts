@@ -72,6 +72,13 @@ export interface Report {
   suspends?: boolean;
 }
 
+/** A platform's word on an account, about no one message. */
+export interface Alarm {
+  reason: string;
+  /** Without one, the account is suspended. */
+  throttle?: Throttle;
+}
+
 /** What an answer says of the bucket that its request was counted in. */
 export interface BucketReading {
   id: string;

@@ -7,7 +7,7 @@ import { limits } from './limits.js';
 import { mayHaveAlias, observe } from './observe.js';
 import { receive } from './receive.js';
 import { render } from './render.js';
-import { readReport } from './report.js';
+import { readAlarm, readReport } from './report.js';
 import { verify } from './verify.js';
 
 export const whatsAppAdapter: ChannelAdapter<WhatsAppBot> = {
@@ -23,4 +23,5 @@ export const whatsAppAdapter: ChannelAdapter<WhatsAppBot> = {
   typingEveryMs: 22_000,
   mayHaveAlias,
   readReport,
+  readAlarm,
 };

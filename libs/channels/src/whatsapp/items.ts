@@ -12,7 +12,7 @@ export interface Item {
   contact: Fields | undefined;
 }
 
-export type ItemReader = (raw: unknown, contacts: Contacts) => Item;
+export type ItemReader = (raw: unknown, contacts: Contacts, nowMs: number) => Item;
 
 function toMessageItem(raw: unknown, { chat, user, contact }: Party, more?: Partial<EventContent>): Item {
   const message = readFields(raw);
@@ -75,13 +75,20 @@ export function readStatus(raw: unknown, contacts: Contacts): Item {
   };
 }
 
-export function readError(raw: unknown): Item {
-  return {
-    key: `error:${hashOf(raw)}`,
-    content: { type: 'other', platform_type: 'error', attachments: [], raw },
+/** An error has neither id nor time, so the same words are a repeat only if they come at about the same time. */
+const ERROR_PERIOD_MS = 10_000;
+
+function errorReader(platform_type: string): ItemReader {
+  return (raw, _contacts, nowMs) => ({
+    key: `error:${hashOf(platform_type, raw, Math.floor(nowMs / ERROR_PERIOD_MS))}`,
+    content: { type: 'other', platform_type, attachments: [], raw },
     contact: undefined,
-  };
+  });
 }
+
+export const readError = errorReader('error');
+/** What keeps a number from calling says nothing of its messages. */
+export const readCallError = errorReader('call_error');
 
 function toNews(platform_type: string, raw: unknown, { chat, user, contact }: Party): Item {
   const sent_at = readUnixTime(readFields(raw).timestamp);

@@ -6,6 +6,7 @@ import { indexContacts } from './identity.js';
 import {
   type ItemReader,
   readCall,
+  readCallError,
   readCallStatus,
   readEcho,
   readError,
@@ -18,7 +19,7 @@ import { findNumber, tenantOfAccount } from './numbers.js';
 /** The fields whose value holds lists of items, and how each list is read. A call has statuses too. */
 const LISTS_OF_FIELD = new Map<unknown, [list: string, read: ItemReader][]>([
   ['messages', Object.entries({ messages: readMessage, statuses: readStatus, errors: readError })],
-  ['calls', Object.entries({ calls: readCall, statuses: readCallStatus, errors: readError })],
+  ['calls', Object.entries({ calls: readCall, statuses: readCallStatus, errors: readCallError })],
   ['smb_message_echoes', Object.entries({ message_echoes: readEcho })],
   ['user_preferences', Object.entries({ user_preferences: readPreference })],
 ]);
@@ -43,7 +44,14 @@ function addUnowned(into: Reception, dedupeKey: string, numberId: string | undef
   into.strays.push({ dedupeKey, ...cause, payload });
 }
 
-function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, field: unknown, value: Fields): void {
+function addItems(
+  into: Reception,
+  bot: WhatsAppBot,
+  entry: Fields,
+  field: unknown,
+  value: Fields,
+  nowMs: number,
+): void {
   const { messaging_product, metadata } = value;
   const numberId = readId(readFields(metadata).phone_number_id);
   const tenantId = findNumber(bot, numberId)?.tenant;
@@ -51,7 +59,7 @@ function addItems(into: Reception, bot: WhatsAppBot, entry: Fields, field: unkno
 
   for (const [list, read] of LISTS_OF_FIELD.get(field) ?? []) {
     for (const raw of readList(value[list])) {
-      const { key, content, contact } = read(raw, contacts);
+      const { key, content, contact } = read(raw, contacts, nowMs);
       const dedupeKey = `${numberId ?? ''}:${key}`;
       if (tenantId === undefined) {
         const alone = { messaging_product, metadata, contacts: contact && [contact], [list]: [raw] };
@@ -89,7 +97,7 @@ function addNotice(into: Reception, bot: WhatsAppBot, entry: Fields, change: Fie
   into.occurrences.push({ dedupeKey, tenantId, content });
 }
 
-function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unknown): void {
+function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unknown, nowMs: number): void {
   if (!isRecord(change)) {
     addMalformed(into, 'a change is not an object', isolate(entry, change));
     return;
@@ -97,11 +105,11 @@ function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unk
   const value = readFields(change.value);
   const field = change.field ?? 'messages';
   const hasItems = LISTS_OF_FIELD.get(field)?.some(([list]) => readList(value[list]).length > 0);
-  if (hasItems) addItems(into, bot, entry, field, value);
+  if (hasItems) addItems(into, bot, entry, field, value, nowMs);
   else addNotice(into, bot, entry, change);
 }
 
-export function receive(bot: WhatsAppBot, payload: unknown): Reception {
+export function receive(bot: WhatsAppBot, payload: unknown, nowMs: number): Reception {
   const reception: Reception = { occurrences: [], strays: [], acknowledgement: { status: 200 } };
   const entries = readFields(payload).entry ?? undefined;
   if (entries === undefined) addMalformed(reception, 'the body has no "entry"', payload);
@@ -110,7 +118,7 @@ export function receive(bot: WhatsAppBot, payload: unknown): Reception {
     const entry = readFields(item);
     const changes = entry.changes ?? undefined;
     if (changes === undefined) addMalformed(reception, 'an entry has no "changes"', toEnvelope(item));
-    for (const change of readList(changes)) addChange(reception, bot, entry, change);
+    for (const change of readList(changes)) addChange(reception, bot, entry, change, nowMs);
   }
   return reception;
 }

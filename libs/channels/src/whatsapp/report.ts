@@ -1,5 +1,5 @@
 import type { BotEvent } from '#contracts';
-import type { Report, Throttle } from '../adapter.js';
+import type { Alarm, Report, Throttle } from '../adapter.js';
 import { DEFAULT_BACKOFF } from '../shared/delays.js';
 import { detailOf } from '../shared/failures.js';
 import { type Fields, readFields, readId, readList, readString } from '../shared/fields.js';
@@ -51,4 +51,13 @@ export function readReport({ message_id, platform_type, raw }: BotEvent): Report
     status,
     ...(status === 'failed' && readFailure(readFields(readList(errors)[0]))),
   };
+}
+
+/** An error outside any status names no user, so only what holds for the whole number can follow. */
+export function readAlarm({ platform_type, raw }: BotEvent): Alarm | undefined {
+  if (platform_type !== 'error') return undefined;
+  const { rejection, throttle, suspends } = readFailure(readFields(raw));
+  return rejection && (suspends || throttle?.scope === 'bot')
+    ? { reason: rejection.reason, throttle }
+    : undefined;
 }

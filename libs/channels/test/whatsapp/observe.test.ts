@@ -93,3 +93,20 @@ it.each([
     ]);
   }
 });
+
+it.each([
+  ['messages', 131031, { reason: 'account_restricted' }],
+  ['messages', 130429, { reason: 'throttled', throttle: expect.objectContaining({ scope: 'bot' }) }],
+  ['messages', 131056, undefined],
+  ['messages', 131000, undefined],
+  ['calls', 10, undefined],
+])('reads in an error of %s with code %i what follows for the number', (field, code, alarm) => {
+  const event = whatsApp.event(batch([{ ...change({ errors: [{ code }] }), field }]));
+  expect(whatsApp.adapter.readAlarm(event)).toEqual(alarm);
+});
+
+it('takes the same error a minute later for a new one', () => {
+  const payload = batch([change({ errors: [{ code: 130429 }] })]);
+  const keyAt = (atMs) => whatsApp.adapter.receive(whatsApp.bot, payload, atMs).occurrences[0].dedupeKey;
+  expect([keyAt(1) === keyAt(0), keyAt(60_000) === keyAt(0)]).toEqual([true, false]);
+});
