@@ -152,6 +152,7 @@ export class Installation {
         RELEVO_TOKEN: this.env.RELEVO_ADMIN_TOKEN,
         ...env,
       },
+      maxBuffer: 2 ** 26,
     };
     return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
       execFile(process.execPath, [RELEVO_BIN, ...args], options, (error, stdout, stderr) =>

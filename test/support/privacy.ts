@@ -111,6 +111,11 @@ export async function eraseUser(relevo: Installation, { id }: Shop, bot: Simulat
   return completed(relevo, body);
 }
 
+export async function eraseTenant(relevo: Installation, id: string) {
+  const { code, stderr } = await relevo.cli(['privacy', 'erase', '--tenant', id, '--all', '--yes']);
+  expect(code, stderr).toBe(0);
+}
+
 export async function exported(relevo: Installation, ...args: string[]) {
   const { code, stdout, stderr } = await relevo.cli(['privacy', 'export', ...args]);
   const lines = stdout

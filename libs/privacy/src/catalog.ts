@@ -1,5 +1,5 @@
 import { type Database, statement } from '#database';
-import type { Holding } from './holding.js';
+import { type Holding, withheld } from './holding.js';
 
 /** A table that has a `tenant_id`, and what is declared of it. */
 export interface TenantTable extends Holding {
@@ -17,7 +17,7 @@ const SELECT_TABLES = statement<{ table: string; key: string[] }>(`
   FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = 'tenant_id'
   WHERE relnamespace = $1::text::regnamespace AND relkind = 'r' ORDER BY relname`);
 
-/** In the order declared. Those that no one declared follow, so that they too go with their tenant. */
+/** In the order declared. Those that no one declared follow: they go with their tenant, and may hold secrets. */
 export async function tenantTablesOf(
   database: Database,
   schema: string,
@@ -26,7 +26,7 @@ export async function tenantTablesOf(
   const keys = new Map((await database.run(SELECT_TABLES, [schema])).map(({ table, key }) => [table, key]));
   const undeclared = [...keys.keys()]
     .filter((table) => !holdings.some((holding) => holding.table === table))
-    .map((table): Holding => ({ table, user: 'nothing' }));
+    .map(withheld);
   return [...holdings, ...undeclared].map((holding) => {
     const name = `${schema}.${holding.table}`;
     const key = keys.get(holding.table);

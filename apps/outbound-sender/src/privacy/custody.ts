@@ -4,6 +4,7 @@ import {
   laneHoldings,
   PARCEL_ROWS,
   type Person,
+  QUOTA_HOLDINGS,
   showParcel,
   without,
 } from '#privacy';
@@ -36,5 +37,6 @@ export const custody: Custody = {
           `t.chat = ANY (${bind(chat_lanes)}) OR (t.kind IN ('moved', 'same_as') AND t.value = ANY (${bind(ids)}))`,
       },
     },
+    ...QUOTA_HOLDINGS,
   ],
 };

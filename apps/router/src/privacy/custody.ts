@@ -1,4 +1,4 @@
-import { type Custody, type Holding, laneHoldings, without } from '#privacy';
+import { type Custody, type Holding, laneHoldings, QUOTA_HOLDINGS, without } from '#privacy';
 import { SCHEMA } from '../schema.js';
 import { userKeysOf } from './identity-records.js';
 
@@ -58,5 +58,6 @@ export const custody: Custody = {
     conversations,
     { table: 'users', user: { where: (person, bind) => `t.id = ANY (${bind(userKeysOf(person))})` } },
     aliases,
+    ...QUOTA_HOLDINGS,
   ],
 };

@@ -32,6 +32,11 @@ function valuesOf(entries: AuditEntry[]): unknown[] {
   return columns(rows, 'id', 'at', 'key_id', 'tenant_id', 'action', 'target', 'entry');
 }
 
+/** Where the operator works from is not a tenant's business. */
+export function asTenantsSee(entry: AuditEntry): AuditEntry {
+  return entry.actor.kind === 'operator' ? { ...entry, actor: { kind: 'operator' } } : entry;
+}
+
 /** Records deeds in the transaction that does them. Other services ship theirs through their outbox. */
 export async function recordDeeds(manager: EntityManager, actor: Actor, deeds: Deed[]): Promise<void> {
   await manager.query(APPEND.text, valuesOf(deeds.map((deed) => auditEntryOf(actor, deed))));

@@ -3,12 +3,10 @@ import { type Arrival, Drains } from '#broker';
 import { auditApi, type AuditEntry, auditEntrySchema, type Page } from '#contracts';
 import { type Caller, pageOf, type RequestTo, Serves } from '#service';
 import { Intake } from '../intake.js';
-import { AuditLog } from './audit-log.js';
+import { asTenantsSee, AuditLog } from './audit-log.js';
 
-/** Where the operator works from is not a tenant's business. */
 function showTo({ tenantId }: Caller, entry: AuditEntry): AuditEntry {
-  const isOperators = entry.actor.kind === 'operator';
-  return tenantId !== undefined && isOperators ? { ...entry, actor: { kind: 'operator' } } : entry;
+  return tenantId === undefined ? entry : asTenantsSee(entry);
 }
 
 @Controller()

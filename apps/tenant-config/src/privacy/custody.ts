@@ -1,6 +1,7 @@
-import type { Bot, Tenant } from '#contracts';
+import type { AuditEntry, Bot, Tenant } from '#contracts';
 import { type Custody, withheld, without } from '#privacy';
 import { mapBotSecrets, mapTenantSecrets, type SecretMapper } from '#tenancy';
+import { asTenantsSee } from '../audit/audit-log.js';
 import { narrowBot } from '../configuration/own-part.js';
 import { SCHEMA } from '../schema.js';
 
@@ -37,7 +38,7 @@ export const custody: Custody = {
       table: 'audit',
       user: 'nothing',
       json: ['entry'],
-      show: ({ entry }) => entry,
+      show: ({ entry }) => asTenantsSee(entry as AuditEntry),
       // Not what concerns an earlier tenant of the id.
       exportedIf: `NOT EXISTS (
         SELECT FROM ${SCHEMA}.audit removal
@@ -46,6 +47,7 @@ export const custody: Custody = {
     },
     { ...withheld('erasures'), keptIf: `t.kind = 'tenant'` },
     withheld('config_history'),
+    withheld('data_keys'),
     // Copies of what the platforms hold. On a shared bot they can be about other tenants.
     withheld('templates'),
     withheld('chores'),

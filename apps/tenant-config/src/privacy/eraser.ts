@@ -5,6 +5,7 @@ import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { Custodians } from './custodians.js';
 import { ErasuresRepository, type LeasedErasure } from './erasures.repository.js';
+import { PastVersions } from './past-versions.js';
 import { nextRound, type ServiceProgress } from './progress.js';
 import { TenantRemoval } from './tenant-removal.js';
 
@@ -33,6 +34,7 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly erasures: ErasuresRepository,
     private readonly custodians: Custodians,
     private readonly removal: TenantRemoval,
+    private readonly pastVersions: PastVersions,
     private readonly config: LiveConfig,
     private readonly broker: Broker,
   ) {}
@@ -83,6 +85,7 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
     if (!isFirst) await this.requireDrained();
     // In every round, since what was in flight may have begun a conversation.
     if (person) erasure.person = await this.custodians.identify(person);
+    else progress.found += await this.pastVersions.forget(tenant_id);
     progress.isRoundBegun = true;
   }
 

@@ -7,6 +7,7 @@ import { ErasuresRepository } from './erasures.repository.js';
 import { ErasuresService } from './erasures.service.js';
 import { ExportsService } from './exports.service.js';
 import { erasuresMigration } from './migration.js';
+import { PastVersions } from './past-versions.js';
 import { PrivacyController } from './privacy.controller.js';
 import { Subjects } from './subjects.js';
 import { TenantRemoval } from './tenant-removal.js';
@@ -21,6 +22,7 @@ export const privacy: Feature = {
     ErasuresService,
     ErasuresRepository,
     TenantRemoval,
+    PastVersions,
     Eraser,
   ],
   migrations: [erasuresMigration],

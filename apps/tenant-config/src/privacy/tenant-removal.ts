@@ -3,8 +3,8 @@ import { type Actor, type Channel, type Configuration, SCOPES } from '#contracts
 import { Refusal } from '#service';
 import { mayUseBot, tenantsOfBot } from '#tenancy';
 import { ConfigurationService } from '../configuration/configuration.service.js';
-import { narrowBot } from '../configuration/own-part.js';
 import { ErasuresRepository } from './erasures.repository.js';
+import { botWithout, handlerWithout } from './mentions.js';
 
 function withoutTenant(current: Configuration, id: string): Configuration {
   const shared = current.bots.find(
@@ -18,13 +18,12 @@ function withoutTenant(current: Configuration, id: string): Configuration {
   return {
     ...current,
     tenants: current.tenants.filter((tenant) => tenant.id !== id),
-    bots: current.bots
-      .filter(({ tenant }) => tenant !== id)
-      .map((bot) => (mayUseBot(id, bot) ? narrowBot(bot, (named) => named !== id) : bot)),
+    bots: current.bots.filter(({ tenant }) => tenant !== id).map((bot) => botWithout(id, bot)),
+    handlers: current.handlers.map((handler) => handlerWithout(id, handler)),
   };
 }
 
-/** Takes a tenant out of the configuration, with its bots and its places on others', and keeps it out meanwhile. */
+/** Takes a tenant out of the configuration, with its bots and every mention of it, and keeps it out meanwhile. */
 @Injectable()
 export class TenantRemoval {
   constructor(
