@@ -86,7 +86,7 @@ describe('erasing a tenant', () => {
     expect(
       lines
         .slice(1, -1)
-        .map(({ table, data }) => data.action ?? table)
+        .map(({ table, data }): string => data.action ?? table)
         .sort(),
     ).toEqual(['api_keys', 'key.created', 'tenant.created', 'tenant.exported', 'tenants']);
   });

@@ -42,10 +42,9 @@ describe('every table', () => {
     onTestFinished,
   }) => {
     const { relevo } = context;
-    onTestFinished(
-      async () =>
-        void (await relevo.sql('DROP TABLE IF EXISTS router.keyless, router.notes, router.ownerless')),
-    );
+    onTestFinished(async () => {
+      await relevo.sql('DROP TABLE IF EXISTS router.keyless, router.notes, router.ownerless');
+    });
     await relevo.sql('CREATE TABLE router.keyless (tenant_id text)');
     await relevo.sql('CREATE TABLE router.notes (note text PRIMARY KEY, tenant_id text)');
     await relevo.sql('CREATE TABLE router.ownerless (note text PRIMARY KEY)');

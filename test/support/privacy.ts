@@ -113,7 +113,7 @@ export async function eraseUser(relevo: Installation, { id }: Shop, bot: Simulat
 
 export async function eraseTenant(relevo: Installation, id: string) {
   const { code, stderr } = await relevo.cli(['privacy', 'erase', '--tenant', id, '--all', '--yes']);
-  expect(code, stderr).toBe(0);
+  expect({ code, stderr }).toMatchObject({ code: 0 });
 }
 
 export async function exported(relevo: Installation, ...args: string[]) {
