@@ -2,6 +2,8 @@
 const RUN_LENGTH = 12;
 /** A shorter secret is also an ordinary word. */
 const SECRET_LENGTH_MIN = 6;
+/** The rest is dropped, since the search takes memory for each character. */
+const TEXT_LENGTH_MAX = 2000;
 
 /** ASCII only, so that positions stay the same. */
 function lowerCase(text: string): string {
@@ -13,7 +15,8 @@ function runsOf(text: string): string[] {
 }
 
 /** A short text from outside, such as an excerpt of an error page, without the secrets that it quotes, even in part. */
-export function redact(text: string, secrets: readonly (string | undefined)[]): string {
+export function redact(whole: string, secrets: readonly (string | undefined)[]): string {
+  const text = whole.slice(0, TEXT_LENGTH_MAX);
   const lower = lowerCase(text);
   const inText = new Set(runsOf(lower));
   const quotations = secrets

@@ -12,3 +12,7 @@ it.each([
 ])('turns %j into %j', (text, expected) => {
   expect(redact(text, SECRETS)).toBe(expected);
 });
+
+it('drops the end of a long text instead of leaving it unsearched', () => {
+  expect(redact(`${'x'.repeat(1_000_000)}hunter2`, SECRETS)).toBe('x'.repeat(2000));
+});

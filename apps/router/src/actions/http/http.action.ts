@@ -3,6 +3,7 @@ import { Webhook } from 'standardwebhooks';
 import { type HandlerEvent, type HttpAction, LIMITS, validSecrets } from '#contracts';
 import { endCall, HttpClient } from '#egress';
 import { MediaLinks } from '#media';
+import { redact } from '#secrets';
 import { SETTINGS, type Settings } from '#settings';
 import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
@@ -56,8 +57,13 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     const answering = http.send({ method: 'POST', url, headers, body, ...bounds });
     const result = await (typing ? this.typing.during(event, answering) : answering);
     endCall(span, { method: 'POST', url }, result);
-    if (!isOperators || (result.kind === 'answered' && result.status < 300))
-      return readAnswer(result, Date.now());
+    if (!isOperators || (result.kind === 'answered' && result.status < 300)) {
+      const outcome = readAnswer(result, Date.now());
+      if ('answer' in outcome) return outcome;
+      // A debugging page may show what the handler was configured with, and the detail is stored and logged.
+      const secrets = [secret, previous_secret, ...Object.values(tenant.secrets ?? {})];
+      return { setback: { ...outcome.setback, detail: redact(outcome.setback.detail, secrets) } };
+    }
 
     // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.
     const cause = result.kind === 'answered' ? `it answered ${result.status}` : result.detail;
