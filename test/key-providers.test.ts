@@ -1,10 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { findFreePort } from '#local-infra';
 import { Keyring, masterKeysOf, ProviderError, WrongKeyError } from '#secrets';
 import { faultsInKeys, keySettingsSchema, readSettings } from '#settings';
 import { range } from './support/bots.js';
-import { startKms, startVault } from './support/key-servers.js';
+import { startKms, startVault, vaultArgs } from './support/key-servers.js';
 import { useScratchFolder } from './support/scratch-folder.js';
+import { startTool } from './support/tools.js';
 
 const [vault, kms] = await Promise.all([startVault(), startKms()]);
 for (const [name, value] of Object.entries(kms.env)) vi.stubEnv(name, value);
@@ -99,6 +102,30 @@ describe('Vault', () => {
     await expect(keyring.probe()).rejects.toThrow(/answered 403.*VAULT_TOKEN_FILE/);
     scratch.write('token', await vault.newToken());
     await expect(keyring.probe()).resolves.toBeDefined();
+  });
+
+  it('makes no key for a misspelt name, and says that it must exist', async () => {
+    await expect(keyringOf({ RELEVO_VAULT_KEY: 'misspelt' }).probe()).rejects.toThrow('The key must exist');
+  });
+
+  it('is trusted over TLS only with its authority', async () => {
+    const [folder, port] = [scratch.path, await findFreePort()];
+    const server = await startTool('vault', [...vaultArgs(port), '-dev-tls', `-dev-tls-cert-dir=${folder}`], {
+      env: { PATH: process.env.PATH, HOME: folder },
+    });
+    onTestFinished(() => server.stop());
+    const env = { RELEVO_VAULT_KEY: 'any', VAULT_ADDR: `https://127.0.0.1:${port}` };
+    await expect
+      .poll(() =>
+        keyringOf(env)
+          .probe()
+          .catch(({ detail }) => detail),
+      )
+      .toMatch(/certificate/);
+    // This Vault does not know the token, so a refusal shows that the handshake succeeded.
+    await expect(keyringOf({ ...env, VAULT_CACERT: join(folder, 'vault-ca.pem') }).probe()).rejects.toThrow(
+      'Vault answered',
+    );
   });
 
   it('is used at another mount, and is told the namespace', async () => {

@@ -133,6 +133,19 @@ describe('under a local key', () => {
     expect(await ask(thief, { user: 2, text: 'mended' })).toBe('echo mended');
   });
 
+  it('the key is replaced under traffic, and the old one is then not needed', async () => {
+    const { relevo } = context;
+    const [before, after] = [relevo.env.RELEVO_MASTER_KEY, randomBytes(32).toString('base64')];
+    relevo.env.RELEVO_MASTER_KEY = after;
+    await expectTrafficDuring(100, async () => {
+      await rollOut({ RELEVO_OLD_MASTER_KEY: before });
+      expect((await relevo.cli(['secrets', 'rotate'])).stdout).toMatch(
+        /Wrapped 3 data keys again.*RELEVO_OLD_MASTER_KEY .* can be dropped\./s,
+      );
+      await rollOut({});
+    });
+  });
+
   it('secrets from before there were data keys still open, and name their key', async () => {
     const { relevo } = context;
     const masterKey = new LocalKey('', Buffer.from(relevo.env.RELEVO_MASTER_KEY!, 'base64'));

@@ -50,14 +50,17 @@ async function startBehindGate(program: ToolName, argsFor: (port: number) => str
   return { gate, post, untilAccepted, stop: () => (gate.stop(), server.stop()) };
 }
 
+export function vaultArgs(port: number) {
+  return ['server', '-dev', '-dev-no-store-token', `-dev-listen-address=127.0.0.1:${port}`];
+}
+
 /** A real Vault in development mode, with the transit engine. */
 export async function startVault() {
   const token = randomUUID();
-  const { gate, post, untilAccepted, stop } = await startBehindGate(
-    'vault',
-    (port) => ['server', '-dev', '-dev-no-store-token', `-dev-listen-address=127.0.0.1:${port}`],
-    { VAULT_DEV_ROOT_TOKEN_ID: token, HOME: devNull },
-  );
+  const { gate, post, untilAccepted, stop } = await startBehindGate('vault', vaultArgs, {
+    VAULT_DEV_ROOT_TOKEN_ID: token,
+    HOME: devNull,
+  });
   const write = (path: string, body = {}) => post(`v1/${path}`, { 'x-vault-token': token }, body);
   await untilAccepted(() => write('sys/mounts/transit', { type: 'transit' }));
   const policy = ['encrypt', 'decrypt'].map((verb) => `path "+/${verb}/*" { capabilities = ["update"] }`);

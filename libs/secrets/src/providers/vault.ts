@@ -156,7 +156,7 @@ export class VaultKey implements MasterKey {
 
   private refusal(verb: string, { status, complaint }: Omit<Outcome, 'values'>): ProviderError {
     const advice: Record<number, string> = {
-      403: `The token (VAULT_TOKEN or VAULT_TOKEN_FILE) must be live, and have "update" on ${this.mount}/${verb}/${this.key}`,
+      403: `The key must exist, and the token (VAULT_TOKEN or VAULT_TOKEN_FILE) must be live, and have "update" on ${this.mount}/${verb}/${this.key}`,
       404: `Check the mount in ${this.setting}, and VAULT_NAMESPACE`,
       503: 'It may be sealed',
     };
