@@ -256,7 +256,7 @@ beforeAll(async () => {
     ['dlq', 'show', letters[0].id],
     ['trace', letters[0].trace_id],
   ])
-    expect(await cli(...args), args.join(' ')).toMatchObject({ code: 0 });
+    expect({ args, ...(await cli(...args)) }).toMatchObject({ args, code: 0 });
   await cli('bots', 'check');
   expect((await api('POST', '/v1/config/versions/1/rollback?restore_secrets=true')).status).toBe(200);
   expect((await api('DELETE', `/v1/dead-letters/${letters[1].id}`)).status).toBeLessThan(300);

@@ -21,7 +21,10 @@ async function startGate(targetPort: number) {
   const server = createServer((incoming, response) => {
     const { method, url: path, headers } = incoming;
     gate.calls.push(headers);
-    if (gate.allowance-- <= 0) return void (gate.hangs || response.destroy());
+    if (gate.allowance-- <= 0) {
+      if (!gate.hangs) response.destroy();
+      return;
+    }
     const onward = request({ host: '127.0.0.1', port: targetPort, method, path, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
     );
