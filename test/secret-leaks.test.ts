@@ -157,8 +157,9 @@ async function talkAndFail(bot: SimulatedBot, key: string) {
     error: { code: 100, message: quoted },
   };
   const refusal = { kind: 'refusal', status: 400, body } as const;
-  bot.inject({ fault: refusal });
-  bot.inject({ fault: { kind: 'drop' } });
+  // By text, or a Discord apology that is still on its way would take the fault.
+  bot.inject({ fault: refusal, when: (text) => text === 'refused' });
+  bot.inject({ fault: { kind: 'drop' }, when: (text) => text === 'dropped' });
   for (const text of ['refused', 'dropped']) {
     const message = { bot_id: bot.name, chat_id: user, text };
     await api('POST', '/v1/messages', message, { authorization: `Bearer ${key}` });
