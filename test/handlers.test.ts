@@ -31,6 +31,7 @@ describe.concurrent('the http action', () => {
       version: 1,
       id: headers['webhook-id'],
       attempt: 1,
+      vars: {},
       type: 'message',
       platform_type: 'message',
       tenant_id: bot.name,
