@@ -1,5 +1,6 @@
 import { BATCH_BYTES_TARGET } from '#concurrency';
 import { INDEX_LOOKUPS_ONLY } from '#database';
+import { baseSql, EXPRESS } from './express.js';
 
 /*
  * The operations on lanes. Each is a function for two reasons. One call is one transaction, so a frozen
@@ -18,14 +19,17 @@ const SMALL_PARCEL_BYTES = 16_384;
 const LEASE_END = `now() + lease_ms * interval '1 ms'`;
 
 /** Replicas count a capped gate's holders one at a time, and take these locks before any other. */
-export const lockCappedGates = (schema: string, asked = 'gates, concurrencies'): string => `
+export const lockCappedGates = (schema: string): string => `
   PERFORM pg_advisory_xact_lock(hashtext('${schema}'), lock) FROM (
-    SELECT DISTINCT hashtext(gate) AS lock FROM unnest(${asked}) AS asked (gate, concurrency)
+    SELECT DISTINCT hashtext(${baseSql('gate')}) AS lock FROM unnest(gates, concurrencies) AS asked (gate, concurrency)
     WHERE concurrency IS NOT NULL ORDER BY 1
   ) locks;`;
 
-export const holdersAt = (schema: string, gate: string): string =>
-  `(SELECT count(*) FROM ${schema}.lanes l WHERE l.gate = ${gate} AND fence IS NOT NULL AND due_at > now())`;
+/** In both of the gate's lines. */
+const holdersAt = (schema: string, base: string): string => `(
+  SELECT count(*) FROM ${schema}.lanes l
+  WHERE l.gate IN (${base}, ${base} || '${EXPRESS}') AND fence IS NOT NULL AND due_at > now()
+)`;
 
 /** In how many milliseconds the first lane of each line is due, or null where it has none. */
 export const linesDueInMs = (schema: string): string => `
@@ -50,9 +54,10 @@ export const recordInInbox = (schema: string): string => `
   IF 0 < ANY (concurrencies) THEN
     ${lockCappedGates(schema)}
     SELECT array_agg(n) INTO crowded FROM (
-      SELECT array_agg(n ORDER BY n) AS asking, min(concurrency) - ${holdersAt(schema, 'job.gate')} AS room
-      FROM unnest(gates, concurrencies) WITH ORDINALITY AS job (gate, concurrency, n)
-      WHERE concurrency IS NOT NULL GROUP BY job.gate
+      SELECT array_agg(n ORDER BY n) AS asking, min(concurrency) - ${holdersAt(schema, 'named.base')} AS room
+      FROM unnest(gates, concurrencies) WITH ORDINALITY AS job (gate, concurrency, n),
+           LATERAL (SELECT ${baseSql('job.gate')}) named (base)
+      WHERE concurrency IS NOT NULL GROUP BY named.base
     ) capped, unnest(asking[greatest(room, 0)::int + 1 :]) n;
   END IF;
 
@@ -105,16 +110,6 @@ export const appendToLanes = (schema: string): string => `
   )
   UPDATE ${schema}.lanes SET bulk = false WHERE bulk AND key = ANY (ARRAY(SELECT lane FROM behind WHERE NOT bulk));`;
 
-/** For replicas that do not know `enqueue_metered_jobs` yet. */
-export const enqueueJobs = (schema: string): string => `
-CREATE FUNCTION ${schema}.enqueue_jobs(${ENQUEUE_PARAMETERS}) ${PLPGSQL} AS $$
-DECLARE
-  crowded int[];
-BEGIN
-  ${recordInInbox(schema)}
-  ${appendToLanes(schema)}
-END $$;`;
-
 /**
  * Leases up to `wanted` due lanes from each line and returns their head jobs. A row with no lane follows for each
  * line that has lanes left, saying when its next is due. It costs the same however many jobs wait.
@@ -137,7 +132,7 @@ BEGIN
   FOR n IN 1 .. cardinality(gates) LOOP
     room := wanted[n];
     IF concurrencies[n] IS NOT NULL THEN
-      room := least(room, concurrencies[n] - ${holdersAt(schema, 'gates[n]')});
+      room := least(room, concurrencies[n] - ${holdersAt(schema, baseSql('gates[n]'))});
     END IF;
     IF room <= 0 THEN
       full_lines := full_lines || n;

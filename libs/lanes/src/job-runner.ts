@@ -5,6 +5,7 @@ import { TooSlowError, UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { createLog, type Log, type Span, traceIdOf } from '#telemetry';
 import { bury, failedEnding } from './burial.js';
+import { twinOf } from './express.js';
 import { beginAttempt, endAttempt } from './job-telemetry.js';
 import type { Job, Line, Outcome, Processor, StoredProgress, Wait } from './job.js';
 import type { LaneStore, Lease, Settled, Settlement } from './lane-store.js';
@@ -128,7 +129,8 @@ export class JobRunner<Body, Effect extends object, Notes> {
     const capped = [...lines.values()].filter(
       ({ gate }) => this.processor.admit(gate).concurrency !== undefined,
     );
-    const { settled, remaining } = await this.store.settle(settlements, capped);
+    const watched = capped.flatMap((line) => [line, { ...line, gate: twinOf(line.gate) }]);
+    const { settled, remaining } = await this.store.settle(settlements, watched);
     for (const { line, dueInMs } of remaining) this.holder.expect(line, dueInMs);
     return settled;
   }

@@ -1,8 +1,9 @@
 import type { Allowance, QuotaPeriod } from '#contracts';
 import { type Migration, sqlMigration } from '#database';
+import { EXPRESS } from './express.js';
 import { appendToLanes, ENQUEUE_PARAMETERS, PLPGSQL, recordInInbox } from './functions.js';
 import type { Toll } from './job.js';
-import { claimPacedJobs, EXPRESS } from './pacing.js';
+import { claimPacedJobs } from './pacing.js';
 
 /** A counted job of a tenant that has limits. */
 export interface Limited extends Allowance, Pick<Toll, 'overQuota'> {

@@ -3,7 +3,6 @@ import {
   CLAIMABLE,
   claimJobs,
   countJobs,
-  enqueueJobs,
   linesDueInMs,
   renewLeases,
   settleJobs,
@@ -77,7 +76,7 @@ CREATE TABLE ${schema}.jobs (
   PRIMARY KEY (lane, position)
 ) WITH (${CHURNING});
 CREATE INDEX jobs_by_tenant ON ${schema}.jobs (tenant_id);
-${[linesDueInMs, enqueueJobs, claimJobs, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
+${[linesDueInMs, claimJobs, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
   );
 }
 

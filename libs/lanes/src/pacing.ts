@@ -1,24 +1,8 @@
-import { holdersAt, lockCappedGates, PLPGSQL } from './functions.js';
-
-/**
- * Ends the name of a gate's second line, for the jobs that a tenant's rate must not hold back. The two share the
- * gate's concurrency, and a service never sees the difference.
- */
-export const EXPRESS = ':express';
-
-export function isExpress(gate: string): boolean {
-  return gate.endsWith(EXPRESS);
-}
-
-export function baseOf(gate: string): string {
-  return isExpress(gate) ? gate.slice(0, -EXPRESS.length) : gate;
-}
+import { EXPRESS } from './express.js';
+import { lockCappedGates, PLPGSQL } from './functions.js';
 
 /** A claim that comes this late still gets the turns that it missed. */
 const CATCH_UP_MS = 100;
-
-const twinOf = (gate: string): string =>
-  `CASE WHEN ${gate} LIKE '%${EXPRESS}' THEN left(${gate}, -${EXPRESS.length}) ELSE ${gate} || '${EXPRESS}' END`;
 
 /**
  * `claim_jobs`, for when some of the lines' tenants have `rates`. Only a job's first claim uses up a turn. A row that
@@ -42,7 +26,7 @@ BEGIN
   INSERT INTO ${schema}.paces
   SELECT DISTINCT tenant_ids[n], now() FROM generate_subscripts(rates, 1) n WHERE rates[n] IS NOT NULL ORDER BY 1
   ON CONFLICT (tenant_id) DO UPDATE SET next_at = now() WHERE false;
-  ${lockCappedGates(schema, `gates || ARRAY(SELECT ${twinOf('g')} FROM unnest(gates) g), concurrencies || concurrencies`)}
+  ${lockCappedGates(schema)}
   clock := clock_timestamp();
 
   RETURN QUERY
@@ -53,7 +37,7 @@ BEGIN
 
   -- In any order, or a tenant's first line would take every turn.
   FOR paced IN
-    SELECT n, gates[n] AS gate, ${twinOf('gates[n]')} AS twin, tenant_ids[n] AS tenant_id, rates[n] AS rate, gates[n] NOT LIKE '%${EXPRESS}' AS takes_turns
+    SELECT n, gates[n] AS gate, tenant_ids[n] AS tenant_id, rates[n] AS rate, gates[n] NOT LIKE '%${EXPRESS}' AS takes_turns
     FROM generate_subscripts(rates, 1) n WHERE rates[n] IS NOT NULL ORDER BY bulks[n], random()
   LOOP
     SELECT greatest(date_part('epoch', next_at - clock), -${CATCH_UP_MS / 1000}) INTO next_in_s
@@ -71,7 +55,7 @@ BEGIN
       FOR line, lane_key, lane_fence, interrupted, job_parcel, job_progress, age_ms, due_in_ms IN
         SELECT * FROM ${schema}.claim_jobs(
           lease_ms, ARRAY[paced.gate], ARRAY[paced.tenant_id], ARRAY[bulks[paced.n]], ARRAY[room],
-          ARRAY[CASE WHEN concurrencies[paced.n] IS NOT NULL THEN concurrencies[paced.n] - ${holdersAt(schema, 'paced.twin')}::int END]
+          ARRAY[concurrencies[paced.n]]
         )
       LOOP
         line := paced.n;

@@ -1,7 +1,7 @@
+import { baseOf, EXPRESS, isExpress } from './express.js';
 import type { Admission, Job, Line, NewJob, Obstacle, Outcome, Processor, Terms } from './job.js';
 import type { Request } from './lane-store.js';
 import { type Limited, periodRefusedAt } from './metering.js';
-import { baseOf, EXPRESS, isExpress } from './pacing.js';
 
 /** At a high rate, turns are claimed a few at a time. */
 const REST_MIN_MS = 20;

@@ -1,3 +1,4 @@
+import { baseOf } from './express.js';
 import type { Admission, Line } from './job.js';
 import type { Bid, Request } from './lane-store.js';
 
@@ -70,7 +71,7 @@ export class Turns {
     const known = share.lines.get(keyOf(line));
     if (line.bulk || known?.asked || (known && known.dueAtMs <= nowMs) || !this.mayGrow(share))
       return undefined;
-    const { room, concurrency } = this.admissionAt(line.gate, admit);
+    const { room, concurrency } = this.admissionAt(baseOf(line.gate), admit);
     if (room <= 0) return undefined;
     this.count(line, 1, 1);
     return { concurrency };
@@ -89,7 +90,7 @@ export class Turns {
   }
 
   heldAt(gate: string): number {
-    return this.gates.get(gate)?.held ?? 0;
+    return this.gates.get(baseOf(gate))?.held ?? 0;
   }
 
   started(line: Line): void {
@@ -123,7 +124,7 @@ export class Turns {
     const grant = (share: TenantShare, due: KnownLine[]): boolean => {
       if (total >= CLAIM_SIZE_MAX || !this.mayGrow(share)) return false;
       for (let line = due.shift(); line; line = due.shift()) {
-        const admission = admissionAt(line.gate);
+        const admission = admissionAt(baseOf(line.gate));
         if (admission.room <= 0) continue;
         const { gate, tenantId, bulk } = line;
         const request = requests.get(line) ?? {
@@ -201,9 +202,10 @@ export class Turns {
     return { room: Math.min(room - reserved, (concurrency ?? Infinity) - held), concurrency, reopensInMs };
   }
 
-  private count({ gate, tenantId }: Line, held: number, reserved: number): void {
+  private count(line: Line, held: number, reserved: number): void {
+    const gate = baseOf(line.gate);
     this.running += held;
-    this.shareOf(tenantId).running += held;
+    this.shareOf(line.tenantId).running += held;
     let use = this.gates.get(gate);
     if (!use) this.gates.set(gate, (use = { held: 0, reserved: 0 }));
     use.held += held;

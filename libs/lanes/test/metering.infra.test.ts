@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { deriveId } from '#contracts';
 import { createLanes, finished, labelOf, latch, LINE, newJob, range } from './support.js';
 
@@ -97,13 +97,58 @@ describe('a rate', () => {
     expect(claims.map(({ spent }) => spent.length)).toEqual(range(6).map(() => 1));
   });
 
-  it("shares a gate's concurrency with the jobs that it does not hold", async () => {
-    const { store } = await createLanes();
-    const gates = [LINE.gate, `${LINE.gate}:express`];
-    await store.enqueue(range(8).map((n) => newJob(`lane ${n}`, `job ${n}`, { gate: gates[n % 2] })));
-    const requests = gates.map((gate) => ({ ...LINE, gate, wanted: 2, concurrency: 3, perSecond: 1000 }));
-    expect((await store.claim(requests)).jobs).toHaveLength(3);
-  });
+  it.each([1000, undefined])(
+    "shares a gate's concurrency with the jobs that it does not hold, at a rate of %s",
+    async (perSecond) => {
+      const { store } = await createLanes();
+      const gates = [LINE.gate, `${LINE.gate}:express`];
+      await store.enqueue(range(8).map((n) => newJob(`lane ${n}`, `job ${n}`, { gate: gates[n % 2] })));
+      const claims = await Promise.all(
+        gates.map((gate) => store.claim([{ ...LINE, gate, wanted: 2, concurrency: 3, perSecond }])),
+      );
+      expect(claims.flatMap(({ jobs }) => jobs)).toHaveLength(3);
+    },
+  );
+
+  it.each([1, 2])(
+    'gives a payment its turn at a gate that a backlog keeps full, on %i replicas',
+    async (n) => {
+      const { intake, startWorker, written } = await createLanes();
+      const admit = () => ({ room: Infinity, concurrency: n });
+      const paid = latch();
+      let running = 0;
+      const run = async (job) => {
+        running += 1;
+        await paid.opened;
+        return finished(job);
+      };
+      range(n).forEach(() => startWorker(run, { admit, termsOf: () => ({ per_second: 100_000 }) }));
+      await intake.enqueue(range(60).map((each) => counted(`lane ${each}`, `flood ${each}`)));
+      await expect.poll(() => running).toBe(n);
+      await intake.enqueue([counted('payer', 'payment', { unpaced: true, overQuota: 'admit' })]);
+      // A round trip, in which a claim for it can find the gate full.
+      await written();
+      paid.open();
+      await expect.poll(written).toHaveLength(61);
+      expect((await written()).indexOf('payment')).toBeLessThan(10);
+    },
+  );
+});
+
+it('counts the jobs of a tenant with no limits in the statements that store and finish them', async () => {
+  const { intake, startWorker, written, usage, database, storeOn } = await createMeteredLanes();
+  const connection = { run: (...values) => database.run(...values) };
+  const through = storeOn(Object.setPrototypeOf(connection, database));
+  // Surveys come by the clock, whatever the traffic.
+  const survey = vi.spyOn(through, 'survey').mockResolvedValue([]);
+  startWorker(finished, { through, termsOf: () => undefined });
+  await expect.poll(() => survey.mock.settledResults.length).toBeGreaterThan(0);
+
+  const statements = vi.spyOn(connection, 'run');
+  await intake.enqueue([counted('lane', 'job')]);
+  await expect.poll(written).toEqual(['job']);
+  expect(statements).toHaveBeenCalledTimes(2);
+  expect(await usage()).toEqual([{ admitted: 1, refused: 0 }]);
 });
 
 it("holds a suspended tenant's lanes untouched, and does not count that time in their age", async () => {
