@@ -103,6 +103,34 @@ describe('a quota, with two routers and two senders', () => {
     await receivedBy(bot, user + 1 + n);
   });
 
+  it('makes a dead letter of a reply that it has no room for, and sends it when retried', async () => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram', limited('outbound', { per_day: 1 }));
+    await ask(bot, { user, text: 'one' });
+    bot.say({ user, text: 'two' });
+    expect(await relevo.deadLetters(bot)).toMatchObject([
+      { stage: 'outbound-sender', reason: 'quota_exceeded' },
+    ]);
+
+    await relevo.apply({ tenants: [{ id: bot.name, limits: { outbound: { per_day: 2 } } }] });
+    await relevo.cli(['dlq', 'retry', '--tenant', bot.name, '--reason', 'quota_exceeded']);
+    expect(await receivedBy(bot, user, 2)).toEqual(['echo one', 'echo two']);
+    expect((await usageOf(bot)).data).toMatchObject([{ outbound: 2, outbound_refused: 1 }]);
+  });
+
+  it('lets an entitlement pass, and counts it', async () => {
+    const options = limited('inbound', { per_month: 0 });
+    const { bot, handler } = await handledBot(context.relevo, 'discord', () => undefined, options);
+    const data = { id: '1', sku_id: '7', user_id: '3' };
+    bot.post({
+      version: 1,
+      type: 1,
+      event: { type: 'ENTITLEMENT_CREATE', timestamp: '2026-12-25T10:00:00', data },
+    });
+    expect(await eventsAt(handler)).toMatchObject([{ type: 'entitlement' }]);
+    expect((await usageOf(bot)).data).toMatchObject([{ inbound: 1, inbound_refused: 0 }]);
+  });
+
   it.each(['inbound', 'outbound'])(
     'closes a Discord interaction that its %s side refuses',
     async (direction) => {
@@ -326,5 +354,23 @@ describe('usage', () => {
       status: 400,
       body: { detail: expect.stringContaining(cause) },
     });
+  });
+});
+
+// Last, since it leaves the installation with no router.
+describe('with no router to ask', () => {
+  it("only a checkout's answer is taken on trust, and usage is refused rather than shown in part", async () => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram', limited('outbound', { per_day: 0 }));
+    await Promise.all(relevo.hosting('router').map((each) => each.stop()));
+    await (await relevo.launch(['tenant-config', 'outbound-sender'])).ready();
+    const call = (body) =>
+      relevo.api('POST', '/v1/calls', { tenant_id: bot.name, bot_id: bot.name, ...body });
+    const answers = await Promise.all([
+      call(approval('1')),
+      call({ method: 'answerWebAppQuery', params: { web_app_query_id: '2', result: {} } }),
+      relevo.api('GET', '/v1/usage'),
+    ]);
+    expect(answers.map(({ status }) => status)).toEqual([202, 429, 503]);
   });
 });

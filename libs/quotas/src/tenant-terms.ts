@@ -45,6 +45,12 @@ export class TenantTerms implements OnApplicationBootstrap, BeforeApplicationShu
     return this.byTenant.get(tenantId);
   }
 
+  /** A tenant that was once suspended has terms, and yet may have nothing to hold it back. */
+  restrains(tenantId: string): boolean {
+    const { per_second, per_day, per_month, suspended } = this.of(tenantId) ?? {};
+    return (per_second ?? per_day ?? per_month ?? suspended) !== undefined;
+  }
+
   get all(): Iterable<[tenantId: string, terms: Terms]> {
     return this.byTenant;
   }

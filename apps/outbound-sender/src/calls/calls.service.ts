@@ -34,12 +34,13 @@ export class CallsService {
     const plan = adapterFor(bot.channel).planCall(bot, tenant_id, call);
     if (!plan.ok) throw new Refusal(plan.reason === 'forbidden_call' ? 'forbidden' : 'invalid', plan.detail);
 
-    const { queryId } = plan;
+    const { queryId, answersCheckout = false } = plan;
     const identity =
       queryId === undefined ? identityOf(request, idempotencyKey) : identityOfAnswer(request, queryId);
     const { id } = identity;
     // A checkout must be approved however much else is waiting.
-    const answers_query = (queryId !== undefined && (await this.queries.mayPass(tenant_id, id))) || undefined;
+    const answers_query =
+      (queryId !== undefined && (await this.queries.mayPass(tenant_id, id, answersCheckout))) || undefined;
     if (!answers_query) this.submissions.refuseIfFull(tenant_id);
     const to = destinationOf(bot, request, plan);
     await this.submissions.submit(

@@ -21,17 +21,17 @@ export class QueryCheck implements OnApplicationShutdown {
   }
 
   /** The router stores a query before any handler hears of it. It is asked only where there is a limit to pass. */
-  async mayPass(tenant_id: string, answer_id: string): Promise<boolean> {
-    if (!this.terms.of(tenant_id) && !this.lanes.backlog.isFull(tenant_id)) return true;
+  async mayPass(tenant_id: string, answer_id: string, answersCheckout: boolean): Promise<boolean> {
+    if (!this.terms.restrains(tenant_id) && !this.lanes.backlog.isFull(tenant_id)) return true;
     const question: KnownQueryQuestion = { tenant_id, answer_id };
     try {
       const isKnown = await firstValueFrom(this.client.send<boolean>(KNOWN_QUERY_PATTERN, question));
       this.outage.succeeded();
       return isKnown;
     } catch (error) {
-      // Better a call too many, which is still counted, than a checkout lost.
+      // Better a call too many, which is still counted, than a checkout lost. Nothing else gets that trust.
       this.outage.failed(error);
-      return true;
+      return answersCheckout;
     }
   }
 

@@ -9,6 +9,7 @@ import { telegramRequest } from './request.js';
 /** These would take the updates away from Relevo, or give out a token. Telegram ignores the case of a method. */
 const FORBIDDEN = /^(getUpdates|setWebhook|deleteWebhook|logOut|close)$|token/i;
 const SHOWS_A_MESSAGE = /^(send(?!ChatAction)|forward|copy|edit)/i;
+const ANSWERS_A_CHECKOUT = /^answer(PreCheckout|Shipping)Query$/i;
 
 const ITEMS_MAX = 100;
 
@@ -47,6 +48,7 @@ export function planCall(bot: TelegramBot, _tenantId: string, call: Call): CallP
       limits: queryLimits(queryId),
       target: BOT_LANE,
       queryId,
+      answersCheckout: ANSWERS_A_CHECKOUT.test(method),
     };
   }
   const target: Destination = {

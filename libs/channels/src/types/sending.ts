@@ -68,6 +68,8 @@ export interface CallPlan {
   target: Destination;
   /** The query that it answers. */
   queryId?: string;
+  /** A purchase waits for this answer, and the call can do nothing else. */
+  answersCheckout?: boolean;
   /** Chats that it names, which on a shared bot must be the tenant's. */
   chatIds?: string[];
 }
