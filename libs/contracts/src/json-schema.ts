@@ -26,7 +26,7 @@ function allowForgivenForms(preprocess: z.core.$ZodType, json: JsonSchema): void
   if (isRecord(shorthand)) allow(json, shorthand);
   if (fromNumber === '7') alsoOfType(json, 'integer');
   if (tidy(true) === 'true') alsoOfType(json, 'boolean');
-  if (isRecord(tidy(null))) alsoOfType(json, 'null');
+  if (JSON.stringify(tidy(null)) === '{}') alsoOfType(json, 'null');
 }
 
 export function typesIn({ type = [] }: JsonSchema): string[] {

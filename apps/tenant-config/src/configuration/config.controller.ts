@@ -1,11 +1,13 @@
 import { Controller } from '@nestjs/common';
-import { type ApplyReport, configApi, type ConfigVersion, type Page } from '#contracts';
+import { type ApplyReport, configApi, configFileSchema, type ConfigVersion, type Page } from '#contracts';
 import { type RequestTo, Serves } from '#service';
 import { ConfigurationService } from './configuration.service.js';
 import { VersionsService } from './versions.service.js';
 
 @Controller()
 export class ConfigController {
+  private fileSchema: object | undefined;
+
   constructor(
     private readonly configuration: ConfigurationService,
     private readonly versions: VersionsService,
@@ -20,6 +22,11 @@ export class ConfigController {
   @Serves(configApi.export)
   export({ caller, query }: RequestTo<typeof configApi.export>): Promise<object> {
     return this.versions.export(caller, query);
+  }
+
+  @Serves(configApi.schema)
+  schema(): object {
+    return (this.fileSchema ??= configFileSchema());
   }
 
   @Serves(configApi.listVersions)

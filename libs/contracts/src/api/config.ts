@@ -10,6 +10,8 @@ import { nameSchema } from '../primitives.js';
 import { closedObject } from '../validation.js';
 import { type Operations, pageSchema, pageSizeSchema } from './operation.js';
 
+export { configFileSchema } from '../config-file/schema.js';
+
 const configVersionSchema = z.object({
   version: z.int(),
   at: z.iso.datetime(),
@@ -73,6 +75,13 @@ export const configApi = {
       version: versionSchema.optional().describe('An earlier version, instead of the one in force.'),
     }),
     answer: exportSchema,
+  },
+  schema: {
+    method: 'GET',
+    path: '/v1/config/schema.json',
+    summary: 'Get the JSON Schema of a configuration file, for editors',
+    access: 'public',
+    answer: z.looseObject({ $schema: z.string() }),
   },
   listVersions: {
     method: 'GET',

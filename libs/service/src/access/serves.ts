@@ -47,7 +47,10 @@ class AccessGuard implements CanActivate {
 
 type Handler<Served extends Operation> = (request: RequestTo<Served>) => unknown;
 
-/** Makes a method the route for an operation. It is called only with a request that is allowed and valid. */
+/**
+ * Makes a method the route for an operation. It is called only with a request that is allowed and valid. A public
+ * one has no caller, and is given nothing.
+ */
 export function Serves<Served extends Operation>(
   operation: Served,
 ): <Method extends Handler<Served>>(
@@ -62,7 +65,7 @@ export function Serves<Served extends Operation>(
     }),
     HttpCode(operation.status ?? 200),
     SetMetadata(OPERATION, operation),
-    UseGuards(AccessGuard),
+    ...(operation.access === 'public' ? [] : [UseGuards(AccessGuard)]),
   );
   return (target, key, descriptor) => {
     Admitted()(target, key, 0);
