@@ -1,11 +1,15 @@
 import { ApiClient } from '../api/api-client.js';
-import { formatTable } from '../terminal.js';
-import { applyFile } from './apply-file.js';
+import { applyFile, type ApplyOptions } from './apply-file.js';
+import { changesAnything, formatReport } from './report.js';
 
-export async function apply({ file, prune }: { file: string; prune?: boolean }): Promise<void> {
-  const { version, changes, warnings } = await applyFile(await ApiClient.fromEnvironment(), file, { prune });
-  for (const warning of warnings) console.error(warning);
-  if (changes.length > 0) console.log(formatTable(changes.map(({ kind, id, action }) => [kind, id, action])));
-  const changed = changes.some(({ action }) => action !== 'unchanged');
-  console.log(`${changed ? 'Applied' : 'Nothing to change'}: the configuration is at version ${version}.`);
+export interface ApplyFlags extends Omit<ApplyOptions, 'environment'> {
+  file: string;
+}
+
+export async function apply({ file, ...options }: ApplyFlags): Promise<void> {
+  const applied = await applyFile(await ApiClient.fromEnvironment(), file, options);
+  for (const warning of applied.warnings) console.error(warning);
+  console.log(formatReport(applied, 'Applied', options.dryRun));
+  if (applied.isVersioned && !options.dryRun && changesAnything(applied))
+    console.log('Export the file again before you edit the same items, so that it has this version.');
 }

@@ -11,7 +11,7 @@ const BARE_VARIABLE = /^\$[A-Z][A-Z\d_]+$/;
 export const TOO_LARGE = `with its aliases and variables filled in, the configuration is larger than ${INPUT_LIMIT}`;
 
 export interface Expansion {
-  /** Plain data in which every scalar is a string or null. */
+  /** Plain data in which every scalar with no tag is a string or null. */
   document: unknown;
   filled: Map<SourceScalar, FilledText>;
   errors: Finding[];
@@ -59,7 +59,7 @@ export function expandTree(root: SourceNode, environment: NodeJS.ProcessEnv): Ex
     const text = node.kind === 'scalar' ? expandScalar(node, path) : null;
     const key = path.at(-1);
     spend((text?.length ?? 0) + (typeof key === 'string' ? key.length : 0), node);
-    if (node.kind === 'scalar') return text;
+    if (node.kind === 'scalar') return node.tagged ?? text;
     if (node.kind === 'list') return node.items.map((item, index) => expand(item, [...path, index]));
     return Object.fromEntries(
       [...node.entries].map(([name, { value }]) => [name, expand(value, [...path, name])]),

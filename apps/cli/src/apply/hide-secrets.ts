@@ -1,16 +1,15 @@
-import { quote } from '#contracts';
+import { isSecretKey, quote } from '#contracts';
 import type { FilledText } from './variables.js';
 
-const SECRET_KEY = /(token|secret)$/;
 /** Shorter values, such as a test's "secret", are also ordinary words of a message. */
 const HIDDEN_LENGTH_MIN = 8;
 
-export function secretsIn(value: unknown, key = ''): string[] {
+export function secretsIn(value: unknown, key = '', parentKey = ''): string[] {
   if (typeof value === 'string') {
-    return SECRET_KEY.test(key) && value.trim().length >= HIDDEN_LENGTH_MIN ? [value.trim()] : [];
+    return isSecretKey(key, parentKey) && value.trim().length >= HIDDEN_LENGTH_MIN ? [value.trim()] : [];
   }
   if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, child]) => secretsIn(child, name));
+  return Object.entries(value).flatMap(([name, child]) => secretsIn(child, name, key));
 }
 
 /** The ways in which a message can quote a value: cut short, and in lower case if it was taken for a keyword. */

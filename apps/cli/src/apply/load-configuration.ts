@@ -1,11 +1,18 @@
-import { check, type Configuration, configurationSchema, jsonBytes, type Problem } from '#contracts';
+import {
+  check,
+  type Configuration,
+  configurationSchema,
+  isKeepMarker,
+  jsonBytes,
+  type Problem,
+} from '#contracts';
 import { type Input, INPUT_BYTES_MAX } from '../input/read-input.js';
 import { type Expansion, expandTree, TOO_LARGE } from './expand-tree.js';
 import { FatalFinding, type Finding, refusal } from './findings.js';
 import { hideFilledText, hideSecrets, secretsIn } from './hide-secrets.js';
 import { joinDocuments } from './join-documents.js';
 import { parseDocuments } from './parse-documents.js';
-import { restoreTypes } from './restore-types.js';
+import { childOf, restoreTypes } from './restore-types.js';
 import { locate, type SourceNode } from './source-tree.js';
 
 const EXPECTED_STRING = /^Invalid input: expected string, received (array|object)$/;
@@ -13,7 +20,8 @@ const EXPECTED_STRING = /^Invalid input: expected string, received (array|object
 export interface LoadedConfiguration {
   /** What to send: the file as JSON, without defaults, so that paths in the answer lead into the file. */
   document: unknown;
-  configuration: Configuration;
+  /** Absent if the file keeps stored secrets, without which the server alone can finish checking it. */
+  configuration?: Configuration;
   warnings: Finding[];
   /** Finds the place in the file that a problem with `document` is about. */
   trace: (problem: Problem) => Finding;
@@ -54,11 +62,14 @@ function load(input: Input, environment: NodeJS.ProcessEnv, warnings: Finding[])
   const checked = check(configurationSchema, document);
   const trace = tracerOf(root, expansion);
   const errors = [...parsed.errors, ...joinErrors, ...expansion.errors];
-  if (checked.ok && errors.length === 0)
-    return { document, configuration: checked.value, warnings: allWarnings, trace };
+  const problems = checked.ok
+    ? []
+    : checked.problems.filter(({ path }) => !isKeepMarker(path.reduce(childOf, document)));
+  if (problems.length === 0 && errors.length === 0)
+    return { document, configuration: checked.ok ? checked.value : undefined, warnings: allWarnings, trace };
 
-  const problems = checked.ok ? [] : checked.problems.filter((problem) => !isEcho(problem, root, expansion));
-  throw refusal(input, [...errors, ...problems.map(trace)], allWarnings);
+  const causes = problems.filter((problem) => !isEcho(problem, root, expansion));
+  throw refusal(input, [...errors, ...causes.map(trace)], allWarnings);
 }
 
 /** Reads and checks a configuration, or throws one error that lists everything wrong with it. */

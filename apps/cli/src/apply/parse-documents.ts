@@ -4,7 +4,7 @@ import { LIMITS, type Path } from '#contracts';
 import { FatalFinding, type Finding } from './findings.js';
 import type { SourceEntry, SourceMap, SourceNode } from './source-tree.js';
 import { explainSyntaxErrors, JSON_COMMENT, NO_BREAK_SPACE, QUOTE_TEMPLATE } from './syntax-errors.js';
-import { maskReferences, unmaskReferences } from './variables.js';
+import { maskReferences } from './variables.js';
 
 const MERGED_KEYS_MAX = 500_000;
 const NOTHING = /^(|~|null|Null|NULL)$/;
@@ -13,8 +13,11 @@ const NOT_A_PAIR =
   'this is not "key: value"; put a space after the colon, or quotes around text with a comma';
 const STRING_TAG = 'tag:yaml.org,2002:str';
 
-function textOf(scalar: Scalar.Parsed): string {
-  return unmaskReferences(scalar.source);
+/** A number that would not be written back the same, such as a long id, stays text. */
+function taggedValueOf({ tag = '', source }: Scalar.Parsed): number | boolean | undefined {
+  if (tag.endsWith(':bool') && /^(true|false)$/.test(source)) return source === 'true';
+  const isNumber = /:(int|float)$/.test(tag) && Number.isFinite(Number(source));
+  return isNumber && String(Number(source)) === source ? Number(source) : undefined;
 }
 
 /** Turns the parser's nodes into source trees. Its messages quote no value, since any may be a secret. */
@@ -22,6 +25,8 @@ class TreeBuilder {
   readonly errors: Finding[] = [];
   private readonly anchors = new Map<string, SourceNode>();
   private mergedKeys = 0;
+
+  constructor(private readonly unmask: (value: string) => string) {}
 
   build(node: ParsedNode, path: Path): SourceNode {
     const [offset] = node.range;
@@ -54,7 +59,12 @@ class TreeBuilder {
     }
     const scalar = node as Scalar.Parsed;
     const isNothing = scalar.type === 'PLAIN' && scalar.tag !== STRING_TAG && NOTHING.test(scalar.source);
-    return { kind: 'scalar', offset, text: isNothing ? null : textOf(scalar) };
+    return {
+      kind: 'scalar',
+      offset,
+      text: isNothing ? null : this.unmask(scalar.source),
+      tagged: taggedValueOf(scalar),
+    };
   }
 
   private buildMap(node: YAMLMap.Parsed, path: Path): SourceMap {
@@ -87,7 +97,7 @@ class TreeBuilder {
   private nameOf(key: ParsedNode, path: Path): string | undefined {
     const built = isMap(key) || isSeq(key) ? undefined : this.build(key, path);
     const name = built?.kind === 'scalar' ? (built.text ?? (isScalar(key) ? key.source : '')) : undefined;
-    const fault = faultOfKey(name);
+    const fault = name !== undefined && key.tag === STRING_TAG ? undefined : faultOfKey(name);
     if (fault === undefined) return name;
     this.refuse(key.range[0], path, fault);
     return undefined;
@@ -108,7 +118,7 @@ class TreeBuilder {
   }
 }
 
-function faultOfKey(name: string | undefined): string | undefined {
+export function faultOfKey(name: string | undefined): string | undefined {
   // YAML reads `{{text}}` as a map whose key is a map.
   if (name === undefined) return QUOTE_TEMPLATE;
   if (name.includes('\u00a0')) return NO_BREAK_SPACE;
@@ -140,11 +150,12 @@ export interface ParsedDocuments {
 /** Reads YAML, and so JSON too. The failsafe schema makes no numbers, so no id can lose digits. */
 export function parseDocuments(text: string): ParsedDocuments {
   const composer = new Composer({ schema: 'failsafe', uniqueKeys: false });
-  const parsed = [...composer.compose(tokensOf(maskReferences(text)), true, text.length)];
+  const masked = maskReferences(text);
+  const parsed = [...composer.compose(tokensOf(masked.text), true, text.length)];
   const syntaxErrors = parsed.flatMap((document) => explainSyntaxErrors(document, text));
   if (syntaxErrors.length > 0) return { documents: [], errors: syntaxErrors, readable: false };
 
-  const builder = new TreeBuilder();
+  const builder = new TreeBuilder(masked.unmask);
   const documents = parsed.flatMap(({ contents }) => (contents ? [builder.build(contents, [])] : []));
   return { documents, errors: builder.errors, readable: true };
 }

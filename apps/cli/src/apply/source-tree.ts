@@ -8,6 +8,8 @@ export interface SourceScalar {
   offset: number;
   /** Null when nothing was written, or an unquoted `null` or `~`. */
   text: string | null;
+  /** What a tag such as `!!int` says that it is, for places where the schema takes text too. */
+  tagged?: number | boolean;
   /** Stands in for a value that could not be read. */
   damaged?: boolean;
 }

@@ -2,17 +2,30 @@
 const REFERENCE = /\$\$\{(?!\{)|\$\{(?!\{)(?:([A-Za-z_]\w*)(?::-([^{}]*))?\})?/g;
 const MALFORMED = 'a variable is written ${NAME} or ${NAME:-default}; write $${ for a literal ${';
 
-// Unicode sets these two aside for a program's own use, so no real text holds them.
+// Unicode sets these two aside for a program's own use.
+const MARK = /[\uFDD0\uFDD1]|\\u0*fdd[01]/i;
 const MASKED_REFERENCE = /\$\uFDD0([^\uFDD0\uFDD1]*)\uFDD1/g;
 const MASKABLE_REFERENCE = /\$\{(\w+(?::-[^{}[\],"'\n$]*)?)\}/g;
 
-/** Hides the braces of `${NAME}` from YAML, which in `{ key: ${NAME} }` takes them for a map. Offsets are kept. */
-export function maskReferences(text: string): string {
-  return text.replace(MASKABLE_REFERENCE, (_, inside: string) => `$\uFDD0${inside}\uFDD1`);
+export interface MaskedText {
+  text: string;
+  /** Restores the references in a value that was read from `text`. */
+  unmask: (value: string) => string;
 }
 
-export function unmaskReferences(text: string): string {
-  return text.replace(MASKED_REFERENCE, (_, inside: string) => `\${${inside}}`);
+/** Hides the braces of `${NAME}` from YAML, which in `{ key: ${NAME} }` takes them for a map. Offsets are kept. */
+export function maskReferences(text: string): MaskedText {
+  // An export holds what tenants wrote, and marks of theirs must not turn into the operator's variables.
+  if (MARK.test(text)) return { text, unmask: (value) => value };
+  return {
+    text: text.replace(MASKABLE_REFERENCE, (_, inside: string) => `$\uFDD0${inside}\uFDD1`),
+    unmask: (value) => value.replace(MASKED_REFERENCE, (_, inside: string) => `\${${inside}}`),
+  };
+}
+
+/** The text to write, for `fillVariables` to give back `text`. */
+export function escapeVariables(text: string): string {
+  return text.replace(/\$\{(?!\{)/g, () => '$${');
 }
 
 export interface FilledText {
