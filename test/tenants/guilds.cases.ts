@@ -67,8 +67,9 @@ describe('a guild', () => {
     expect((await owner.api('DELETE', path)).status).toBe(403);
 
     for (const id of [guild, otherGuild, '1203']) await edit('DELETE', `${path}/guilds/${id}`);
-    bot.say({ user, guild, chat, text: '/hi' });
-    expect(await relevo.deadLetters(bot)).toMatchObject([{ stage: 'ingest', tenant_id: null }]);
+    expect(await bot.say({ user, guild, chat, text: '/hi' }).accepted).toMatchObject({
+      body: { data: { content: expect.stringContaining('not available') } },
+    });
   });
 
   it('brings its next tenant nothing, and is out of its former tenant’s reach', async () => {

@@ -79,13 +79,17 @@ describe('a Meta app with several numbers', () => {
     const statuses = () =>
       handler.calls.filter(({ event }) => event.type === 'status').map(({ event }) => event.message_id);
     await expect.poll(statuses).toContain(app.sent[3].messageId);
+    const { biz_opaque_callback_data: formersId } = formers.body;
+    expect(await reached(relevo, formersId as string, 'read')).toMatchObject({ tenant_id: ids[0] });
     expect(statuses()).not.toContain(formers.messageId);
   });
 
   it('treats a business account as shared when two tenants reach it through their own bots', async () => {
     const { relevo } = context;
     const numbers = [{ businessAccountId: '90077' }];
-    const app = await relevo.addBot<WhatsAppApp>('whatsapp', { simulator: { numbers } });
+    const app = relevo.simulate<WhatsAppApp>('whatsapp', { numbers, limits: false });
+    app.templates.add({ name: 'hello_world' });
+    await relevo.register(app);
     const { api } = await relevo.keyFor(app.name, ['read', 'send', 'manage']);
     const call = () =>
       api('POST', '/v1/calls', { bot_id: app.name, method: 'GET', path: '/90077/message_templates' });

@@ -12,6 +12,8 @@ export interface HistoryEntry {
   cursor: string;
 }
 
+type Owner = Pick<JobRecord, 'id' | 'tenant_id' | 'bot_id'>;
+
 interface Head {
   id: string;
   trace_id: string | null;
@@ -61,6 +63,7 @@ const selectSql = (schema: string, key: HistoryKey): string => `
 export class History {
   private readonly selects: Map<HistoryKey, Statement<Row>>;
   private readonly selectFingerprint: Statement<{ fingerprint: string | null }>;
+  private readonly selectOwners: Statement<Owner>;
   private readonly selectRunning: Statement<{ parcel: string }>;
 
   constructor(
@@ -71,6 +74,9 @@ export class History {
     this.selectFingerprint = statement(
       `SELECT fingerprint FROM ${schema}.inbox WHERE (id, replay) = ($1, 0)`,
     );
+    this.selectOwners = statement(`
+      SELECT job.* FROM unnest($1::uuid[]) AS wanted (id),
+      LATERAL (SELECT id, tenant_id, bot_id FROM ${schema}.inbox WHERE id = wanted.id LIMIT 1) job`);
     this.selectRunning = statement(`
       SELECT parcel FROM ${schema}.inbox i JOIN ${schema}.lanes l ON (l.key, l.id) = (i.lane, i.id) WHERE i.id = ANY ($1)`);
     this.selects = new Map(HISTORY_KEYS.map((key) => [key, statement<Row>(selectSql(schema, key))]));
@@ -94,6 +100,12 @@ export class History {
 
   async fingerprintOf(id: string): Promise<string | null | undefined> {
     return (await this.database.run(this.selectFingerprint, [id]))[0]?.fingerprint;
+  }
+
+  /** Whose each job is, by its id. One that is not remembered is left out. */
+  async ownersOf(ids: string[]): Promise<Map<string, Owner>> {
+    const rows = ids.length === 0 ? [] : await this.database.run(this.selectOwners, [ids]);
+    return new Map(rows.map((owner) => [owner.id, owner]));
   }
 
   /** The parcels of those jobs that are at the head of their lanes. */

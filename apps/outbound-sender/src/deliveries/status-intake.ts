@@ -43,7 +43,7 @@ export class StatusIntake {
 
   async accept(notes: Parcel<StatusNote>[]): Promise<void> {
     await this.setbacks.spread(notes.flatMap(({ body }) => setbacksOfAlarm(body.event)));
-    const readings = notes.flatMap((note) => this.read(note) ?? []);
+    const readings = await this.returnToSenders(notes.flatMap((note) => this.read(note) ?? []));
     if (readings.length === 0) return;
     const [standings, parts] = await Promise.all([
       this.repository.standingsOf(readings.map(({ key }) => key)),
@@ -77,6 +77,20 @@ export class StatusIntake {
     const tenant = this.config.tenant(event.tenant_id);
     const isWanted = !tenant || asksForStatus(tenant, event.platform_type);
     return { event, traceparent, report, key: partKeyOf(event, report.platformMessageId), isWanted };
+  }
+
+  /** A number may have changed hands since the send. Its status then goes on the sender's record, and to no route. */
+  private async returnToSenders(readings: Reading[]): Promise<Reading[]> {
+    const senders = await this.lanes.history.ownersOf(
+      readings.flatMap(({ report }) => report.messageId ?? []),
+    );
+    return readings.map((reading) => {
+      const { event: received, report } = reading;
+      const sender = senders.get(report.messageId ?? '');
+      if (sender?.bot_id !== received.bot_id || sender.tenant_id === received.tenant_id) return reading;
+      const event = { ...received, tenant_id: sender.tenant_id };
+      return { ...reading, event, key: partKeyOf(event, report.platformMessageId), isWanted: false };
+    });
   }
 
   /** A send leaves its lane in the commit that stores its parts, so looking in that order cannot miss it. */
