@@ -149,6 +149,26 @@ it('needs no local master key beside Vault, and takes the token and an old key f
   expect(named(objects, 'ConfigMap', 'settings').data).toMatchObject(settings);
 });
 
+it("gives each service its own database role, and the owner's to migrations alone", async () => {
+  const objects = await render({
+    ...PRODUCTION,
+    serviceDefaults: { ...PRODUCTION.serviceDefaults, databaseUrlFrom: { name: 'roles' } },
+    services: { router: { databaseUrlFrom: { name: 'router-user', key: 'uri' } } },
+  });
+  const sourcesIn = (service: string) => {
+    const { initContainers, containers } = named(objects, 'Deployment', service).spec.template.spec;
+    return [...initContainers, ...containers].map(({ env }) =>
+      env.filter(({ name }) => name === 'DATABASE_URL').map(({ valueFrom }) => valueFrom.secretKeyRef),
+    );
+  };
+  const owner = [{ name: 'relevo-secrets', key: 'DATABASE_URL' }];
+  expect(sourcesIn('ingest-discord')).toEqual([
+    owner,
+    [{ name: 'roles', key: 'INGEST_DISCORD_DATABASE_URL' }],
+  ]);
+  expect(sourcesIn('router')).toEqual([owner, [{ name: 'router-user', key: 'uri' }]]);
+});
+
 it('has a place for every setting, and the version of the package', async () => {
   const schema = JSON.parse(readFileSync(`${CHART}/values.schema.json`, 'utf8'));
   const objects = await render();

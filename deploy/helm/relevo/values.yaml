@@ -40,6 +40,9 @@ connectionBudget: 180
 serviceDefaults:
   replicas: 1 # unused while autoscaling is on
   databaseConnections: 4 # RELEVO_DATABASE_CONNECTIONS
+  # Gives the service its own DATABASE_URL, from a Secret made of what
+  # "relevo migrate --roles" prints. The key is ROUTER_DATABASE_URL and so on, unless "key" names another.
+  # databaseUrlFrom: { name: relevo-roles }
   drainSeconds: 70 # RELEVO_DRAIN_SECONDS
   preStopSeconds: 5 # for load balancers to stop sending before the drain begins
   resources:

@@ -129,3 +129,17 @@ spec:
           annotations:
             summary: "Upkeep for {{ $labels.tenant_id }} has found trouble: {{ $labels.chore }}, {{ $labels.reason }}"
             runbook_url: docs/runbook.md#relevoupkeepfailing
+        - alert: RelevoQuotaNearlyUsed
+          expr: max by (tenant_id, direction, period) (relevo_quota_used_ratio{namespace="relevo", relevo_release="relevo"}) >= 0.8 < 1
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.tenant_id }} has used {{ $value | humanizePercentage }} of its {{ $labels.direction }} quota for the {{ $labels.period }}"
+            runbook_url: docs/runbook.md#relevoquotanearlyused
+        - alert: RelevoQuotaExhausted
+          expr: max by (tenant_id, direction, period) (relevo_quota_used_ratio{namespace="relevo", relevo_release="relevo"}) >= 1
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.tenant_id }} has used up its {{ $labels.direction }} quota for the {{ $labels.period }}"
+            runbook_url: docs/runbook.md#relevoquotaexhausted

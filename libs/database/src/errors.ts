@@ -3,6 +3,7 @@ import { codeOf, messageOf, UnavailableError } from '#concurrency';
 /** SQLSTATE classes: data exception, constraint violation, program limit. */
 const REFUSED_DATA = /^(22|23|54)[\dA-Z]{3}$/;
 const QUERY_CANCELED = '57014';
+const INSUFFICIENT_PRIVILEGE = '42501';
 const LOCK_NOT_AVAILABLE = '55P03';
 
 /** The network's codes, and SQLSTATEs for a lost connection, a server that is starting or stopping, and a full one. */
@@ -25,6 +26,11 @@ export function isOutage(error: unknown): boolean {
 
 export function isLockTimeout(error: unknown): boolean {
   return codeOf(error) === LOCK_NOT_AVAILABLE;
+}
+
+/** The user lacks a right. */
+export function isRefused(error: unknown): boolean {
+  return codeOf(error) === INSUFFICIENT_PRIVILEGE;
 }
 
 export function translateError(error: unknown): Error {

@@ -1,7 +1,8 @@
 export * from './arrays.js';
 export * from './database.js';
-export { isLockTimeout, isOutage, TooSlowError, UnstorableError } from './errors.js';
-export * from './migrate.js';
+export { isLockTimeout, isOutage, isRefused, TooSlowError, UnstorableError } from './errors.js';
+export { type Migration, migrateSchemas, type SchemaMigrations, sqlMigration } from './migrate.js';
 export * from './retention.js';
+export * from './roles.js';
 export * from './statement.js';
 export * from './vacuum.js';

@@ -49,18 +49,28 @@ async function migrateSchema(url: string, { schema, migrations }: SchemaMigratio
   }
 }
 
-/** Brings each schema up to date and returns what it applied. A second caller waits for the first. */
-export async function migrateSchemas(url: string, schemas: SchemaMigrations[]): Promise<string[]> {
+/** A second caller waits for the first. A transaction that `work` leaves open is rolled back. */
+export async function whileMigrating<Result>(
+  url: string,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
   const lockHolder = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
   // The query that is running reports a lost connection.
   lockHolder.on('error', () => undefined);
   await lockHolder.connect();
   try {
     await lockHolder.query('SELECT pg_advisory_lock(hashtext($1))', [MIGRATION_LOCK]);
-    const applied: string[] = [];
-    for (const schema of schemas) applied.push(...(await migrateSchema(url, schema)));
-    return applied;
+    return await work(lockHolder);
   } finally {
     await lockHolder.end();
   }
+}
+
+/** Brings each schema up to date and returns what it applied. */
+export function migrateSchemas(url: string, schemas: SchemaMigrations[]): Promise<string[]> {
+  return whileMigrating(url, async () => {
+    const applied: string[] = [];
+    for (const schema of schemas) applied.push(...(await migrateSchema(url, schema)));
+    return applied;
+  });
 }

@@ -11,6 +11,7 @@ export function addServiceCommands(program: Command): void {
   program
     .command('migrate')
     .description("migrate every service's database schema, then exit")
+    .option('--roles', 'also give each service a database role of its own, and print the URLs of new ones')
     .option('--wait', 'keep trying while Postgres is away or a table is locked')
     .option('--skip-in-outage', 'succeed without migrating if Postgres is away')
     .action(async (flags: MigrateFlags) => (await import('./migrate.js')).migrate(flags));

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted, messageOf, stopSignal } from '#concurrency';
-import { isLockTimeout, isOutage, migrateSchemas } from '#database';
+import { isLockTimeout, isOutage, isRefused, migrateSchemas, setUpRoles } from '#database';
 import { readSettings, settingsSchema } from '#settings';
 import { EXIT_FAILURE } from '../failure.js';
 import { loadServices } from './services.js';
@@ -8,6 +8,7 @@ import { loadServices } from './services.js';
 const RETRY_DELAY_MS = 2000;
 
 export interface MigrateFlags {
+  roles?: boolean;
   wait?: boolean;
   skipInOutage?: boolean;
 }
@@ -18,25 +19,44 @@ export async function migrateAll(databaseUrl: string): Promise<string[]> {
   try {
     return await migrateSchemas(databaseUrl, services);
   } catch (error) {
-    throw new Error(`cannot migrate the database at DATABASE_URL: ${messageOf(error)}`, { cause: error });
+    const hint = isRefused(error)
+      ? "; migrate as the user that owns Relevo's schemas, not as a service's role"
+      : '';
+    throw new Error(`cannot migrate the database at DATABASE_URL: ${messageOf(error)}${hint}`, {
+      cause: error,
+    });
   }
 }
 
-export async function migrate({ wait, skipInOutage }: MigrateFlags): Promise<void> {
+/** Standard output gets nothing but a `NAME=URL` line for each new role. */
+async function printRoles(databaseUrl: string): Promise<void> {
+  const schemas = (await loadServices(['all'])).map(({ schema }) => schema);
+  const roles = await setUpRoles(databaseUrl, schemas).catch((error: unknown) => {
+    throw new Error(`cannot set up the roles: ${messageOf(error)}`, { cause: error });
+  });
+  for (const { schema, role, url } of roles) {
+    console.error(url ? `created ${role}; its password is shown only now` : `${role} keeps its password`);
+    if (url) console.log(`${schema.toUpperCase()}_DATABASE_URL=${url}`);
+  }
+  console.error('Each role has rights to its own schema alone.');
+}
+
+export async function migrate({ roles, wait, skipInOutage }: MigrateFlags): Promise<void> {
   const { DATABASE_URL } = readSettings(settingsSchema.pick({ DATABASE_URL: true }), process.env);
   // A container's first process ignores a signal that it has no handler for. Postgres rolls back what is unfinished.
   if (wait) void aborted(stopSignal()).then(() => process.exit(EXIT_FAILURE));
+  const say = roles ? console.error : console.log;
   for (;;) {
     try {
       const applied = await migrateAll(DATABASE_URL);
-      return console.log(
-        [...applied.map((name) => `applied ${name}`), 'Every schema is up to date.'].join('\n'),
-      );
+      say([...applied.map((name) => `applied ${name}`), 'Every schema is up to date.'].join('\n'));
+      if (roles) await printRoles(DATABASE_URL);
+      return;
     } catch (error) {
       const { message, cause } = error as Error;
-      if (skipInOutage && isOutage(cause)) return console.log(`${message}; skipped`);
+      if (skipInOutage && isOutage(cause)) return say(`${message}; skipped`);
       if (!wait || !(isOutage(cause) || isLockTimeout(cause))) throw error;
-      console.log(`${message}; waiting`);
+      say(`${message}; waiting`);
       await sleep(RETRY_DELAY_MS);
     }
   }

@@ -60,9 +60,17 @@ spec:
         - name: relevo
           args: [serve, {{ $name }}]
           {{- include "relevo.container" (list $ $service) | nindent 10 }}
-            {{- range list "AMQP_URL" "DATABASE_URL" "REDIS_URL" }}
-            {{- include "relevo.serverEnv" (list $ .) | nindent 12 }}
+            {{- include "relevo.serverEnv" (list $ "AMQP_URL") | nindent 12 }}
+            {{- with $service.databaseUrlFrom }}
+            - name: DATABASE_URL
+              valueFrom:
+                secretKeyRef:
+                  name: {{ quote .name }}
+                  key: {{ .key | default (printf "%s_DATABASE_URL" ($name | upper | replace "-" "_")) | quote }}
+            {{- else }}
+            {{- include "relevo.serverEnv" (list $ "DATABASE_URL") | nindent 12 }}
             {{- end }}
+            {{- include "relevo.serverEnv" (list $ "REDIS_URL") | nindent 12 }}
             {{- include "relevo.secretEnv" (list $ "RELEVO_MASTER_KEY") | nindent 12 }}
                   {{- /* Beside a key in Vault or KMS, it is only the key that is being left. */}}
                   {{- if or $.Values.settings.RELEVO_VAULT_KEY $.Values.settings.RELEVO_KMS_KEY }}
