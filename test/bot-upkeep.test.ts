@@ -224,7 +224,7 @@ describe("Telegram's webhook", () => {
           id: `d${index}`,
           channel: 'discord',
           token: 't',
-          application_id: '1',
+          application_id: `${index + 1}`,
           public_key: 'ab'.repeat(32),
           commands: [],
         },
