@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { SCOPES } from '#contracts';
 import { ROUTES as SERVED } from './deploy/routes.js';
-import { DOCUMENT, faultsOf, type Request, ROUTES } from './isolation/document.js';
+import { DOCUMENT, faultsOf, type Request, type Route, ROUTES } from './isolation/document.js';
 import { holdingsOf, MARK, populate } from './isolation/victim.js';
 import { useInstallation } from './support/fixture.js';
 import { ONE_PROCESS } from './support/installation.js';
@@ -10,6 +10,8 @@ import { ONE_PROCESS } from './support/installation.js';
 const context = useInstallation(ONE_PROCESS, () => ({ RELEVO_TRUSTED_PROXIES: '127.0.0.1/32' }));
 
 const GUARDED = ROUTES.filter(({ isPublic }) => !isPublic);
+/** The operator's own writes would remove the victim. */
+const USABLE = GUARDED.filter(({ scopes, method }) => scopes.length > 0 || method === 'GET');
 
 let victim: Awaited<ReturnType<typeof populate>>;
 let ids: string[];
@@ -87,6 +89,29 @@ describe('the OpenAPI document', () => {
   });
 });
 
+/** Without this, the refusals could be of requests that would have failed anyway. */
+function itWorksForItsOwner(route: Route) {
+  it('takes one of the same requests from whoever may make it, and answers as described', async () => {
+    const token = route.scopes.length > 0 ? victim.owner.key : context.relevo.env.RELEVO_ADMIN_TOKEN;
+    const refusals = new Map<number, string>();
+    for (const request of route.requests(ids)) {
+      const { status, text, type } = await send(request, token);
+      if (status >= 300) {
+        refusals.set(status, `${request.path}: ${text}`);
+        continue;
+      }
+      const schema = type?.startsWith('application/json') && route.answerSchemaFor(status);
+      expect(DOCUMENT.paths[route.path][route.method.toLowerCase()].responses).toHaveProperty(`${status}`);
+      return expect(schema ? faultsOf(schema, JSON.parse(text)) : undefined).toBeUndefined();
+    }
+    const seen = [...refusals.values()].join('\n');
+    expect.fail(`None went through; give acme what this route acts on, in victim.ts.\n${seen}`);
+  });
+}
+
+// Before the intruder, who could take the names in the examples.
+describe.each(USABLE.filter(({ creates }) => creates))('$name', itWorksForItsOwner);
+
 describe.each(GUARDED)('$name', (route) => {
   it('refuses no key, a wrong key and too weak a scope', async () => {
     const weak = await context.relevo.keyFor('acme', route.otherScopes);
@@ -113,27 +138,26 @@ describe.each(GUARDED)('$name', (route) => {
   it("tells another tenant's key nothing, and changes nothing for it", () =>
     expectUnchangedBy(async () => {
       // In acme's name, and in its own with acme's ids.
-      for (const request of [...route.requests(ids), ...route.requests(ids, 'globex')]) {
+      const inOwnName = route.namesWhatItMakes ? [] : route.requests(ids, 'globex');
+      for (const request of [...route.requests(ids), ...inOwnName]) {
         const { status, text } = await send(request, intruderKey);
         expect(leaksIn(text, request), `${request.path}: ${text}`).toEqual([]);
         expect(status, `${request.path}: ${text}`).toBeLessThan(500);
 
         const uuid = /[\da-f-]{36}/.exec(request.path)?.[0];
         if (!uuid) continue;
-        const unknown = await send(
-          { ...request, path: request.path.replace(uuid, randomUUID()) },
-          intruderKey,
-        );
-        expect({ status, text }, `${request.path} must look as if it did not exist`).toMatchObject({
+        const unknownId = uuid.slice(0, 24) + randomUUID().slice(24);
+        const unknown = await send({ ...request, path: request.path.replace(uuid, unknownId) }, intruderKey);
+        expect({ status, text }, `${request.path} must look as if it did not exist`).toEqual({
           status: unknown.status,
-          text: unknown.text,
+          text: unknown.text.replaceAll(unknownId, uuid),
         });
       }
     }));
 });
 
 /** Reading first and removing last, the deepest first, so that each route still finds what it acts on. */
-function inSafeOrder(routes: typeof GUARDED) {
+function inSafeOrder(routes: Route[]) {
   const rankOf = ({ method, path }) =>
     method === 'GET'
       ? 0
@@ -143,26 +167,4 @@ function inSafeOrder(routes: typeof GUARDED) {
   return routes.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
-// Without this, the refusals above could be of requests that would have failed anyway.
-describe.each(inSafeOrder(GUARDED.filter(({ scopes, method }) => scopes.length > 0 || method === 'GET')))(
-  '$name',
-  (route) => {
-    it('takes one of the same requests from whoever may make it, and answers as described', async () => {
-      const token = route.scopes.length > 0 ? victim.owner.key : context.relevo.env.RELEVO_ADMIN_TOKEN;
-      const refusals = [];
-      for (const request of route.requests(ids)) {
-        const { status, text, type } = await send(request, token);
-        if (status >= 300) {
-          refusals.push(`${request.path}: ${text}`);
-          continue;
-        }
-        const schema = type?.startsWith('application/json') && route.answerSchemaFor(status);
-        expect(DOCUMENT.paths[route.path][route.method.toLowerCase()].responses).toHaveProperty(`${status}`);
-        return expect(schema ? faultsOf(schema, JSON.parse(text)) : undefined).toBeUndefined();
-      }
-      expect.fail(
-        `None went through; give acme what this route acts on, in victim.ts.\n${refusals.join('\n')}`,
-      );
-    });
-  },
-);
+describe.each(inSafeOrder(USABLE.filter(({ creates }) => !creates)))('$name', itWorksForItsOwner);

@@ -40,6 +40,15 @@ export class Route {
     return this.described.security.flatMap(({ tenant_key = [] }) => tenant_key);
   }
 
+  get creates() {
+    return 201 in this.described.responses;
+  }
+
+  /** What a tenant puts under its own path is its own, whatever it calls it. */
+  get namesWhatItMakes() {
+    return this.method === 'PUT' && /\{tenant_id\}.*\{/.test(this.path);
+  }
+
   get otherScopes() {
     return SCOPES.filter((scope) => !this.scopes.includes(scope));
   }
@@ -71,7 +80,7 @@ export class Route {
       }),
     ).toString();
     const example = this.body?.example;
-    const body = example?.tenant_id ? { ...example, tenant_id: tenant } : example;
+    const body = example && JSON.parse(JSON.stringify(example).replaceAll('"acme"', `"${tenant}"`));
     return paths.map((path) => ({ method: this.method, path: query ? `${path}?${query}` : path, body }));
   }
 }

@@ -19,12 +19,14 @@ export async function populate(relevo: Installation) {
   const telegram = relevo.simulate<TelegramBot>('telegram', { limits: false, name: 'acme-telegram' });
   const spare = relevo.simulate<TelegramBot>('telegram', { limits: false, name: 'globex-telegram' });
   const discord = relevo.simulate<DiscordBot>('discord', { limits: false, name: 'shared-discord' });
-  const account = { businessAccountId: '90001' };
+  const account = { businessAccountId: '90002' };
   const whatsapp = relevo.simulate<WhatsAppApp>('whatsapp', {
     limits: false,
     name: 'meta-app',
     numbers: [account, account],
   });
+  const ownDiscord = relevo.simulate<DiscordBot>('discord', { limits: false, name: 'acme-discord' });
+  const ownWhatsapp = relevo.simulate<WhatsAppApp>('whatsapp', { limits: false, name: 'acme-whatsapp' });
   const { numbers, ...app } = credentialsOf(whatsapp);
   const routes = [{ name: MARK, http: handler.action }];
   await relevo.apply({
@@ -35,6 +37,8 @@ export async function populate(relevo: Installation) {
     ],
     bots: [
       { ...credentialsOf(telegram), tenant: 'acme' },
+      { ...credentialsOf(ownDiscord), tenant: 'acme' },
+      { ...credentialsOf(ownWhatsapp), tenant: 'acme' },
       { ...credentialsOf(spare), tenant: 'globex' },
       {
         ...credentialsOf(discord),
@@ -56,6 +60,7 @@ export async function populate(relevo: Installation) {
   const owner = await relevo.keyFor('acme', [...SCOPES]);
   const spareKey = await relevo.api('POST', '/v1/keys', { tenant_id: 'acme', name: MARK });
   const template = await owner.api('POST', '/v1/templates', {
+    bot_id: whatsapp.name,
     name: MARK,
     language: 'en',
     category: 'utility',
@@ -75,7 +80,11 @@ export async function populate(relevo: Installation) {
     async () => (await listed('messages')).filter(({ ended_at }) => ended_at).length === 2,
   );
 
+  const erasure = await owner.api('POST', '/v1/tenants/acme/users/erase', { bot_id: telegram.name, user_id: '46' });
+  await until('the erasure has ended', async () => (await owner.api('GET', `/v1/tenants/acme/erasures/${erasure.body.id}`)).body.completed_at);
+
   const things = [
+    erasure.body,
     spareKey.body,
     template.body,
     call.body,
@@ -84,7 +93,7 @@ export async function populate(relevo: Installation) {
   ];
   const privateIds = [
     ...new Set(things.map(({ id }) => id)),
-    telegram.name,
+    ...[telegram, ownDiscord, ownWhatsapp].map(({ name }) => name),
     ACME_GUILD,
     numbers[0].phone_number_id,
     `${MARK}_key`,
@@ -93,7 +102,7 @@ export async function populate(relevo: Installation) {
     owner,
     privateIds,
     sharedIds: [discord.name, whatsapp.name, '1'],
-    bots: [telegram, spare, discord, whatsapp],
+    bots: [telegram, discord, whatsapp, ownDiscord, ownWhatsapp],
   };
 }
 

@@ -62,9 +62,28 @@ function responsesOf({ status = 200, answer, answerType }: Operation): Json {
   };
 }
 
+/** A PUT takes its document's `id` from its path. */
+function withOptionalId({ required, oneOf, ...rest }: Json): Json {
+  return {
+    ...rest,
+    required: (required as string[] | undefined)?.filter((name) => name !== 'id'),
+    oneOf: (oneOf as Json[] | undefined)?.map(withOptionalId),
+  };
+}
+
+function requestBodyOf(operation: Operation): Json | undefined {
+  const body = operation.bodyDescribedAs ?? operation.body;
+  if (!body) return undefined;
+  const described = jsonSchemaOf(body, 'input');
+  const schema = operation.method === 'PUT' ? withOptionalId(described) : described;
+  return {
+    required: !body.safeParse({}).success,
+    content: { 'application/json': { schema, example: operation.example?.body } },
+  };
+}
+
 function describe(tag: string, name: string, operation: Operation): Json {
   const { summary, description, access, params, query, headers = {}, example } = operation;
-  const body = operation.bodyDescribedAs ?? operation.body;
   return {
     operationId: `${tag.toLowerCase().replaceAll(' ', '_')}.${name}`,
     tags: [tag],
@@ -81,10 +100,7 @@ function describe(tag: string, name: string, operation: Operation): Json {
         schema: { type: 'string' },
       })),
     ],
-    requestBody: body && {
-      required: !body.safeParse({}).success,
-      content: { 'application/json': { schema: jsonSchemaOf(body, 'input'), example: example?.body } },
-    },
+    requestBody: requestBodyOf(operation),
     responses: responsesOf(operation),
   };
 }

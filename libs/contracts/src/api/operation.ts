@@ -25,7 +25,7 @@ export interface Operation {
   bodyDepthMax?: number;
   /** The request headers that it reads, and what each is for. */
   headers?: Record<string, string>;
-  /** A request that would succeed for the tenant `acme`, whose bot is `acme-telegram`. */
+  /** A request that would succeed for the tenant `acme`, which has the bot `acme-telegram` and a number on `meta-app`. */
   example?: { query?: Record<string, string>; body?: unknown };
   /** 200 unless given. */
   status?: number;

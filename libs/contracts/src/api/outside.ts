@@ -44,7 +44,7 @@ export const webhooksApi = {
 export const mediaApi = {
   download: {
     method: 'GET',
-    path: '/media/{link}',
+    path: '/media/v1/{link}',
     summary: 'Download an attachment',
     description: "Use an attachment's `url` as it is.",
     access: 'public',

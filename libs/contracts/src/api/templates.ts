@@ -72,6 +72,7 @@ export const templatesApi = {
     example: {
       body: {
         tenant_id: 'acme',
+        bot_id: 'meta-app',
         name: 'order_shipped',
         language: 'en',
         category: 'utility',
@@ -87,7 +88,7 @@ export const templatesApi = {
     summary: "Fetch a business account's templates from Meta now",
     access: ['manage'],
     body: closedObject(choiceShape),
-    example: { body: { tenant_id: 'acme' } },
+    example: { body: { tenant_id: 'acme', bot_id: 'meta-app' } },
     answer: z.looseObject({
       bot_id: z.string(),
       business_account_id: z.string(),
