@@ -251,6 +251,8 @@ beforeAll(async () => {
   const file = scratch.write('next.json', JSON.stringify(next));
   for (const args of [
     ['apply', '-f', file],
+    ['apply', '--dry-run', '-f', file],
+    ['export'],
     ['secrets', 'status'],
     ['secrets', 'rotate'],
     ['audit', '--json'],

@@ -10,6 +10,7 @@ import { until } from '../support/until.js';
 export const MARK = 'wombat';
 
 const [ACME_GUILD, GLOBEX_GUILD] = ['1200000000000000001', '1200000000000000002'];
+const OWN_GUILD = '1200000000000000003';
 
 /** The tenant `acme` with something of every kind, and `globex`, which shares two bots with it. */
 export async function populate(relevo: Installation) {
@@ -26,7 +27,11 @@ export async function populate(relevo: Installation) {
     numbers: [account, account],
   });
   const ownDiscord = relevo.simulate<DiscordBot>('discord', { limits: false, name: 'acme-discord' });
-  const ownWhatsapp = relevo.simulate<WhatsAppApp>('whatsapp', { limits: false, name: 'acme-whatsapp' });
+  const ownWhatsapp = relevo.simulate<WhatsAppApp>('whatsapp', {
+    limits: false,
+    name: 'acme-whatsapp',
+    numbers: [{}, {}],
+  });
   const { numbers, ...app } = credentialsOf(whatsapp);
   const routes = [{ name: MARK, http: handler.action }];
   await relevo.apply({
@@ -37,7 +42,7 @@ export async function populate(relevo: Installation) {
     ],
     bots: [
       { ...credentialsOf(telegram), tenant: 'acme' },
-      { ...credentialsOf(ownDiscord), tenant: 'acme' },
+      { ...credentialsOf(ownDiscord), tenant: 'acme', guilds: { [OWN_GUILD]: 'acme' } },
       { ...credentialsOf(ownWhatsapp), tenant: 'acme' },
       { ...credentialsOf(spare), tenant: 'globex' },
       {
@@ -80,8 +85,14 @@ export async function populate(relevo: Installation) {
     async () => (await listed('messages')).filter(({ ended_at }) => ended_at).length === 2,
   );
 
-  const erasure = await owner.api('POST', '/v1/tenants/acme/users/erase', { bot_id: telegram.name, user_id: '46' });
-  await until('the erasure has ended', async () => (await owner.api('GET', `/v1/tenants/acme/erasures/${erasure.body.id}`)).body.completed_at);
+  const erasure = await owner.api('POST', '/v1/tenants/acme/users/erase', {
+    bot_id: telegram.name,
+    user_id: '46',
+  });
+  await until(
+    'the erasure has ended',
+    async () => (await owner.api('GET', `/v1/tenants/acme/erasures/${erasure.body.id}`)).body.completed_at,
+  );
 
   const things = [
     erasure.body,
@@ -95,6 +106,8 @@ export async function populate(relevo: Installation) {
     ...new Set(things.map(({ id }) => id)),
     ...[telegram, ownDiscord, ownWhatsapp].map(({ name }) => name),
     ACME_GUILD,
+    OWN_GUILD,
+    ownWhatsapp.numbers[0].phoneNumberId,
     numbers[0].phone_number_id,
     `${MARK}_key`,
   ];
