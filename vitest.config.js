@@ -5,7 +5,12 @@ const libs = fileURLToPath(new URL('libs', import.meta.url));
 const resolve = { alias: [{ find: /^#([\w-]+)$/, replacement: `${libs}/$1/src/index.ts` }] };
 
 /** These break their servers, so each file starts its own. */
-const faults = ['test/outages.test.ts', 'test/restarts.test.ts', 'test/chaos/chaos.test.ts'];
+const faults = [
+  'test/outages.test.ts',
+  'test/restarts.test.ts',
+  'test/workers.test.ts',
+  'test/chaos/chaos.test.ts',
+];
 const onSharedServers = ['test/*.test.ts', '{apps,libs}/*/test/**/*.infra.test.ts'];
 
 const withRealProcesses = {

@@ -190,7 +190,6 @@ describe.concurrent('the reply action', () => {
 
 describe.concurrent('features that are not built', () => {
   it.each([
-    ['queue', { queue: { name: 'orders' } }],
     ['drop_in', { drop_in: {} }],
     ['handover', { handover: {} }],
   ])('refuses the action %s by name', async (name, route) => {
@@ -207,7 +206,6 @@ describe.concurrent('features that are not built', () => {
   it.each([
     ['POST', '/v1/events/1/answer', 'late answers'],
     ['POST', '/v1/broadcasts', 'broadcasts'],
-    ['POST', '/v1/keys', 'keys'],
     ['DELETE', '/v1/messages/1', 'cancelling'],
     ['POST', '/proxy/telegram/bot1:a/getMe', 'drop-in'],
   ])('refuses %s %s by name', async (method, path, feature) => {

@@ -112,6 +112,7 @@ describe('erasing a tenant', () => {
     const configure = (timeout_ms: number, tenant: object) =>
       relevo.apply({
         handlers: [{ id: 'lodging', ...handler.action, timeout_ms, tenants: [guest, host] }],
+        queues: [{ id: 'laundry', timeout_ms, tenants: [guest, host] }],
         tenants: [tenant, { id: host, routes }],
         bots: [
           {
@@ -147,6 +148,7 @@ describe('erasing a tenant', () => {
     await relevo.inForce(rolledBack.body.version);
     const { body } = await relevo.api('GET', '/v1/config');
     expect(body.handlers).toMatchObject([{ id: 'lodging', timeout_ms: 5000, tenants: [host] }]);
+    expect(body.queues).toEqual([{ id: 'laundry', timeout_ms: 5000, tenants: [host] }]);
     expect(await countOf(relevo, 'tenant_config.tenants', guest)).toBe(0);
     expect(await ask(app, { user, number: hosts.phone_number_id, text: 'hello' })).toBe('hi');
     await expect(relevo.apply({ tenants: [lodger] })).rejects.toThrow('lodging');

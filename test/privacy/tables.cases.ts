@@ -12,7 +12,7 @@ const INSTALLATIONS_OWN = [
   /\.(migrations|config_copy|relay_leases)$/,
   /^ingest_discord\.gateway_(identifies|replicas|shards)$/,
   /^outbound_sender\.replicas$/,
-  /^tenant_config\.(handlers|head|profiles)$/,
+  /^tenant_config\.(handlers|head|profiles|queues)$/,
 ];
 
 const DECLARED = [

@@ -6,7 +6,7 @@ import { decodeText } from '../src/input/decode-text.js';
 
 const KEEP = { keep: true };
 const write = (lists) =>
-  writeYaml({ version: 3, tenants: [], bots: [], profiles: [], handlers: [], ...lists });
+  writeYaml({ version: 3, tenants: [], bots: [], profiles: [], handlers: [], queues: [], ...lists });
 const readBack = (lists) =>
   loadConfiguration({ name: 'f', ...decodeText(Buffer.from(write(lists))) }, { NAME: 'filled' }).document;
 

@@ -9,6 +9,7 @@ import { LoopGuard } from './answering/loop-guard.js';
 import type { ConversationEffect } from './conversations/conversation-effect.js';
 import { ConversationsRepository } from './conversations/conversations.repository.js';
 import { EventAttempt, type EventJob, type EventOutcome } from './event-attempt.js';
+import { Observers } from './observers/observers.js';
 import { type GatedRoute, gateAt, RouteTable } from './routing/route-table.js';
 
 const log = createLog('router');
@@ -43,16 +44,17 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     private readonly actions: Actions,
     private readonly conversations: ConversationsRepository,
     private readonly terms: TenantTerms,
+    private readonly observers: Observers,
   ) {
     config.onChange(() => this.breakers.probeAllNow());
   }
 
   admit(gate: string): Admission {
     if (!this.config.loaded) return { room: 0 };
-    const route = this.routes.at(gate);
-    if (!route) return { room: Infinity };
+    const limit = this.routes.limitAt(gate);
+    if (!limit) return { room: Infinity };
     const { room = Infinity, reopensInMs } = this.breakers.find(gate)?.admit() ?? {};
-    return { room, reopensInMs, concurrency: this.actions.concurrencyOf(route) };
+    return { room, reopensInMs, concurrency: limit.concurrency };
   }
 
   obstacleAt(gate: string): Wait | undefined {
@@ -72,11 +74,14 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
     const gate = matched && gateAt(matched, event);
     if (gate && gate !== job.gate) return { kind: 'waiting', delayMs: 0, gate };
 
-    const route = matched?.gate;
+    const route = matched?.label;
     const attempt = new EventAttempt(job, tenant, this.config.bot(bot_id));
     job.span.describe({ bot_id, attempt: attempt.number, route });
     const result = await this.handle(attempt, matched);
-    if (result.kind === 'finished') Object.assign(result.ending, { type, received_at, route });
+    if (result.kind === 'finished') {
+      Object.assign(result.ending, { type, received_at, route });
+      if (tenant?.observed) this.observers.show(event, result.ending.status, job.span);
+    }
 
     const outcome = job.refusal ? 'refused' : wordFor(result);
     attempts.inc({ tenant_id, outcome });
@@ -129,7 +134,9 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
       const loop = job.parcel.replay === 0 && this.loops.admit(event, result.answer, tenant, Date.now());
       return loop ? attempt.refuse(loop) : attempt.commit(tenant, result.answer);
     }
-    const verdict = judge(job, result.setback, route.retry, this.breakers.at(job.gate, tenant.id));
+    // Where tenants share a breaker, each counts as one lane, so that one's failures stop no one else.
+    const witness = route.common?.isShared ? { ...job, parcel: { ...job.parcel, lane: tenant.id } } : job;
+    const verdict = judge(witness, result.setback, route.retry, this.breakers.at(job.gate, tenant.id));
     if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures);
     const { delayMs, wait, failures } = verdict;
     if (Date.now() + delayMs >= handleByMs) return attempt.fail(tooLate(event, result.setback), failures);

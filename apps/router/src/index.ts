@@ -4,9 +4,7 @@ import { MediaLinks } from '#media';
 import { outboxMigration } from '#outbox';
 import { combine, lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
-import { Actions } from './actions/actions.js';
-import { HttpHandlerAction } from './actions/http/http.action.js';
-import { AutoReplyAction } from './actions/reply/reply.action.js';
+import { actions } from './actions/feature.js';
 import { Typing } from './answering/typing.js';
 import { CONVERSATION_WRITER } from './conversations/conversation-effect.js';
 import { ConversationsController } from './conversations/conversations.controller.js';
@@ -17,12 +15,13 @@ import { EventProcessor } from './event.processor.js';
 import { EventsController } from './events.controller.js';
 import { Aliases, aliasesMigration } from './identity/aliases.js';
 import { EventIntakeController } from './intake/event-intake.controller.js';
+import { Observers } from './observers/observers.js';
 import { RouteTable } from './routing/route-table.js';
 import { SCHEMA } from './schema.js';
 import { quotas } from './quotas/feature.js';
 import { privacy } from './privacy/feature.js';
 
-const features = combine(quotas, privacy);
+const features = combine(actions, quotas, privacy);
 
 @Module({
   controllers: [...features.controllers, EventIntakeController, EventsController, ConversationsController],
@@ -36,9 +35,7 @@ const features = combine(quotas, privacy);
     }),
     EventProcessor,
     RouteTable,
-    Actions,
-    AutoReplyAction,
-    HttpHandlerAction,
+    Observers,
     MediaLinks,
     ConversationsRepository,
     Aliases,

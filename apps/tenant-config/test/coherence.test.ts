@@ -21,8 +21,9 @@ const acme = { id: 'acme', extends: 'shop', messages: { en: { welcome: 'Hi' } } 
 
 const current = configurationSchema.parse({
   handlers: [handler, { ...handler, id: 'premium', tenants: [] }],
+  queues: [{ id: 'jobs' }, { id: 'closed', tenants: [] }],
   profiles: [profile],
-  tenants: [acme, { id: 'globex', routes: [{ handler: 'logic' }] }],
+  tenants: [acme, { id: 'globex', routes: [{ handler: 'logic' }, { queue: { shared: 'jobs' } }] }],
   bots: [telegram('twin-1', '1:a'), telegram('twin-2', '1:a'), telegram('globex-bot', '2:a', 'globex')],
 });
 
@@ -76,6 +77,25 @@ describe('an edit', () => {
     [
       { profiles: [{ id: 'new', routes: [{ handler: 'logik' }] }] },
       'profiles[0].routes[0].handler: there is no handler "logik"; did you mean "logic"?',
+    ],
+    [
+      { tenants: [{ ...acme, routes: [{ queue: { shared: 'closed' } }] }] },
+      'tenants[0].routes[0].queue.shared: there is no shared queue "closed" that this tenant may name',
+    ],
+    [
+      { queues: [{ id: 'jobs', tenants: ['acme'] }] },
+      'queues[0].tenants: the tenant "globex" still names "jobs"',
+    ],
+    [
+      { profiles: [{ id: 'new', routes: [{ queue: { shared: 'job' } }] }] },
+      'profiles[0].routes[0].queue.shared: there is no shared queue "job"; did you mean "jobs"?',
+    ],
+    [
+      {
+        profiles: [{ id: 'new', routes: [{ queue: { name: 'orders' } }] }],
+        tenants: Array.from({ length: 999 }, (_, index) => ({ id: `t${index}`, extends: 'new' })),
+      },
+      'an installation may have at most 1000 queues, shared or not',
     ],
     [{ bots: [telegram('new', '2:b')] }, 'bots[0].token: the bot "globex-bot" has that Telegram bot already'],
     [

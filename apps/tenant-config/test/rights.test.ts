@@ -68,6 +68,10 @@ describe("a tenant's key", () => {
     ],
     ['the token of a bot that the operator gave more', { bots: [telegram('own', '10:b', granted)] }],
     ['a guild of its own bot', { bots: [discord('new', '22', { guilds: { 2: 'acme' } })] }],
+    [
+      'its routes to name ten queues, twice each',
+      { tenants: [{ ...acme, routes: many(20, (index) => ({ queue: { name: `q${index % 10}` } })) }] },
+    ],
     ['nothing, by repeating a shared bot', { bots: [shared] }],
   ])('may change %s', (_name, given) => {
     expect(attempt(given, 'acme')).toBe('allowed');
@@ -80,7 +84,14 @@ describe("a tenant's key", () => {
     ['its retention', { tenants: [{ ...acme, retention: { history_days: 9 } }] }, '"retention"'],
     ['a new tenant', { tenants: [{ id: 'new' }] }, 'create or remove none'],
     ['another tenant', { tenants: [{ id: 'globex', vars: { a: 'b' } }] }, 'its own tenant'],
-    ['a profile', { profiles: [{ id: 'basic', loop_guard: 0 }] }, 'profiles and handlers'],
+    ['a profile', { profiles: [{ id: 'basic', loop_guard: 0 }] }, 'profiles, handlers and'],
+    ['a shared queue', { queues: [{ id: 'orders' }] }, 'shared queues'],
+    ['whether it is observed', { tenants: [{ ...acme, observed: true }] }, '"observed"'],
+    [
+      'its routes to name eleven queues',
+      { tenants: [{ ...acme, routes: many(11, (index) => ({ queue: { name: `q${index}` } })) }] },
+      'over 10 queues',
+    ],
     ["another's bot id", { bots: [telegram('globex-telegram', '12:a')] }, 'id is taken'],
     ["another's Telegram bot, by any token", { bots: [telegram('new', '011:b')] }, 'Telegram bot is taken'],
     ["another's application", { bots: [discord('new', '21')] }, 'application is taken'],

@@ -19,9 +19,10 @@ export class Broker {
   readonly publisher: Publisher;
   readonly consuming: Link;
   readonly census: QueueCensus;
+  private readonly ownLinks: Link[] = [];
 
   constructor(
-    url: string,
+    private readonly url: string,
     readonly shardCount: number,
   ) {
     this.publisher = new Publisher(url, shardCount);
@@ -31,6 +32,13 @@ export class Broker {
 
   shardOf(lane: string): number {
     return shardOf(lane, this.shardCount);
+  }
+
+  /** One more connection, for traffic that outsiders can disturb. It closes with the others. */
+  connect(purpose: string): Link {
+    const link = new Link(this.url, purpose);
+    this.ownLinks.push(link);
+    return link;
   }
 
   drain(exchange: QueuedExchange, store: StoreBatch): IntakeConsumer[] {
@@ -65,6 +73,6 @@ export class Broker {
 
   async close(): Promise<void> {
     this.census.stop();
-    await Promise.all([this.consuming.close(), this.publisher.link.close()]);
+    await Promise.all([this.consuming, this.publisher.link, ...this.ownLinks].map((link) => link.close()));
   }
 }

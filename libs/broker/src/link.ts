@@ -1,10 +1,11 @@
-import { type ConfirmChannel, connect, type RecoveringChannelModel } from 'amqplib';
+import { type Channel, type ConfirmChannel, connect, type RecoveringChannelModel } from 'amqplib';
 import { Pump, within } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 
 /** A silent peer is dropped after two or three of these: a frozen process loses its shards within a lease. */
 const HEARTBEAT_SECONDS = 3;
 const CONNECT_TIMEOUT_MS = 5000;
+const BORROW_TIMEOUT_MS = 5000;
 const REOPEN_DELAY_MS = 250;
 const CLOSE_TIMEOUT_MS = 2000;
 
@@ -111,6 +112,17 @@ export class Link {
     const channel = new KeptChannel(open, setUp, new OutageLog(log, activity), onReady);
     this.channels.push(channel);
     return channel;
+  }
+
+  /** Runs `work` on a channel of its own, since RabbitMQ refuses a request by closing the channel. */
+  borrow<Result>(work: (channel: Channel) => Promise<Result>): Promise<Result> {
+    const run = async (): Promise<Result> => {
+      const channel = await (await this.connection).createChannel();
+      // The request that was refused rejects with the same error.
+      channel.on('error', () => undefined);
+      return work(channel).finally(() => void closeQuietly(channel));
+    };
+    return within(BORROW_TIMEOUT_MS, 'RabbitMQ', run());
   }
 
   async close(): Promise<void> {

@@ -13,6 +13,7 @@ export * from './config/configuration.js';
 export * from './config/discord-command.js';
 export * from './config/handler.js';
 export * from './config/profile.js';
+export * from './config/queue.js';
 export * from './config/retention.js';
 export * from './config/route.js';
 export * from './config/template.js';

@@ -32,6 +32,8 @@ export const LIMITS = {
   platformIdLength: 256,
   idempotencyKeyLength: 255,
   routesPerTenant: 200,
+  /** Shared ones and tenants' own together. Each is a quorum queue, which costs the broker even when idle. */
+  workerQueues: 1000,
   patternLength: 512,
   patternSteps: 1000,
   /** How much of a text a route's pattern sees. No platform sends more. */

@@ -1,7 +1,7 @@
 import { firstValueFrom } from 'rxjs';
 import { type Broker, BrokerClient } from '#broker';
 import { Batcher, Pump, UnavailableError } from '#concurrency';
-import type { Bot, Configuration, Tenant } from '#contracts';
+import type { Bot, Configuration, SharedQueue, Tenant } from '#contracts';
 import { type Keyring, ProviderError, SecretError, Unlocked } from '#secrets';
 import { createLog, Gauge, OutageLog } from '#telemetry';
 import type { LastGoodCopy } from './last-good-copy.js';
@@ -31,6 +31,7 @@ interface Opened {
 export class LiveConfig {
   /** The keys of the configuration in force. */
   keys = new Unlocked();
+  sharedQueues: readonly SharedQueue[] = [];
   /** Why a configuration could not be opened, until one is. It names no host and no secret. */
   secretsProblem: string | undefined;
   private snapshot: Snapshot | undefined;
@@ -136,6 +137,7 @@ export class LiveConfig {
     const kept = new Set(snapshot.data_keys?.map(({ id }) => id));
     this.keyring.forget(this.snapshot?.data_keys?.map(({ id }) => id).filter((id) => !kept.has(id)) ?? []);
     this.keys = keys;
+    this.sharedQueues = opened.queues;
     this.secretsProblem = undefined;
     this.snapshot = snapshot;
     log.info('configuration in force', {

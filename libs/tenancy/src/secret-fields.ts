@@ -78,10 +78,14 @@ export function mapBotSecrets(bot: Bot, map: SecretMapper): Bot {
   }
 }
 
-export function mapSecrets(configuration: Configuration, map: SecretMapper): Configuration {
-  // A copy that was stored before there were profiles and handlers has neither list.
-  const { tenants, bots, profiles = [], handlers = [] } = configuration;
+export function mapSecrets(
+  configuration: Pick<Configuration, 'tenants' | 'bots'> & Partial<Configuration>,
+  map: SecretMapper,
+): Configuration {
+  // A copy that was stored before there were profiles, handlers and queues has none of those lists.
+  const { tenants, bots, profiles = [], handlers = [], queues = [] } = configuration;
   return {
+    queues,
     profiles: profiles.map((profile) => mapProfileSecrets(profile, map)),
     handlers: handlers.map((handler) => mapHandlerSecrets(handler, map)),
     tenants: tenants.map((tenant) => mapTenantSecrets(tenant, map)),

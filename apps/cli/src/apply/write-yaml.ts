@@ -65,8 +65,10 @@ function prepare(node: unknown, read: unknown): void {
 }
 
 /** YAML that `relevo apply` reads back as exactly `exported`. */
-export function writeYaml({ version, tenants, bots, profiles, handlers }: ConfigExport): string {
-  const lists = Object.entries({ handlers, profiles, tenants, bots }).filter(([, items]) => items.length > 0);
+export function writeYaml({ version, tenants, bots, profiles, handlers, queues }: ConfigExport): string {
+  const lists = Object.entries({ handlers, queues, profiles, tenants, bots }).filter(
+    ([, items]) => items.length > 0,
+  );
   const content = { version, ...Object.fromEntries(lists) };
   const read = asText(content);
   restoreTypes(configurationSchema, read);

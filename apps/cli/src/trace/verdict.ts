@@ -27,7 +27,9 @@ function latestReplays<Job extends JobRecord>(jobs: Job[]): Job[] {
 function troubleOf(job: JobRecord, noun: string, stage: string, { dead_letters }: Story): string[] {
   const { waiting, status, reason, detail } = job;
   if (waiting) {
-    const gate = noun === 'event' ? `route ${waiting.gate}` : `bot ${job.bot_id}`;
+    // A gate that is not a route's says what it is, as in "queue acme/orders".
+    const place = waiting.gate.includes(' ') ? waiting.gate : `route ${waiting.gate}`;
+    const gate = noun === 'event' ? place : `bot ${job.bot_id}`;
     return [`Not yet: the ${noun} ${describeWait(waiting, gate)}.`];
   }
   if (status === 'queued') return [`Not yet: the ${noun} is queued.`];

@@ -16,11 +16,25 @@ export interface ActionContext {
 
 export type ActionResult = { answer: Answer } | { setback: Setback };
 
-export type ActionKey = 'reply' | 'http';
+export type ActionKey = 'reply' | 'http' | 'queue';
+
+/** Where the events of several routes wait, under one limit and one breaker. */
+export interface CommonGate {
+  /** It has a space, so that it is no route's own. */
+  name: string;
+  concurrency: number;
+  /** Other tenants wait there too. */
+  isShared: boolean;
+}
 
 /** What a route does with an event. An action decides; the processor commits, retries and buries. */
 export interface Action<Key extends ActionKey> {
+  /** The route's key that configures it. */
+  readonly key: Key;
   /** How many conversations may be in it at once, unless the route says. */
   readonly defaultConcurrency?: number;
+  /** For an action whose limit is not the route's. */
+  gateFor?(options: NonNullable<Route[Key]>, tenant: Tenant): CommonGate;
+  gateNamed?(name: string): CommonGate | undefined;
   run(options: NonNullable<Route[Key]>, context: ActionContext): Promise<ActionResult>;
 }

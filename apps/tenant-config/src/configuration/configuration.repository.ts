@@ -4,7 +4,15 @@ import { type EntityManager, type EntitySchema, In, MoreThan, type ObjectLiteral
 import { type Bot, CONFIG_KINDS, type ConfigKind, type Configuration, type Tenant } from '#contracts';
 import { Database, EVERY_TENANT, type Reach } from '#database';
 import type { Snapshot } from '#tenancy';
-import { BotEntity, HandlerEntity, type Head, HeadEntity, ProfileEntity, TenantEntity } from './entities.js';
+import {
+  BotEntity,
+  HandlerEntity,
+  type Head,
+  HeadEntity,
+  ProfileEntity,
+  QueueEntity,
+  TenantEntity,
+} from './entities.js';
 import { byKind, type Item, type ItemName, type ItemOf, itemsOf, ownerOf } from './kinds.js';
 
 /** What to store. Secrets are sealed, here and in everything that this repository returns. */
@@ -29,6 +37,7 @@ const TABLES: Record<ConfigKind, { entity: EntitySchema; key: string }> = {
   bot: { entity: BotEntity, key: 'id' },
   profile: { entity: ProfileEntity, key: 'id' },
   handler: { entity: HandlerEntity, key: 'id' },
+  queue: { entity: QueueEntity, key: 'id' },
 };
 
 async function read(manager: EntityManager, kind: ConfigKind, query: ItemQuery = {}): Promise<Item[]> {
@@ -107,7 +116,7 @@ export class ConfigurationRepository {
     });
   }
 
-  /** In the order of their ids. Profiles and handlers are no tenant's, so row security does not hide them. */
+  /** In the order of their ids. Profiles, handlers and queues are no tenant's, so row security does not hide them. */
   find<Kind extends ConfigKind>(reach: Reach, kind: Kind, query: ItemQuery): Promise<ItemOf<Kind>[]> {
     return this.database.for(reach).transaction((manager) => read(manager, kind, query));
   }

@@ -1,5 +1,5 @@
 import { EntitySchema } from 'typeorm';
-import type { Bot, Handler, Profile, Tenant } from '#contracts';
+import type { Bot, Handler, Profile, SharedQueue, Tenant } from '#contracts';
 import { SCHEMA } from '../schema.js';
 
 export interface Head {
@@ -47,5 +47,12 @@ export const HandlerEntity = new EntitySchema<{ id: string; document: Handler }>
   name: 'Handler',
   schema: SCHEMA,
   tableName: 'handlers',
+  columns: { id: { type: 'text', primary: true }, document: { type: 'simple-json' } },
+});
+
+export const QueueEntity = new EntitySchema<{ id: string; document: SharedQueue }>({
+  name: 'Queue',
+  schema: SCHEMA,
+  tableName: 'queues',
   columns: { id: { type: 'text', primary: true }, document: { type: 'simple-json' } },
 });

@@ -33,3 +33,8 @@ CREATE TABLE ${SCHEMA}.config_history (
 CREATE INDEX config_history_by_tenant ON ${SCHEMA}.config_history (tenant_id, tenant_version);
 `,
 );
+
+export const queuesMigration = sqlMigration(
+  'Queues1798243200700',
+  `CREATE TABLE ${SCHEMA}.queues (id text PRIMARY KEY, format int NOT NULL DEFAULT 1, document text NOT NULL);`,
+);

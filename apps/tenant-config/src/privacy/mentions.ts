@@ -1,4 +1,4 @@
-import type { Bot, Handler } from '#contracts';
+import type { Bot } from '#contracts';
 import { mayUseBot } from '#tenancy';
 import { narrowBot } from '../configuration/own-part.js';
 
@@ -8,9 +8,8 @@ export function botWithout(tenantId: string, bot: Bot): Bot {
   return mayUseBot(tenantId, bot) ? narrowBot(bot, (named) => named !== tenantId) : bot;
 }
 
-export function handlerWithout(tenantId: string, handler: Handler): Handler {
-  const { tenants } = handler;
-  return tenants?.includes(tenantId)
-    ? { ...handler, tenants: tenants.filter((id) => id !== tenantId) }
-    : handler;
+/** For a handler or a shared queue. */
+export function closedTo<Item extends { tenants?: string[] }>(tenantId: string, item: Item): Item {
+  const { tenants } = item;
+  return tenants?.includes(tenantId) ? { ...item, tenants: tenants.filter((id) => id !== tenantId) } : item;
 }

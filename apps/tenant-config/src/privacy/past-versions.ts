@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Bot, Handler } from '#contracts';
+import type { Bot, Handler, SharedQueue } from '#contracts';
 import { Database, statement } from '#database';
 import { SCHEMA } from '../schema.js';
-import { botWithout, handlerWithout } from './mentions.js';
+import { botWithout, closedTo } from './mentions.js';
 
 const PAGE_ROWS = 20;
 
@@ -10,7 +10,7 @@ type Key = [version: number, kind: string, id: string, action: string];
 
 interface PastItem {
   key: Key;
-  kind: 'bot' | 'handler';
+  kind: 'bot' | 'handler' | 'queue';
   document: string;
 }
 
@@ -18,7 +18,7 @@ const KEY = 'version, kind, id, action';
 
 const SELECT = statement<PastItem>(`
   SELECT json_build_array(${KEY}) AS key, kind, document FROM ${SCHEMA}.config_history
-  WHERE (${KEY}) > ($1, $2, $3, $4) AND kind IN ('bot', 'handler') AND tenant_id IS DISTINCT FROM $5
+  WHERE (${KEY}) > ($1, $2, $3, $4) AND kind IN ('bot', 'handler', 'queue') AND tenant_id IS DISTINCT FROM $5
     AND strpos(document, to_json($5::text)::text) > 0
   ORDER BY ${KEY} LIMIT ${PAGE_ROWS}`);
 
@@ -28,12 +28,13 @@ const REWRITE = statement(`
 
 function documentWithout(tenantId: string, { kind, document }: PastItem): string | undefined {
   const item: unknown = JSON.parse(document);
-  const left = kind === 'bot' ? botWithout(tenantId, item as Bot) : handlerWithout(tenantId, item as Handler);
+  const left =
+    kind === 'bot' ? botWithout(tenantId, item as Bot) : closedTo(tenantId, item as Handler | SharedQueue);
   return left === item ? undefined : JSON.stringify(left);
 }
 
 /**
- * Takes a tenant out of earlier versions of others' bots and of handlers. Its number's token is sealed there with
+ * Takes a tenant out of earlier versions of others' bots, handlers and queues. Its number's token is sealed there with
  * the key of the bot's owner, so destroying its own key is not enough. And a version that named it could not be
  * rolled back to, or would give its guilds to the next tenant of its id.
  */

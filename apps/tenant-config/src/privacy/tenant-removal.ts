@@ -4,7 +4,7 @@ import { Refusal } from '#service';
 import { mayUseBot, tenantsOfBot } from '#tenancy';
 import { ConfigurationService } from '../configuration/configuration.service.js';
 import { ErasuresRepository } from './erasures.repository.js';
-import { botWithout, handlerWithout } from './mentions.js';
+import { botWithout, closedTo } from './mentions.js';
 
 function withoutTenant(current: Configuration, id: string): Configuration {
   const shared = current.bots.find(
@@ -19,7 +19,8 @@ function withoutTenant(current: Configuration, id: string): Configuration {
     ...current,
     tenants: current.tenants.filter((tenant) => tenant.id !== id),
     bots: current.bots.filter(({ tenant }) => tenant !== id).map((bot) => botWithout(id, bot)),
-    handlers: current.handlers.map((handler) => handlerWithout(id, handler)),
+    handlers: current.handlers.map((handler) => closedTo(id, handler)),
+    queues: current.queues.map((queue) => closedTo(id, queue)),
   };
 }
 

@@ -3,6 +3,7 @@ import { inherit, mayUseBot, tenantsOfBot } from '#tenancy';
 import { clashesBetween } from './claims.js';
 import { hiddenRoutesOf } from './hidden-routes.js';
 import { inheritanceProblemsIn } from './inheritance.js';
+import { excessOfQueuesIn } from './queues.js';
 
 /** One mistake in a profile is a problem for each of its tenants. */
 const PROBLEMS_MAX = 50;
@@ -57,10 +58,12 @@ export function problemsIn(next: Configuration, current = NO_CONFIGURATION): Pro
     path,
     message: `the bot ${quote(holder.id)} has that ${noun} already`,
   }));
-  return [...unknownTenantsIn(next), ...clashes, ...inheritanceProblemsIn(next, current)].slice(
-    0,
-    PROBLEMS_MAX,
-  );
+  return [
+    ...unknownTenantsIn(next),
+    ...clashes,
+    ...inheritanceProblemsIn(next, current),
+    ...excessOfQueuesIn(next),
+  ].slice(0, PROBLEMS_MAX);
 }
 
 /** What is probably a mistake in the items that were given. */
@@ -75,10 +78,12 @@ export function warningsOn(given: Configuration, next: Configuration): Problem[]
       ]),
     ),
     ...given.profiles.flatMap((profile, index) => within('profiles', index, hiddenRoutesOf(profile))),
-    ...given.handlers.flatMap(({ tenants = [] }, index) =>
-      tenants
-        .filter((id) => !tenantIds.has(id))
-        .map((id) => ({ path: ['handlers', index, 'tenants'], message: `there is no tenant ${quote(id)}` })),
+    ...(['handlers', 'queues'] as const).flatMap((list) =>
+      given[list].flatMap(({ tenants = [] }, index) =>
+        tenants
+          .filter((id) => !tenantIds.has(id))
+          .map((id) => ({ path: [list, index, 'tenants'], message: `there is no tenant ${quote(id)}` })),
+      ),
     ),
   ];
 }

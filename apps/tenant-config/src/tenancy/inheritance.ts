@@ -2,12 +2,12 @@ import {
   type Configuration,
   excessOf,
   formatPath,
-  type Handler,
   LIMITS,
   messageProblemsOf,
   type Problem,
   type Profile,
   quote,
+  type Route,
   SECRETS_MAX,
   suggest,
   type Tenant,
@@ -15,7 +15,32 @@ import {
 } from '#contracts';
 import { inherit } from '#tenancy';
 
-// What is wrong only once tenants, profiles and handlers are put together.
+// What is wrong only once tenants, profiles, handlers and queues are put together.
+
+/** A way for a route to name something of the operator's. */
+interface Naming {
+  list: 'handlers' | 'queues';
+  noun: string;
+  /** From the route. */
+  path: string[];
+  idIn(route: Route): string | undefined;
+}
+
+const NAMINGS: Naming[] = [
+  { list: 'handlers', noun: 'handler', path: ['handler'], idIn: ({ handler }) => handler },
+  { list: 'queues', noun: 'shared queue', path: ['queue', 'shared'], idIn: ({ queue }) => queue?.shared },
+];
+
+function faultOfNaming(
+  noun: string,
+  id: string | undefined,
+  items: { id: string }[],
+  suffix = '',
+): string | undefined {
+  if (id === undefined || items.some((item) => item.id === id)) return undefined;
+  const ids = items.map((item) => item.id);
+  return `there is no ${noun} ${quote(id)}${suffix}${suggest(id, ids)}`;
+}
 
 /** Paths lead into the resolved tenant. */
 function problemsOfWhole(tenant: Tenant, profile: Profile): Problem[] {
@@ -52,10 +77,12 @@ class Examination {
   }
 
   ofProfile({ routes }: Profile, index: number): Problem[] {
-    return routes.flatMap(({ handler }, route) => {
-      const message = this.faultOfNaming(handler, this.next.handlers);
-      return message ? [{ path: ['profiles', index, 'routes', route, 'handler'], message }] : [];
-    });
+    return NAMINGS.flatMap((naming) =>
+      routes.flatMap((route, at) => {
+        const message = faultOfNaming(naming.noun, naming.idIn(route), this.next[naming.list]);
+        return message ? [{ path: ['profiles', index, 'routes', at, ...naming.path], message }] : [];
+      }),
+    );
   }
 
   ofTenant(tenant: Tenant, index: number): Problem[] {
@@ -63,29 +90,25 @@ class Examination {
     const excess = excessOf(tenant.secrets ?? {}, SECRETS_MAX);
     return [
       ...(excess ? [{ path: ['tenants', index, 'secrets'], message: excess }] : []),
-      ...this.ofHandlersNamed(tenant, index),
+      ...NAMINGS.flatMap((naming) => this.ofNamed(naming, tenant, index)),
       ...this.ofExtension(tenant, index),
     ];
   }
 
-  private faultOfNaming(id: string | undefined, handlers: Handler[], suffix = ''): string | undefined {
-    if (id === undefined || handlers.some((handler) => handler.id === id)) return undefined;
-    const ids = handlers.map((handler) => handler.id);
-    return `there is no handler ${quote(id)}${suffix}${suggest(id, ids)}`;
-  }
-
   /** One that the tenant may not name is, to the tenant, one that does not exist. */
-  private ofHandlersNamed(tenant: Tenant, index: number): Problem[] {
-    if (tenant.routes.every(({ handler }) => handler === undefined)) return [];
-    const open = this.next.handlers.filter(({ tenants }) => tenants?.includes(tenant.id) ?? true);
-    return tenant.routes.flatMap(({ handler }, route): Problem[] => {
-      const message = this.faultOfNaming(handler, open, ' that this tenant may name');
+  private ofNamed(naming: Naming, tenant: Tenant, index: number): Problem[] {
+    const { list, noun } = naming;
+    const named = tenant.routes.map((route) => naming.idIn(route));
+    if (named.every((id) => id === undefined)) return [];
+    const open = this.next[list].filter(({ tenants }) => tenants?.includes(tenant.id) ?? true);
+    return named.flatMap((id, route): Problem[] => {
+      const message = faultOfNaming(noun, id, open, ' that this tenant may name');
       if (!message) return [];
       if (!this.stored.has(tenant))
-        return [{ path: ['tenants', index, 'routes', route, 'handler'], message }];
-      const position = this.next.handlers.findIndex(({ id }) => id === handler);
-      const path = position < 0 ? ['handlers'] : ['handlers', position, 'tenants'];
-      return [{ path, message: `the tenant ${quote(tenant.id)} still names ${quote(handler ?? '')}` }];
+        return [{ path: ['tenants', index, 'routes', route, ...naming.path], message }];
+      const position = this.next[list].findIndex((item) => item.id === id);
+      const path = position < 0 ? [list] : [list, position, 'tenants'];
+      return [{ path, message: `the tenant ${quote(tenant.id)} still names ${quote(id ?? '')}` }];
     });
   }
 

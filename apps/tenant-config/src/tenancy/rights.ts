@@ -4,9 +4,10 @@ import { type Caller, Refusal } from '#service';
 import { isSoleUser, mayUseBot } from '#tenancy';
 import { changesBetween, isChange, type ItemChange } from '../configuration/difference.js';
 import { clashesBetween } from './claims.js';
+import { ownQueuesOf } from './queues.js';
 
 /** What a tenant's key may bring its tenant up to. Every service holds the whole configuration in memory. */
-export const KEY_BOUNDS = { bots: 20, attachmentsPerBot: 100, bytes: 256 * 1024 };
+export const KEY_BOUNDS = { bots: 20, attachmentsPerBot: 100, queues: 10, bytes: 256 * 1024 };
 
 /** Any other key of a tenant, a future one included, is the operator's to set. */
 const OWN_TENANT_KEYS = [
@@ -111,6 +112,8 @@ function checkHoldings(tenantId: string, current: Configuration, next: Configura
   });
   const [was, is] = [holdingsIn(current), holdingsIn(next)];
   requireWithin(KEY_BOUNDS.bots, was.bots.length, is.bots.length, 'bots for a tenant');
+  const [had, has] = [ownQueuesOf(was.tenant?.routes), ownQueuesOf(is.tenant?.routes)];
+  requireWithin(KEY_BOUNDS.queues, had.size, has.size, 'queues for a tenant');
   requireWithin(KEY_BOUNDS.bytes, jsonBytes(was), jsonBytes(is), 'bytes of JSON for a tenant and its bots');
 
   const others = new Set(accountIdsOf(next.bots, (id) => id !== tenantId));
@@ -145,7 +148,7 @@ export function refuseOverreach(
   for (const change of changesBetween(current, next).filter(isChange)) {
     if (change.kind === 'tenant') checkTenant(tenantId, change);
     else if (change.kind === 'bot') checkBot(tenantId, change);
-    else forbid('only the operator may change profiles and handlers');
+    else forbid('only the operator may change profiles, handlers and shared queues');
   }
   checkHoldings(tenantId, current, next);
 }

@@ -29,6 +29,7 @@ const exportSchema = z.object({
   bots: itemsSchema,
   profiles: itemsSchema,
   handlers: itemsSchema,
+  queues: itemsSchema,
 });
 export type ConfigExport = z.infer<typeof exportSchema>;
 

@@ -4,6 +4,7 @@ import { type Bot, botSchema } from './bot.js';
 import { listOf, section, unique, wholeNumber } from './fields.js';
 import { type Handler, handlerSchema } from './handler.js';
 import { type Profile, profileSchema } from './profile.js';
+import { type SharedQueue, sharedQueueSchema } from './queue.js';
 import { type Tenant, tenantSchema } from './tenant.js';
 
 export { type JsonSchema, jsonSchemaOf } from '../json-schema.js';
@@ -19,6 +20,9 @@ export const configurationSchema = section({
   bots: unique(listOf(botSchema, ITEMS_MAX), 'id').default([]),
   profiles: unique(listOf(profileSchema, ITEMS_MAX), 'id').default([]),
   handlers: unique(listOf(handlerSchema, ITEMS_MAX), 'id').default([]),
+  queues: unique(listOf(sharedQueueSchema, ITEMS_MAX), 'id')
+    .default([])
+    .describe("Queues for the operator's workers, which tenants share."),
   /** The version that the file was exported from. */
   version: wholeNumber(0, VERSION_MAX).optional(),
   /** For editors. */
@@ -30,11 +34,18 @@ export interface Configuration {
   bots: Bot[];
   profiles: Profile[];
   handlers: Handler[];
+  queues: SharedQueue[];
 }
 
-export const NO_CONFIGURATION: Configuration = { tenants: [], bots: [], profiles: [], handlers: [] };
+export const NO_CONFIGURATION: Configuration = {
+  tenants: [],
+  bots: [],
+  profiles: [],
+  handlers: [],
+  queues: [],
+};
 
-export const CONFIG_KINDS = ['tenant', 'bot', 'profile', 'handler'] as const;
+export const CONFIG_KINDS = ['tenant', 'bot', 'profile', 'handler', 'queue'] as const;
 export type ConfigKind = (typeof CONFIG_KINDS)[number];
 
 /** Stands where a secret goes, for the one that is stored there. Not being text, it cannot become the secret. */

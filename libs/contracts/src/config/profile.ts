@@ -58,6 +58,10 @@ export const inheritableShape = {
   loop_guard: wholeNumber(0, 10_000)
     .optional()
     .describe('How many turns in a row a conversation may take with a machine. 0 sets no limit.'),
+  observed: z
+    .boolean('must be true or false')
+    .optional()
+    .describe('Copies of its events are published on the exchange relevo.observed.'),
   limits: tenantLimitsSchema.optional(),
   retention: retentionSchema.optional(),
   vars: varsSchema

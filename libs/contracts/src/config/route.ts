@@ -15,6 +15,7 @@ import {
 import { closedObject, oneOf, oneOrMany } from '../validation.js';
 import { mapOf, section, wholeNumber } from './fields.js';
 import { type HttpAction, httpActionSchema } from './handler.js';
+import { queueActionSchema, SET_BY_OPERATOR } from './queue.js';
 import { templateSchema } from './template.js';
 
 const DAY_MS = 86_400_000;
@@ -130,13 +131,19 @@ export const routeSchema = section(
     reply: replyActionSchema.optional(),
     http: httpActionSchema.optional(),
     handler: nameSchema.optional().describe('The id of one of the "handlers".'),
+    queue: queueActionSchema.optional().describe('Gives the event to workers, through a RabbitMQ queue.'),
     concurrency: wholeNumber(1, 10_000).optional(),
     retry: retrySchema,
   },
-  { queue: 'queue workers', drop_in: 'drop-in', handover: 'handover to people' },
-).refine(({ reply, http, handler }) => [reply, http, handler].filter(Boolean).length === 1, {
-  error: 'needs exactly one action: "reply", "http" or "handler"',
-  // A misspelt or unsupported action has been named already.
-  when: ({ issues }) => issues.length === 0,
-});
+  { drop_in: 'drop-in', handover: 'handover to people' },
+)
+  .refine(({ reply, http, handler, queue }) => [reply, http, handler, queue].filter(Boolean).length === 1, {
+    error: 'needs exactly one action: "reply", "http", "handler" or "queue"',
+    // A misspelt or unsupported action has been named already.
+    when: ({ issues }) => issues.length === 0,
+  })
+  .refine(({ queue, concurrency }) => queue?.shared === undefined || concurrency === undefined, {
+    path: ['concurrency'],
+    error: SET_BY_OPERATOR,
+  });
 export type Route = z.infer<typeof routeSchema> & { http?: HttpAction };

@@ -1,20 +1,21 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Webhook } from 'standardwebhooks';
-import { type HandlerEvent, type HttpAction, LIMITS, validSecrets } from '#contracts';
+import { type HttpAction, LIMITS, validSecrets } from '#contracts';
 import { endCall, HttpClient } from '#egress';
 import { MediaLinks } from '#media';
-import { redact } from '#secrets';
 import { SETTINGS, type Settings } from '#settings';
 import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
-import { readAnswer, withoutAddress } from './read-answer.js';
+import { handlerEventOf } from '../handler-event.js';
+import { readAnswer, redacted, withoutAddress } from '../read-answer.js';
 
 const log = createLog('router');
 
 /** Posts the event to the tenant's code or the operator's, signed by Standard Webhooks. */
 @Injectable()
 export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown {
+  readonly key = 'http';
   readonly defaultConcurrency = 64;
   private readonly guarded: HttpClient;
   private readonly trusting = HttpClient.trusting();
@@ -31,14 +32,8 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     { url, secret, previous_secret, overlap_until, timeout_ms, typing = true, isOperators }: HttpAction,
     context: ActionContext,
   ): Promise<ActionResult> {
-    const { event, tenant, attempt } = context;
-    const body = JSON.stringify({
-      ...event,
-      attachments: this.media.attachmentsOf(event),
-      attempt,
-      vars: tenant.vars ?? {},
-      state: await context.loadState(),
-    } satisfies HandlerEvent);
+    const { event, tenant } = context;
+    const body = JSON.stringify(await handlerEventOf(context, this.media));
     const now = new Date();
     const span = context.span.child({ name: 'call handler', kind: SpanKind.CLIENT });
     const headers = {
@@ -57,13 +52,8 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     const answering = http.send({ method: 'POST', url, headers, body, ...bounds });
     const result = await (typing ? this.typing.during(event, answering) : answering);
     endCall(span, { method: 'POST', url }, result);
-    if (!isOperators || (result.kind === 'answered' && result.status < 300)) {
-      const outcome = readAnswer(result, Date.now());
-      if ('answer' in outcome) return outcome;
-      // A debugging page may show what the handler was configured with, and the detail is stored and logged.
-      const secrets = [secret, previous_secret, ...Object.values(tenant.secrets ?? {})];
-      return { setback: { ...outcome.setback, detail: redact(outcome.setback.detail, secrets) } };
-    }
+    if (!isOperators || (result.kind === 'answered' && result.status < 300))
+      return redacted(readAnswer(result, Date.now()), tenant, secret, previous_secret);
 
     // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.
     const cause = result.kind === 'answered' ? `it answered ${result.status}` : result.detail;

@@ -7,6 +7,8 @@ import { messageFor } from './language.js';
 /** Answers from the configuration alone, in the user's language. */
 @Injectable()
 export class AutoReplyAction implements Action<'reply'> {
+  readonly key = 'reply';
+
   async run(options: ReplyAction, context: ActionContext): Promise<ActionResult> {
     const { event, tenant } = context;
     // Answering a status causes another status, and answering a bot may cause another answer.

@@ -1,7 +1,8 @@
-import { answerSchema, check, formatProblems, notSupportedYet, parseJson } from '#contracts';
+import { answerSchema, check, formatProblems, notSupportedYet, parseJson, type Tenant } from '#contracts';
 import type { HttpAnswer, HttpFailure, HttpResult } from '#egress';
 import type { Setback } from '#lanes';
-import type { ActionResult } from '../action.js';
+import { redact } from '#secrets';
+import type { ActionResult } from './action.js';
 
 const RETRY_AFTER_MAX_MS = 3_600_000;
 const EXCERPT_LENGTH = 200;
@@ -37,6 +38,17 @@ export function withoutAddress(failure: HttpResult): HttpResult {
   if (failure.kind === 'answered') return { ...failure, body: Buffer.alloc(0) };
   if (failure.kind === 'timeout' || failure.kind === 'too_large') return failure;
   return { ...failure, detail: "the connection to the operator's handler failed" };
+}
+
+/** A debugging page may show what the handler was configured with, and the detail is stored and logged. */
+export function redacted(
+  result: ActionResult,
+  tenant: Tenant,
+  ...others: (string | undefined)[]
+): ActionResult {
+  if ('answer' in result) return result;
+  const secrets = [...others, ...Object.values(tenant.secrets ?? {})];
+  return { setback: { ...result.setback, detail: redact(result.setback.detail, secrets) } };
 }
 
 /** What a handler's response means. */
