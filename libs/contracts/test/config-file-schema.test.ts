@@ -4,7 +4,15 @@ import formats from 'ajv-formats';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { configFileSchema, jsonSchemaOf, nameSchema, oneOf, oneOrMany } from '../src/index.js';
+import {
+  allowKeptSecrets,
+  configFileSchema,
+  configurationSchema,
+  jsonSchemaOf,
+  nameSchema,
+  oneOf,
+  oneOrMany,
+} from '../src/index.js';
 
 const read = (path: string) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 
@@ -118,6 +126,22 @@ describe("a configuration file's JSON Schema", () => {
     ['a token of the wrong form', withBot('channel: telegram, token: abc')],
   ])('refuses %s', (_, yaml) => {
     expect(errorsOf(yaml)).not.toEqual([]);
+  });
+});
+
+describe('allowKeptSecrets', () => {
+  const accepts = new Ajv({ strict: false, validateFormats: false }).compile(
+    allowKeptSecrets(jsonSchemaOf(configurationSchema, 'input')),
+  );
+
+  it.each([
+    [withBot('channel: telegram, token: { keep: true }'), true],
+    [withRoute('{ http: { url: "https://a.example", secret: { keep: true } } }'), true],
+    ['tenants: [{ id: a, secrets: { stripe: { keep: true } } }]', true],
+    ['tenants: [{ id: a, vars: { token: { keep: true } } }]', false],
+    [withBot('channel: telegram, token: { keep: false }'), false],
+  ])('says of %s: %s', (yaml, isAccepted) => {
+    expect(accepts(parse(yaml))).toBe(isAccepted);
   });
 });
 

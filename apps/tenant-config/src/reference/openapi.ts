@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Access, API, jsonSchemaOf, type Operation } from '#contracts';
+import { type Access, allowKeptSecrets, API, jsonSchemaOf, type Operation } from '#contracts';
 
 type Json = Record<string, unknown>;
 
@@ -74,7 +74,8 @@ function withOptionalId({ required, oneOf, ...rest }: Json): Json {
 function requestBodyOf(operation: Operation): Json | undefined {
   const body = operation.bodyDescribedAs ?? operation.body;
   if (!body) return undefined;
-  const described = jsonSchemaOf(body, 'input');
+  const checked = jsonSchemaOf(body, 'input');
+  const described = operation.bodyDescribedAs ? allowKeptSecrets(checked) : checked;
   const schema = operation.method === 'PUT' ? withOptionalId(described) : described;
   return {
     required: !body.safeParse({}).success,

@@ -10,6 +10,7 @@ import { nameSchema } from '../primitives.js';
 import { closedObject } from '../validation.js';
 import { type Operations, pageSchema, pageSizeSchema } from './operation.js';
 
+export { allowKeptSecrets } from '../config/kept-secret-schema.js';
 export { configFileSchema } from '../config-file/schema.js';
 
 const configVersionSchema = z.object({

@@ -20,7 +20,7 @@ export interface Operation {
   /** In `query` and `body`, a key's `tenant_id` is its own tenant, and may be left out. */
   query?: z.ZodType;
   body?: z.ZodType;
-  /** What the body is described as, when the route checks it by itself. */
+  /** What the body is described as, when the route checks it by itself. Its secrets may be `{ keep: true }`. */
   bodyDescribedAs?: z.ZodType;
   bodyDepthMax?: number;
   /** The request headers that it reads, and what each is for. */

@@ -1,4 +1,5 @@
-import { configurationSchema, isSecretKey } from '../config/configuration.js';
+import { configurationSchema } from '../config/configuration.js';
+import { allowKeptSecrets, KEPT_SECRET_SCHEMA } from '../config/kept-secret-schema.js';
 import { isRecord } from '../json.js';
 import { alsoOfType, type JsonSchema, jsonSchemaOf, typesIn } from '../json-schema.js';
 import { describeKey } from './descriptions.js';
@@ -17,13 +18,7 @@ const FORMS = {
     type: 'string',
     pattern: '\\$\\{[A-Za-z_]\\w*(:-[^{}]*)?\\}',
   },
-  keptSecret: {
-    description: 'The secret that is stored here stays.',
-    type: 'object',
-    properties: { keep: { const: true } },
-    required: ['keep'],
-    additionalProperties: false,
-  },
+  keptSecret: KEPT_SECRET_SCHEMA,
   numberAsText: { type: 'string', pattern: '^[+-]?[\\d_.]+$' },
   booleanAsText: inAnyCase(['true', 'false', 'yes', 'no', 'on', 'off']),
 } satisfies Record<string, JsonSchema>;
@@ -38,7 +33,7 @@ function form(name: keyof typeof FORMS): JsonSchema {
 }
 
 /** A file's values are read as text, and made numbers or booleans where those are wanted. */
-function forgiveScalar(scalar: JsonSchema, isSecret: boolean): JsonSchema {
+function forgiveScalar(scalar: JsonSchema): JsonSchema {
   const { default: fallback, contentEncoding: _encoding, ...strict } = scalar;
   const types = typesIn(strict);
   const words = (strict.enum ?? [strict.const]).filter((word) => typeof word === 'string');
@@ -50,7 +45,6 @@ function forgiveScalar(scalar: JsonSchema, isSecret: boolean): JsonSchema {
     words.length > 0 && inAnyCase(words),
     !isText && form(types.includes('boolean') ? 'booleanAsText' : 'numberAsText'),
     (!isText || TEXT_RULES.some((rule) => rule in strict)) && form('variable'),
-    isSecret && form('keptSecret'),
   ].filter((other) => other !== false);
   return { ...(others.length > 0 ? { anyOf: [strict, ...others] } : strict), default: fallback };
 }
@@ -76,14 +70,13 @@ class FileSchemaWriter {
         key,
         this.writeProperty(property as JsonSchema, [key, ...keys], rest.required?.includes(key)),
       ]);
-      const isSecret = keys[0] === 'secrets';
       return {
         ...rest,
         ...(properties && { properties: Object.fromEntries(entries) as Record<string, JsonSchema> }),
-        additionalProperties: isRecord(values) ? this.write(values, isSecret ? ['secret'] : keys) : values,
+        additionalProperties: isRecord(values) ? this.write(values, keys) : values,
       };
     }
-    return schema.type ? forgiveScalar(schema, isSecretKey(keys[0] ?? '')) : schema;
+    return schema.type ? forgiveScalar(schema) : schema;
   }
 
   private writeProperty(property: JsonSchema, keys: string[], isRequired = false): JsonSchema {
@@ -110,7 +103,8 @@ class FileSchemaWriter {
 /** The JSON Schema of a file for `relevo apply`, in draft 7, which every editor knows. */
 export function configFileSchema(): JsonSchema {
   const writer = new FileSchemaWriter();
-  const root = writer.write(jsonSchemaOf(configurationSchema, 'input'), []);
+  const sent = allowKeptSecrets(jsonSchemaOf(configurationSchema, 'input'), form('keptSecret'));
+  const root = writer.write(sent, []);
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Relevo configuration',
