@@ -85,8 +85,29 @@ describe('the OpenAPI document', () => {
     );
     expect(files.length).toBeGreaterThan(0);
     for (const file of files)
-      expect((await send({ method: 'GET', path: file.pathname })).status, file.href).toBe(200);
+      expect((await send({ method: 'GET', path: file.pathname })).status, `${file.href}`).toBe(200);
   });
+});
+
+it("shows another tenant's key nothing by any filter of a list, though its owner finds things by them", async () => {
+  const fruitful = new Set<string>();
+  for (const request of GUARDED.flatMap((route) => route.searches([...ids, ...victim.traceIds, '42']))) {
+    const [own, other] = await Promise.all([send(request, victim.owner.key), send(request, intruderKey)]);
+    if (own.status === 200 && JSON.parse(own.text).data?.length > 0) fruitful.add(request.path.split('=')[0]);
+    expect(other.status, `${request.path}`).toBeLessThan(500);
+    expect(leaksIn(other.text, request), `${request.path}: ${other.text}`).toEqual([]);
+  }
+  expect([...fruitful]).toEqual(
+    expect.arrayContaining([
+      ...['events', 'messages', 'calls'].flatMap((list) =>
+        ['id', 'trace_id', 'chat_id'].map((filter) => `/v1/${list}?${filter}`),
+      ),
+      '/v1/conversations?chat_id',
+      '/v1/dead-letters?trace_id',
+      '/v1/templates?bot_id',
+      '/v1/audit?target',
+    ]),
+  );
 });
 
 /** Without this, the refusals could be of requests that would have failed anyway. */
@@ -110,7 +131,9 @@ function itWorksForItsOwner(route: Route) {
 }
 
 // Before the intruder, who could take the names in the examples.
-describe.each(USABLE.filter(({ creates }) => creates))('$name', itWorksForItsOwner);
+describe.each(USABLE.filter(({ creates }) => creates))('$name', (route) => {
+  itWorksForItsOwner(route);
+});
 
 describe.each(GUARDED)('$name', (route) => {
   it('refuses no key, a wrong key and too weak a scope', async () => {
@@ -126,7 +149,7 @@ describe.each(GUARDED)('$name', (route) => {
       for (const request of requests.slice(0, 3)) {
         for (const [token, status] of tries) {
           const answer = await send(request, token);
-          expect({ status: answer.status, leaks: leaksIn(answer.text, request) }, request.path).toEqual({
+          expect({ status: answer.status, leaks: leaksIn(answer.text, request) }, `${request.path}`).toEqual({
             status,
             leaks: [],
           });
@@ -167,4 +190,6 @@ function inSafeOrder(routes: Route[]) {
   return routes.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
-describe.each(inSafeOrder(USABLE.filter(({ creates }) => !creates)))('$name', itWorksForItsOwner);
+describe.each(inSafeOrder(USABLE.filter(({ creates }) => !creates)))('$name', (route) => {
+  itWorksForItsOwner(route);
+});

@@ -5,12 +5,17 @@ import { describeApi } from '../../apps/tenant-config/src/reference/openapi.js';
 
 export const DOCUMENT = JSON.parse(JSON.stringify(describeApi()));
 
-const ajv = addFormats(new Ajv2020({ strict: false }));
+// Ajv knows no format "base64", and its pattern says as much.
+const ajv = addFormats(new Ajv2020({ strict: false, formats: { base64: true } }));
 
 /** What is wrong with a value, by a schema of the document. */
 export function faultsOf(schema: object, value: unknown) {
   const validate = ajv.compile(schema);
   return validate(value) ? undefined : ajv.errorsText(validate.errors);
+}
+
+function fitting(schema: object, ids: string[]) {
+  return ids.filter((id) => !faultsOf(schema, id) || !faultsOf(schema, Number(id)));
 }
 
 export interface Request {
@@ -63,18 +68,15 @@ export class Route {
 
   /** Its example, once for each way to fill its path from `ids`. */
   requests(ids: string[], tenant = 'acme'): Request[] {
-    const parametersIn = (place: string) =>
-      this.described.parameters.filter((parameter) => parameter.in === place);
     let paths = [this.path];
-    for (const { name, schema } of parametersIn('path')) {
-      const fits = (id: string) => !faultsOf(schema, id) || !faultsOf(schema, Number(id));
-      const values = name === 'tenant_id' ? [tenant] : ids.filter(fits);
+    for (const { name, schema } of this.parametersIn('path')) {
+      const values = name === 'tenant_id' ? [tenant] : fitting(schema, ids);
       paths = paths.flatMap((path) =>
         values.map((value) => path.replace(`{${name}}`, encodeURIComponent(value))),
       );
     }
     const query = new URLSearchParams(
-      parametersIn('query').flatMap(({ name, example }) => {
+      this.parametersIn('query').flatMap(({ name, example }) => {
         const value = name === 'tenant_id' ? tenant : example;
         return value === undefined ? [] : [[name, value]];
       }),
@@ -82,6 +84,20 @@ export class Route {
     const example = this.body?.example;
     const body = example && JSON.parse(JSON.stringify(example).replaceAll('"acme"', `"${tenant}"`));
     return paths.map((path) => ({ method: this.method, path: query ? `${path}?${query}` : path, body }));
+  }
+
+  /** For a list: each of its filters alone, with each of `ids` that fits it. */
+  searches(ids: string[]): Request[] {
+    if (this.method !== 'GET' || this.path.includes('{')) return [];
+    return this.parametersIn('query')
+      .filter(({ name }) => /^(\w+_)?id$|^target$/.test(name))
+      .flatMap(({ name, schema }) =>
+        fitting(schema, ids).map((id) => ({ method: 'GET', path: `${this.path}?${name}=${id}` })),
+      );
+  }
+
+  private parametersIn(place: string) {
+    return this.described.parameters.filter((parameter) => parameter.in === place);
   }
 }
 

@@ -114,6 +114,7 @@ export async function populate(relevo: Installation) {
   return {
     owner,
     privateIds,
+    traceIds: [...new Set(things.flatMap(({ trace_id }) => trace_id ?? []))],
     sharedIds: [discord.name, whatsapp.name, '1'],
     bots: [telegram, discord, whatsapp, ownDiscord, ownWhatsapp],
   };
