@@ -3,4 +3,5 @@ import './privacy/tables.cases.js';
 import './privacy/export.cases.js';
 import './privacy/erase-user.cases.js';
 import './privacy/erase-tenant.cases.js';
+import './privacy/reused-ids.cases.js';
 import './privacy/retention.cases.js';

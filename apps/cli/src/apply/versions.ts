@@ -69,5 +69,6 @@ export async function rollBack(version: number, flags: RollbackFlags): Promise<v
     path: `/v1/config/versions/${version}/rollback`,
     query: { dry_run: flags.dryRun, if_version: flags.ifVersion, restore_secrets: flags.restoreSecrets },
   });
+  for (const { message } of report.warnings) console.error(printable(`warning: ${message}`));
   console.log(formatReport(report, `Rolled back to what version ${version} had`, flags.dryRun));
 }

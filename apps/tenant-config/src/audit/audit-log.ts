@@ -14,14 +14,23 @@ const APPEND = statement(`
   SELECT * FROM unnest($1::uuid[], $2::timestamptz[], $3::uuid[], $4::text[], $5::text[], $6::text[], $7::text[])
   ON CONFLICT DO NOTHING`);
 
-/** A tenant that took over a removed tenant's id ($9) is not shown what came before it. */
+/**
+ * SQL for where a tenant's own entries begin, and an earlier tenant's of that id end. That one's removal would not
+ * do: its dead letters can still be discarded afterwards, and its users' erasures complete.
+ */
+export function creationOf(tenantId: string): string {
+  return `(
+    SELECT coalesce(max(creation.position), 0) FROM ${SCHEMA}.audit creation
+    WHERE creation.tenant_id = ${tenantId} AND creation.action = 'tenant.created')`;
+}
+
 const SELECT = statement<AuditRow>(`
   SELECT position, entry FROM ${SCHEMA}.audit
   WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR $2 IN (action, split_part(action, '.', 1)))
     AND ($3::text IS NULL OR target = $3) AND ($4::uuid IS NULL OR key_id = $4)
     AND ($5::timestamptz IS NULL OR at >= $5) AND ($6::timestamptz IS NULL OR at <= $6)
     AND ($7::bigint IS NULL OR position < $7)
-    AND position > (SELECT coalesce(max(position), 0) FROM ${SCHEMA}.audit WHERE tenant_id = $9 AND action = 'tenant.removed')
+    AND position >= ${creationOf('$9')}
   ORDER BY position DESC LIMIT $8`);
 
 function valuesOf(entries: AuditEntry[]): unknown[] {

@@ -16,7 +16,7 @@ CREATE TABLE ${SCHEMA}.audit (
   entry text NOT NULL
 );
 CREATE INDEX audit_by_tenant ON ${SCHEMA}.audit (tenant_id, position);
-CREATE INDEX audit_of_removals ON ${SCHEMA}.audit (tenant_id, position) WHERE action = 'tenant.removed';
+CREATE INDEX audit_of_lifetimes ON ${SCHEMA}.audit (tenant_id, position) WHERE action IN ('tenant.created', 'tenant.removed');
 
 CREATE FUNCTION ${SCHEMA}.refuse_rewriting() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

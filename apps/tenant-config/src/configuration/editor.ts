@@ -13,7 +13,7 @@ import { keepOperatorsKeys, refuseOverreach } from '../tenancy/rights.js';
 import { ConfigurationRepository } from './configuration.repository.js';
 import { changesBetween, isChange, type ItemChange } from './difference.js';
 import { HistoryRepository, recordVersion, type Span } from './history.repository.js';
-import { byKind, indexOf, itemsOf, keyOf } from './kinds.js';
+import { byKind, indexOf, type ItemName, itemsOf, keyOf } from './kinds.js';
 import { keepSuspension } from './merge.js';
 import { partOf } from './own-part.js';
 import { type IfMatch, requireMatch } from './preconditions.js';
@@ -25,8 +25,12 @@ const COMMIT_TRIES_MAX = 50;
 /** Gets the whole configuration with its secrets open, and the caller's versions. It may be called again. */
 export type Change = (current: Configuration, span: Span) => Configuration | Promise<Configuration>;
 
-/** Throws a `Refusal` for a configuration that must not be stored now. */
-export type Guard = (next: Configuration) => Promise<void>;
+export interface Caution extends ItemName {
+  message: string;
+}
+
+/** Throws a `Refusal` for a configuration that must not be stored now. Returns what the caller is to be warned of. */
+export type Guard = (next: Configuration, changes: ItemChange[]) => Promise<Caution[]>;
 
 export interface EditOptions {
   ifMatch?: IfMatch;
@@ -44,6 +48,7 @@ export interface Edited {
   next: Configuration;
   /** Of the caller's own part. Their `before` and `after` hold secrets. */
   changes: ItemChange[];
+  cautions: Caution[];
 }
 
 const log = createLog('tenant-config');
@@ -101,13 +106,13 @@ export class Editor {
       requireSound(caller, next, requireMended);
       const problems = problemsIn(next, current);
       if (problems.length > 0) throw Refusal.invalid(problems.map(locate));
-      for (const guard of this.guards) await guard(next);
+      const cautions = (await Promise.all(this.guards.map((guard) => guard(next, all)))).flat();
 
       const changes = changesBetween(partOf(current, caller.tenantId), partOf(next, caller.tenantId));
       if (all.length > 0) await check?.(changes.filter(isChange), span);
-      if (all.length === 0 || dryRun) return { version: span.latest, next, changes };
+      if (all.length === 0 || dryRun) return { version: span.latest, next, changes, cautions };
       if (await this.commit(caller, base, all, options))
-        return { version: span.latest + Number(changes.some(isChange)), next, changes };
+        return { version: span.latest + Number(changes.some(isChange)), next, changes, cautions };
     }
     throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
   }

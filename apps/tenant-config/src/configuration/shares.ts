@@ -77,13 +77,13 @@ function guestSharesOf(change: ItemChange): Share[] {
   });
 }
 
-/** The audit entries for an edit. Each is fit for its tenant to read, and a removed tenant's removal is its last. */
+/** The audit entries for an edit. Each is fit for its tenant to read, and a tenant's creation is its first. */
 export function deedsOf({ tenantId }: Reach, changes: ItemChange[]): Deed[] {
   const owners = changes.flatMap(sharesOf);
   // Row security lets a key write no entry for another tenant, so its own entry is always made.
   const shares =
     tenantId === undefined ? [...owners.filter(concernsOwner), ...changes.flatMap(guestSharesOf)] : owners;
   const deeds = shares.flatMap((share) => [deedOf(share), ...notableDeedsOf(share)]);
-  const isRemoval = ({ action }: Deed): number => Number(action === 'tenant.removed');
-  return deeds.toSorted((a, b) => isRemoval(a) - isRemoval(b));
+  const isCreation = ({ action }: Deed): number => Number(action === 'tenant.created');
+  return deeds.toSorted((a, b) => isCreation(b) - isCreation(a));
 }

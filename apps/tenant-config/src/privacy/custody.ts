@@ -1,7 +1,7 @@
 import type { AuditEntry, Bot, Tenant } from '#contracts';
 import { type Custody, withheld, without } from '#privacy';
 import { mapBotSecrets, mapTenantSecrets, type SecretMapper } from '#tenancy';
-import { asTenantsSee } from '../audit/audit-log.js';
+import { asTenantsSee, creationOf } from '../audit/audit-log.js';
 import { narrowBot } from '../configuration/own-part.js';
 import { SCHEMA } from '../schema.js';
 
@@ -39,10 +39,7 @@ export const custody: Custody = {
       user: 'nothing',
       json: ['entry'],
       show: ({ entry }) => asTenantsSee(entry as AuditEntry),
-      // Not what concerns an earlier tenant of the id.
-      exportedIf: `NOT EXISTS (
-        SELECT FROM ${SCHEMA}.audit removal
-        WHERE removal.tenant_id = t.tenant_id AND removal.action = 'tenant.removed' AND removal.position >= t.position)`,
+      exportedIf: `t.position >= ${creationOf('t.tenant_id')}`,
       keptIf: 'true',
     },
     { ...withheld('erasures'), keptIf: `t.kind = 'tenant'` },

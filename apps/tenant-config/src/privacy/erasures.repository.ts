@@ -50,6 +50,17 @@ const SELECT_VACATED = statement<{ tenant_id: string }>(`
   SELECT tenant_id FROM ${SCHEMA}.erasures e WHERE kind = 'tenant' AND completed_at IS NULL
     AND NOT EXISTS (SELECT FROM ${SCHEMA}.tenants WHERE tenant_id = e.tenant_id)`);
 
+/** By the audit log, which forgets nothing, and whose order depends on no clock. */
+const SELECT_UNERASED = statement<{ tenant_id: string }>(`
+  SELECT tenant_id FROM (
+    SELECT tenant_id, max(position) AS position FROM ${SCHEMA}.audit
+    WHERE tenant_id = ANY ($1) AND action = 'tenant.removed' GROUP BY tenant_id
+  ) removal WHERE NOT EXISTS (
+    SELECT FROM ${SCHEMA}.erasures e JOIN ${SCHEMA}.audit done ON done.target = e.id::text
+    WHERE (e.tenant_id, e.kind) = (removal.tenant_id, 'tenant')
+      AND done.tenant_id IS NULL AND done.position > removal.position AND done.action = 'erasure.completed'
+  ) ORDER BY tenant_id`);
+
 /** A tenant's erasure concerns the installation: the id's next tenant must not read of it. */
 function deedOf({ id, kind, tenant_id }: ErasureRecord, verb: string, details?: object): Deed {
   return kind === 'user'
@@ -123,6 +134,11 @@ export class ErasuresRepository {
 
   async nextDueInMs(): Promise<number> {
     return (await this.database.run(NEXT_DUE))[0]?.in_ms ?? Infinity;
+  }
+
+  /** Those of the ids whose last tenant was removed, and has not been erased since. */
+  async unerasedAmong(ids: string[]): Promise<string[]> {
+    return (await this.database.run(SELECT_UNERASED, [ids])).map(({ tenant_id }) => tenant_id);
   }
 
   /** The tenants that have left the configuration and are still being erased. */

@@ -3,6 +3,8 @@ import { type Actor, type Channel, type Configuration, SCOPES } from '#contracts
 import { Refusal } from '#service';
 import { mayUseBot, tenantsOfBot } from '#tenancy';
 import { ConfigurationService } from '../configuration/configuration.service.js';
+import type { ItemChange } from '../configuration/difference.js';
+import type { Caution } from '../configuration/editor.js';
 import { ErasuresRepository } from './erasures.repository.js';
 import { botWithout, closedTo } from './mentions.js';
 
@@ -29,17 +31,11 @@ function withoutTenant(current: Configuration, id: string): Configuration {
 export class TenantRemoval {
   constructor(
     private readonly configuration: ConfigurationService,
-    erasures: ErasuresRepository,
+    private readonly erasures: ErasuresRepository,
   ) {
-    configuration.guard(async ({ tenants }) => {
-      const id = (await erasures.vacatedIds()).find((vacated) =>
-        tenants.some((tenant) => tenant.id === vacated),
-      );
-      if (id !== undefined)
-        throw new Refusal(
-          'conflict',
-          `the tenant ${id} is being erased; its id is free once that has completed`,
-        );
+    configuration.guard(async (next, changes) => {
+      await this.refuseVacatedIds(next);
+      return this.warnOfReusedIds(changes);
     });
   }
 
@@ -52,5 +48,29 @@ export class TenantRemoval {
     };
     await this.configuration.edit({ tenantId: undefined, scopes: SCOPES, actor }, change, { dryRun });
     return channels;
+  }
+
+  private async refuseVacatedIds({ tenants }: Configuration): Promise<void> {
+    const vacatedIds = await this.erasures.vacatedIds();
+    const id = vacatedIds.find((vacated) => tenants.some((tenant) => tenant.id === vacated));
+    if (id !== undefined)
+      throw new Refusal(
+        'conflict',
+        `the tenant ${id} is being erased; its id is free once that has completed`,
+      );
+  }
+
+  /** Not refused, since this is also how a removal is undone. */
+  private async warnOfReusedIds(changes: ItemChange[]): Promise<Caution[]> {
+    const created = changes.filter(({ kind, action }) => kind === 'tenant' && action === 'created');
+    if (created.length === 0) return [];
+    const reusedIds = await this.erasures.unerasedAmong(created.map(({ id }) => id));
+    return reusedIds.map((id) => ({
+      kind: 'tenant',
+      id,
+      message:
+        `a tenant ${id} was removed and not erased, so this one gets its conversations, history, dead letters and ` +
+        `usage. If it is another customer, run "relevo privacy erase --tenant ${id} --all" and create it after that`,
+    }));
   }
 }
