@@ -5,11 +5,11 @@ import { toCsv } from '../src/csv.js';
 const written = (cell) => toCsv(['a'], [[cell]]).replace(/^\uFEFF?a\r\n|\r\n$/g, '');
 const unquoted = (field) => (field.startsWith('"') ? field.slice(1, -1).replaceAll('""', '"') : field);
 
-it.each([
-  ...['=1+1', '+34600', '-2', '@SUM(A1)', '\t=1', '\r=1', '  =1', '＝1', "'quoted"],
-  ...['007', '1e5', '1E-5', '1200000000000000001', '3-4', '1.10', '12:30 pm', '50%', '$5', '(5)'],
-  ...['mar1', 'SEPT2', '1-Dec', '2026-12-26T10:00:00Z', 'TRUE', '#N/A'],
-])('keeps %j text', (text) => {
+const FORMULAS = ['=1+1', '+34600', '-2', '@SUM(A1)', '\t=1', '\r=1', '  =1', '＝1', "'quoted"];
+const NUMBERS = ['007', '1e5', '1E-5', '1200000000000000001', '3-4', '1.10', '12:30 pm', '50%', '$5', '(5)'];
+const OTHER_VALUES = ['mar1', 'SEPT2', '1-Dec', '2026-12-26T10:00:00Z', 'TRUE', '#N/A'];
+
+it.each([...FORMULAS, ...NUMBERS, ...OTHER_VALUES])('keeps %j text', (text) => {
   expect(unquoted(written(text))).toBe(`'${text}`);
 });
 
