@@ -10,7 +10,11 @@ const CONFIRM_TIMEOUT_MS = 4000;
 
 type Follow<Body> = (body: Body) => Promise<void>;
 
-async function followOrBury<Body>(arrival: Arrival, schema: z.ZodType<Body>, follow: Follow<Body>): Promise<Shipment | undefined> {
+async function followOrBury<Body>(
+  arrival: Arrival,
+  schema: z.ZodType<Body>,
+  follow: Follow<Body>,
+): Promise<Shipment | undefined> {
   if (!arrival.parcel) return buryUnreadable(STAGE, arrival.text, arrival.fault);
   const body = check(schema, arrival.parcel.body);
   if (!body.ok)
