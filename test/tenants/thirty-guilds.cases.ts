@@ -20,7 +20,7 @@ describe('one Discord bot, 30 guilds and 30 tenants', () => {
     const bot = relevo.simulate<DiscordBot>('discord', { limits: false });
     const jam = latch();
     const handler = await relevo.handler(async ({ tenant_id, vars }) => {
-      if (tenant_id === flooder.id) return void (await jam.opened);
+      if (tenant_id === flooder.id) return jam.opened.then(() => undefined);
       return { ...replying(`hello from ${vars.name}`), state: { of: tenant_id } };
     });
     const sharedBot = (per_second: number) => ({

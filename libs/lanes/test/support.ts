@@ -119,10 +119,7 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
     jobCount: async () =>
       (await sql(`SELECT coalesce(sum(jobs), 0)::int AS jobs FROM ${schema}.count_jobs()`))[0].jobs,
 
-    startWorker: (
-      run,
-      { admit = () => ({ room: Infinity }), termsOf = undefined, through = store, ...options } = {},
-    ) => {
+    startWorker: (run, { admit = () => ({ room: Infinity }), termsOf, through = store, ...options } = {}) => {
       const settings = { stage: 'router', exchange: 'relevo.events', workers: 16, drainMs: 200, ...options };
       const worker = new LaneWorker(
         through,
