@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { textsTo } from '../support/bots.js';
+import { counting, latch, replying } from '../support/handled-bot.js';
+import { infrastructure, queuedBot, relevo, replies, user, workOn, workers } from './shared.js';
+
+describe('nothing is lost or committed twice', () => {
+  const restartRouters = (signal: NodeJS.Signals) =>
+    Promise.all(
+      relevo.hosting('router').map((router) => router.stop(signal).then(() => router.launch().ready())),
+    );
+
+  it('when the routers are stopped, which wait for the answer', async () => {
+    const { bot, queue } = await queuedBot();
+    const worker = await workOn(queue);
+    bot.say({ user, text: 'hi' });
+    const { answer } = await worker.taken();
+    const restarted = restartRouters('SIGTERM');
+    await Promise.race(
+      relevo.hosting('router').map(({ child }) => new Promise((exited) => child!.once('exit', exited))),
+    );
+    await answer(replying('in time'));
+    await restarted;
+    expect([await replies(bot), worker.deliveries.length]).toEqual([['in time'], 1]);
+  });
+
+  it('when the routers are killed', async () => {
+    const { bot, queue } = await queuedBot({ route: { retry: { attempts: 1 } } });
+    const killed = latch();
+    await workOn(queue, (event) => killed.opened.then(() => counting(event)));
+    for (const text of ['one', 'two']) await bot.say({ user, text }).accepted;
+    await workers.at(-1)!.taken();
+    await restartRouters('SIGKILL');
+    killed.open();
+    expect(await replies(bot, 2)).toEqual(['1', '2']);
+  });
+
+  it('when the broker restarts, which keeps the event for the next worker', async () => {
+    const { bot, queue } = await queuedBot({ route: { retry: { attempts: 1 } } });
+    const before = await workOn(queue);
+    for (const text of ['one', 'two']) await bot.say({ user, text }).accepted;
+    await before.taken();
+    await infrastructure.servers.rabbitmq.stop();
+    await infrastructure.servers.rabbitmq.start();
+    const after = await workOn(queue, counting);
+    await expect.poll(() => textsTo(bot, user), { timeout: 90_000 }).toEqual(['1', '2']);
+    expect(after.deliveries.map(({ event }) => event.text)).toEqual(['one', 'two']);
+  });
+});
