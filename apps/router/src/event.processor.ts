@@ -135,8 +135,8 @@ export class EventProcessor implements Processor<BotEvent, ConversationEffect> {
       return loop ? attempt.refuse(loop) : attempt.commit(tenant, result.answer);
     }
     // Where tenants share a breaker, each counts as one lane, so that one's failures stop no one else.
-    const witness = route.common?.isShared ? { ...job, parcel: { ...job.parcel, lane: tenant.id } } : job;
-    const verdict = judge(witness, result.setback, route.retry, this.breakers.at(job.gate, tenant.id));
+    const witness = route.common?.isShared ? tenant.id : undefined;
+    const verdict = judge(job, result.setback, route.retry, this.breakers.at(job.gate, tenant.id), witness);
     if (verdict.kind === 'dead') return attempt.fail(verdict.cause, verdict.failures);
     const { delayMs, wait, failures } = verdict;
     if (Date.now() + delayMs >= handleByMs) return attempt.fail(tooLate(event, result.setback), failures);

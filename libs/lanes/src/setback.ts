@@ -30,12 +30,16 @@ export function backoffMs(policy: RetryPolicy, failures: number, random: () => n
   return (ceilingMs * (1 + random())) / 2;
 }
 
-/** The one place that decides between retrying, waiting out an outage and giving up. It also informs the breaker. */
+/**
+ * The one place that decides between retrying, waiting out an outage and giving up. It also informs the breaker,
+ * which counts the failures of one `witness` once.
+ */
 export function judge(
   { parcel, progress, ageMs }: Pick<Job, 'parcel' | 'progress' | 'ageMs'>,
   setback: Setback,
   policy: RetryPolicy,
   breaker: Breaker,
+  witness: string = parcel.lane,
 ): Verdict {
   const { kind, reason, detail, retryAfterMs = 0 } = setback;
   const failure = failureOf(setback);
@@ -49,14 +53,14 @@ export function judge(
   const cause = { reason, detail: failure.detail };
   const [first] = progress.failures;
   if (kind === 'outage') breaker.noteOutage(reason, setback.probeIntervalMaxMs);
-  else breaker.noteFailure(parcel.lane, reason, first && Date.parse(first.at));
+  else breaker.noteFailure(witness, reason, first && Date.parse(first.at));
 
   if (!breaker.isOpen || setback.alwaysCounts) {
     if (failures.length < policy.attempts) {
       const delayMs = Math.max(retryAfterMs, backoffMs(policy, failures.length));
       return { kind: 'retry', delayMs, wait: { kind: 'retry', cause }, failures };
     }
-    breaker.forget(parcel.lane);
+    breaker.forget(witness);
     return { kind: 'dead', cause: setback, failures };
   }
   if (ageMs < policy.max_wait_ms) {
