@@ -9,7 +9,6 @@ import { fileURLToPath } from 'url';
 const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const BUILD_RECORD = 'dist/.tsbuildinfo';
 const CONSOLE = 'apps/console';
-const CONSOLE_PAGE = 'dist/console/index.html';
 const BUILD_SETTINGS = ['tsconfig.json', 'libs/sdk/tsconfig.json', 'nest-cli.json', 'package-lock.json'];
 
 function fail(message) {
@@ -129,12 +128,20 @@ function lacksDeclaration(source) {
 }
 
 /** The bundler keeps no record, so this goes by dates. A folder's date tells of a file that was deleted. */
-function buildConsoleIfNeeded() {
-  const files = [...listFiles(CONSOLE), ...listFiles('libs/sdk/src'), 'package-lock.json'];
-  const inputs = [...files, ...files.map((file) => path.dirname(file)).filter((folder) => folder !== '.')];
-  const builtAt = fs.existsSync(CONSOLE_PAGE) ? fs.statSync(CONSOLE_PAGE).mtimeMs : 0;
-  if (fs.existsSync(CONSOLE) && inputs.some((input) => fs.statSync(input).mtimeMs > builtAt))
-    npm('Building the console', ['run', 'build:console']);
+function bundleIfNeeded(step, script, output, files) {
+  const inputs = [...files, ...files.map((file) => path.dirname(file)), 'package-lock.json'];
+  const builtAt = fs.existsSync(output) ? fs.statSync(output).mtimeMs : 0;
+  if (inputs.some((input) => fs.statSync(input).mtimeMs > builtAt)) npm(step, ['run', script]);
+}
+
+function bundleCliIfNeeded() {
+  const files = [...listSourceTrees('dist'), 'apps/cli/vite.config.js'];
+  bundleIfNeeded('Bundling the command', 'build:cli', 'dist/cli/main.js', files);
+}
+
+function bundleConsoleIfNeeded() {
+  const files = [...listFiles(CONSOLE), ...listFiles('libs/sdk/src')];
+  bundleIfNeeded('Building the console', 'build:console', 'dist/console/index.html', files);
 }
 
 function buildIfNeeded() {
@@ -189,5 +196,6 @@ if (!isPreparingAfterLocalInstall()) {
     npm('Installing dependencies', ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
   }
   buildIfNeeded();
-  buildConsoleIfNeeded();
+  bundleCliIfNeeded();
+  bundleConsoleIfNeeded();
 }

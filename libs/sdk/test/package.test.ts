@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import Fastify from 'fastify';
@@ -22,7 +22,7 @@ function run(program: string, args: string[], cwd = folder.path) {
 beforeAll(() => {
   const copy = join(folder.path, 'copy');
   const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
-  for (const path of ['bin', 'dist/libs', 'dist/console', 'dist/apps/tenant-config'])
+  for (const path of ['bin', 'dist/cli', 'dist/libs', 'dist/console', 'dist/apps/tenant-config'])
     cpSync(inRoot(path), join(copy, path), { recursive: true });
   writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest));
   const archive = run('npm', ['pack', '--silent', '--offline', '--dry-run=false'], copy).trim();
@@ -67,8 +67,7 @@ it("loads only its own files: no server, no dependency and none of Node's module
 });
 
 it('gives other hosts an entry that imports no package and needs no global of Node', () => {
-  const { exports, bin } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
-  expect(existsSync(join(installed, bin.relevo))).toBe(true);
+  const { exports } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
   const files = new Set([join(installed, exports['./sdk'].default)]);
   for (const file of files) {
     const code = readFileSync(file, 'utf8');
@@ -91,6 +90,12 @@ it("has types that fit Node's, Fastify's and the shop example", { timeout: 90_00
   const forNode = ['--module', 'nodenext', '--lib', 'es2022', '--types', 'node', '--skipLibCheck'];
   cpSync(inRoot('examples/telegram-shop'), folder.path, { recursive: true });
   expect(typeErrors('hosts.ts', 'shop.ts', '--allowImportingTsExtensions', ...forNode)).toBe('');
+});
+
+it('runs the command, and holds the licences of what is bundled into it', () => {
+  const { bin, version } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
+  expect(run(process.execPath, [join(installed, bin.relevo), '--version'])).toBe(`${version}\n`);
+  expect(readFileSync(join(installed, 'dist/cli/licenses.txt'), 'utf8')).toContain('@nestjs/core');
 });
 
 // Last, because the SDK must pass the tests above without the package's dependencies.

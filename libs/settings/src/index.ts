@@ -6,6 +6,7 @@ import { LOG_LEVELS } from '#telemetry';
 import { keySettingsSchema } from './keys.js';
 
 export * from './keys.js';
+export * from './package-file.js';
 
 const MISSPELLING_EDITS_MAX = 2;
 

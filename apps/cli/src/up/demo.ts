@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import type { Api, ApiClient } from '#sdk';
+import { packageFile } from '#settings';
 import { metricsRegistry } from '#telemetry';
 import { unlessMissing } from '../api/unless-missing.js';
 import { applyFile } from '../apply/apply-file.js';
@@ -13,8 +13,7 @@ import { simulateBots, type SimulatedBots, type Stage } from './simulated-bots.j
 
 export const DEMO_TENANT = 'demo';
 
-// This file runs as dist/apps/cli/src/up/demo.js.
-export const DEMO_FILE = fileURLToPath(new URL('../../../../../examples/demo.yaml', import.meta.url));
+export const DEMO_FILE = packageFile('examples/demo.yaml');
 
 const IN_FORCE_TRIES_MAX = 200;
 

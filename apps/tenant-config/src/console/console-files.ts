@@ -1,9 +1,8 @@
-import { fileURLToPath } from 'node:url';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import { packageFile } from '#settings';
 
-// This file runs as dist/apps/tenant-config/src/console/console-files.js.
-const FOLDER = fileURLToPath(new URL('../../../../console/', import.meta.url));
+const FOLDER = packageFile('dist/console/');
 
 /** The page holds a token and shows what strangers wrote: no inline code, no HTML from strings, no other host. */
 const POLICY = [
