@@ -9,7 +9,7 @@ interface KeptLease extends Lease {
 /** Renews the leases of jobs that run long. A job that ends soon after its claim costs no renewal. */
 export class LeaseKeeper {
   /**
-   * By fence, and copied rather than pointing at their jobs. A Map that fills and empties leaves a chain of outgrown
+   * By lane, and copied rather than pointing at their jobs. A Map that fills and empties leaves a chain of outgrown
    * tables, which keeps all that they held through every minor collection.
    */
   private readonly kept = new Map<string, KeptLease>();
@@ -33,15 +33,21 @@ export class LeaseKeeper {
   }
 
   keep({ lane, fence }: Lease, claimedAtMs: number): void {
-    this.kept.set(fence, { lane, fence, renewedAtMs: claimedAtMs });
+    this.kept.set(lane, { lane, fence, renewedAtMs: claimedAtMs });
   }
 
-  drop({ fence }: Lease): void {
-    this.kept.delete(fence);
+  drop(lease: Lease): void {
+    if (this.find(lease)) this.kept.delete(lease.lane);
   }
 
-  holds({ fence }: Lease): boolean {
-    return performance.now() < (this.kept.get(fence)?.renewedAtMs ?? -Infinity) + this.store.leaseMs;
+  holds(lease: Lease): boolean {
+    return performance.now() < (this.find(lease)?.renewedAtMs ?? -Infinity) + this.store.leaseMs;
+  }
+
+  /** A lane whose lease ran out may have been claimed here again, while its first job still runs. */
+  private find({ lane, fence }: Lease): KeptLease | undefined {
+    const kept = this.kept.get(lane);
+    return kept?.fence === fence ? kept : undefined;
   }
 
   private async renew(): Promise<number> {
