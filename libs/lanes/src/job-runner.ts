@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BATCH_BYTES_TARGET, Batcher, messageOf, patienceMs, UnavailableError } from '#concurrency';
+import { BATCH_BYTES_TARGET, Batcher, messageOf, UnavailableError } from '#concurrency';
 import { type Cause, type Exchange, failureOf, type Stage } from '#contracts';
 import { announceCommit, TooSlowError, UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
@@ -9,6 +9,7 @@ import { twinOf } from './express.js';
 import { beginAttempt, endAttempt } from './job-telemetry.js';
 import type { Followers, Job, Line, Outcome, Processor, StoredProgress, Wait } from './job.js';
 import type { LaneStore, Lease, Settled, Settlement } from './lane-store.js';
+import { Waves } from './waves.js';
 
 const RETRY_DELAY_MS = 250;
 const UNAVAILABLE_DELAY_MS = 1000;
@@ -16,17 +17,6 @@ const UNAVAILABLE: Wait = {
   kind: 'recovery',
   cause: { reason: 'unavailable', detail: 'something that Relevo depends on is not answering' },
 };
-
-/** Jobs that began together end a moment apart. The last of them takes the others with it. */
-const STRAGGLERS_MS = 15;
-
-/** A job that waited this long came out of a backlog, where rate matters and a few milliseconds do not. */
-const BACKLOG_AGE_MS = 1000;
-const PATIENCE_OF_RUN_TIME = 0.2;
-const PATIENCE_MAX_MS = 50;
-
-/** With fewer running at its gate, a job would mostly wait for nothing, and slow its own conversation. */
-const COMPANY_MIN = 8;
 
 export interface RunnerOptions {
   stage: Stage;
@@ -51,15 +41,6 @@ export interface Leaseholder {
 
 type LinedSettlement = Settlement & Pick<LeasedJob, 'line' | 'bytes'>;
 
-/**
- * Slow jobs end one by one, and a commit for each, with all that follows from it, would take the CPU from tenants
- * that have no backlog. So they wait a little for each other.
- */
-function backlogPatienceMs(ageMs: number, ranMs: number, company: number): number {
-  if (ageMs < BACKLOG_AGE_MS || company < COMPANY_MIN) return 0;
-  return Math.min(ranMs * PATIENCE_OF_RUN_TIME, PATIENCE_MAX_MS);
-}
-
 /** Runs leased jobs and commits their outcomes, in batches. */
 export class JobRunner<Body, Notes> {
   private readonly log: Log;
@@ -68,8 +49,7 @@ export class JobRunner<Body, Notes> {
     undefined,
     ({ bytes, outbox }) => outbox.reduce((sum, { parcel }) => sum + parcel.length, bytes),
   );
-  /** The jobs that are beginning in this tick. */
-  private wave: { running: number } | undefined;
+  private readonly waves = new Waves();
   private abandoned = false;
 
   constructor(
@@ -95,17 +75,17 @@ export class JobRunner<Body, Notes> {
 
     const startedAtMs = performance.now();
     let settlement: LinedSettlement;
-    const wave = this.joinWave();
+    const wave = this.waves.join();
     try {
       settlement = this.settlementOf(leased, span, await this.processor.run(job));
     } catch (error) {
       settlement = this.settlementOf(leased, span, this.outcomeOfError(job, error));
     }
-    wave.running -= 1;
-    const waitMs = Math.max(
-      wave.running > 0 ? patienceMs(STRAGGLERS_MS) : 0,
-      backlogPatienceMs(ageMs, performance.now() - startedAtMs, this.holder.runningAt(gate)),
-    );
+    const waitMs = wave.leave({
+      ageMs,
+      ranMs: performance.now() - startedAtMs,
+      company: this.holder.runningAt(gate),
+    });
 
     // It keeps trying while Postgres is away: giving up would mean doing the work again.
     for (let alone = false; !this.abandoned; await sleep(RETRY_DELAY_MS)) {
@@ -133,13 +113,6 @@ export class JobRunner<Body, Notes> {
   /** Stops trying to commit. */
   abandon(): void {
     this.abandoned = true;
-  }
-
-  private joinWave(): { running: number } {
-    if (!this.wave) queueMicrotask(() => (this.wave = undefined));
-    this.wave ??= { running: 0 };
-    this.wave.running += 1;
-    return this.wave;
   }
 
   private async commit(settlements: LinedSettlement[]): Promise<Settled[]> {
