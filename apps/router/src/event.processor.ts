@@ -97,8 +97,7 @@ export class EventProcessor implements Processor<BotEvent> {
     const event = job.parcel.body;
     const { tenant_id, bot_id, trace_id, type, received_at } = event;
     this.breakers.find(job.gate)?.noteStart();
-    const tenant =
-      this.config.tenant(tenant_id) ?? (await this.config.find(() => this.config.tenant(tenant_id)));
+    const tenant = await this.config.find(() => this.config.tenant(tenant_id));
     const match = await this.routes.match(partsOf(event)[0] ?? event);
     const matched = job.refusal ? undefined : match.route;
     const gate = matched && gateAt(matched, event);

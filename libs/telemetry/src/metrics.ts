@@ -33,18 +33,26 @@ abstract class Metric {
 
   abstract pushThrough(meter: otel.Meter): void;
 
-  drop?(isDropped: (labels: Labels) => boolean): void;
-
   protected abstract samples(): Sample[];
 }
 
-export class Counter<Label extends string> extends Metric {
-  private readonly series: Series<Label, { count: number }>;
+/** One that adds up over the life of the process. */
+abstract class Cumulative<Label extends string, Value> extends Metric {
+  constructor(
+    name: string,
+    help: string,
+    type: 'counter' | 'histogram',
+    readonly series: Series<Label, Value>,
+  ) {
+    super(name, help, type);
+  }
+}
+
+export class Counter<Label extends string> extends Cumulative<Label, { count: number }> {
   private pushed: otel.Counter | undefined;
 
   constructor(name: string, help: string, labelNames: Label[]) {
-    super(name, help, 'counter');
-    this.series = new Series(labelNames, () => ({ count: 0 }));
+    super(name, help, 'counter', new Series(labelNames, () => ({ count: 0 })));
   }
 
   inc(labels: Labels<Label>, amount = 1): void {
@@ -57,23 +65,22 @@ export class Counter<Label extends string> extends Metric {
     this.pushed = meter.createCounter(this.name, { description: this.help });
   }
 
-  override drop(isDropped: (labels: Labels) => boolean): void {
-    this.series.drop(isDropped);
-  }
-
   protected samples(): Sample[] {
     return this.series.all().map(([labels, { count }]) => ({ labels, value: count }));
   }
 }
 
 /** A histogram of seconds. */
-export class Durations<Label extends string> extends Metric {
-  private readonly series: Series<Label, { sum: number; counts: number[] }>;
+export class Durations<Label extends string> extends Cumulative<Label, { sum: number; counts: number[] }> {
   private pushed: otel.Histogram | undefined;
 
   constructor(name: string, help: string, labelNames: Label[]) {
-    super(name, help, 'histogram');
-    this.series = new Series(labelNames, () => ({ sum: 0, counts: UPPER_BOUNDS.map(() => 0) }));
+    super(
+      name,
+      help,
+      'histogram',
+      new Series(labelNames, () => ({ sum: 0, counts: UPPER_BOUNDS.map(() => 0) })),
+    );
   }
 
   /** Times taken from two machines' clocks can be negative, and count as none. */
@@ -92,10 +99,6 @@ export class Durations<Label extends string> extends Metric {
       unit: 's',
       advice: { explicitBucketBoundaries: SECONDS_BUCKETS },
     });
-  }
-
-  override drop(isDropped: (labels: Labels) => boolean): void {
-    this.series.drop(isDropped);
   }
 
   protected samples(): Sample[] {
@@ -165,6 +168,7 @@ export function pushMetricsThrough(meter: otel.Meter): void {
 /** Gives these tenants series of their own, and removes the series of any that have lost their place. */
 export function labelTenants(tenantIds: readonly string[]): void {
   const dropped = chooseLabelledTenants(tenantIds);
-  if (dropped.size > 0)
-    for (const metric of metrics) metric.drop?.(({ tenant_id = '' }) => dropped.has(tenant_id));
+  if (dropped.size === 0) return;
+  for (const metric of metrics)
+    if (metric instanceof Cumulative) metric.series.drop(({ tenant_id = '' }) => dropped.has(tenant_id));
 }

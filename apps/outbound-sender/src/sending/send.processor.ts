@@ -68,7 +68,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     if (untimely) return untimely;
     this.aftermath.breakers.find(job.gate)?.noteStart();
 
-    const bot = this.botOf(message) ?? (await this.config.find(() => this.botOf(message)));
+    const bot = await this.config.find(() => this.botOf(message));
     if (!bot) {
       const detail = `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`;
       return attempt.refuse({ reason: 'unknown_bot', detail });
