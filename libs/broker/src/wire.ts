@@ -1,4 +1,12 @@
-import { check, formatProblems, isOverBytes, LIMITS, type Parcel, parcelSchema, parseJson } from '#contracts';
+import {
+  faultIn,
+  formatProblems,
+  isOverBytes,
+  LIMITS,
+  type Parcel,
+  parcelSchema,
+  parseJson,
+} from '#contracts';
 
 /** An AMQP message holds one parcel on each line, so that one unreadable line spoils no other. */
 export const CONTENT_TYPE = 'application/x-ndjson';
@@ -30,8 +38,9 @@ function read(text: string): Arrival {
   // Its dead letter would be too large for the broker, and would block an outbox for ever.
   if (isOverBytes(text, PARCEL_BYTES_MAX)) return { text, fault: `it is over ${PARCEL_BYTES_MAX} bytes` };
   const json = parseJson(text, PARCEL_DEPTH_MAX);
-  const parcel = json.ok ? check(parcelSchema, json.value) : json;
-  return parcel.ok ? { text, parcel: parcel.value } : { text, fault: formatProblems(parcel.problems) };
+  if (!json.ok) return { text, fault: formatProblems(json.problems) };
+  const fault = faultIn(parcelSchema, json.value);
+  return fault === undefined ? { text, parcel: json.value as Parcel } : { text, fault };
 }
 
 export function unpack(content: Buffer, contentType: unknown): Arrival[] {

@@ -99,3 +99,10 @@ export function formatProblems(problems: readonly Problem[]): string {
     .map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message))
     .join('; ');
 }
+
+/** For a value that is used as it is. `check` would build a copy of it. */
+export function faultIn(schema: z.ZodType, input: unknown): string | undefined {
+  if (z.validate(schema, input)) return undefined;
+  const checked = check(schema, input);
+  return checked.ok ? undefined : formatProblems(checked.problems);
+}

@@ -20,8 +20,8 @@ export function columns<Key extends string>(
 
 /** A `text[]` parameter in Postgres's binary format. For JSON, escaping every quote costs more than writing it did. */
 export function textArray(texts: readonly string[]): Buffer {
-  // Room for the worst case: measuring a text takes as long as writing it.
-  const size = texts.reduce((sum, { length }) => sum + LENGTH_BYTES + length * 3, HEADER_BYTES);
+  // No larger than it has to be: every 64 MB of buffers sets off a full collection.
+  const size = texts.reduce((sum, text) => sum + LENGTH_BYTES + Buffer.byteLength(text), HEADER_BYTES);
   const array = Buffer.allocUnsafe(size);
   let offset = 0;
   // One dimension, no nulls, the element type, the length and the first index.
@@ -30,5 +30,5 @@ export function textArray(texts: readonly string[]): Buffer {
     const bytes = array.write(text, offset + LENGTH_BYTES);
     offset = array.writeInt32BE(bytes, offset) + bytes;
   }
-  return array.subarray(0, offset);
+  return array;
 }

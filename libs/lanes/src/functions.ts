@@ -63,21 +63,15 @@ export const recordInInbox = (schema: string): string => `
 
   WITH accepted AS (
     INSERT INTO ${schema}.inbox (id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone, accepted_at)
-    -- A microsecond apart, so that a chat's history keeps the order within a batch.
+    -- A microsecond apart, so that a chat's history keeps the order within a batch. That also tells each row's number.
     SELECT id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone,
            now() - (cardinality(ids) - n) * interval '1 microsecond'
     FROM unnest(ids, replays, lane_keys, tenant_ids, fingerprints, trace_ids, bot_ids, chat_ids, phones) WITH ORDINALITY
       AS job (id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone, n)
     ORDER BY id, replay, n
-    ON CONFLICT DO NOTHING RETURNING id, replay
-  ), matched AS (
-    -- Grouped rather than joined, which without hash joins would be quadratic.
-    SELECT min(n) AS n FROM (
-      SELECT id, replay, n FROM unnest(ids, replays) WITH ORDINALITY AS job (id, replay, n)
-      UNION ALL SELECT id, replay, NULL FROM accepted
-    ) both_lists GROUP BY id, replay HAVING count(*) > count(n)
+    ON CONFLICT DO NOTHING RETURNING cardinality(ids) - date_part('microseconds', now() - accepted_at)::int AS n
   )
-  SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM matched;`;
+  SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM accepted;`;
 
 /**
  * Appends the `fresh` jobs, and sets `heads` to those that began a lane. Such a lane is leased there and then if its
@@ -96,6 +90,7 @@ export const appendToLanes = (schema: string): string => `
     ON CONFLICT (key) DO UPDATE SET bulk = false WHERE false
     RETURNING key, fence
   )
+  -- Grouped rather than joined, which without hash joins would be quadratic.
   SELECT array_agg(n), array_agg(fence) INTO heads, fences FROM (
     SELECT min(n) AS n, min(fence) AS fence
     FROM (SELECT key, n, NULL AS fence FROM arriving UNION ALL SELECT key, NULL, fence FROM begun) both_lists

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Arrival } from '#broker';
 import { Batcher, messageOf, patienceMs, UnavailableError } from '#concurrency';
-import { check, formatProblems, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
+import { faultIn, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
 import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { traceIdOf } from '#telemetry';
@@ -94,12 +94,9 @@ export class LaneIntake {
         continue;
       }
       const { parcel, text } = arrival;
-      const body = check(schema, parcel.body);
-      if (body.ok) texts.set(parcel as Parcel<Body>, text);
-      else
-        letters.push(
-          bury(this.stage, parcel, { reason: 'invalid_payload', detail: formatProblems(body.problems) }),
-        );
+      const fault = faultIn(schema, parcel.body);
+      if (fault === undefined) texts.set(parcel as Parcel<Body>, text);
+      else letters.push(bury(this.stage, parcel, { reason: 'invalid_payload', detail: fault }));
     }
     const store = async (parcels: Parcel<Body>[]): Promise<void> => {
       const kept = sift ? await sift(parcels) : parcels;

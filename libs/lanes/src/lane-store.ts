@@ -104,7 +104,9 @@ interface SettleRow {
   duesInMs: (number | null)[];
 }
 
-const wasHeld = (job: string): string => `${job} = ANY ((SELECT held FROM settled)::int[])`;
+/** Nearly always all were, which saves a search of the list for each row written. */
+const wasHeld = (job: string): string =>
+  `((SELECT cardinality(held) = cardinality($1) FROM settled) OR ${job} = ANY ((SELECT held FROM settled)::int[]))`;
 
 function settleSql(schema: string, writes: string): string {
   return `

@@ -90,8 +90,8 @@ const countUsage = (schema: string): string => `
   INSERT INTO ${schema}.usage AS known (tenant_id, day, channel, slot, admitted, refused)
   SELECT tenant_id, today, channel, CASE WHEN tenant_id = ANY (locked_tenants) THEN 0 ELSE pg_backend_pid() % ${USAGE_SLOTS} END,
          count(*) - count(excess), count(excess)
-  FROM unnest(tenant_ids, channels, overs) WITH ORDINALITY AS job (tenant_id, channel, excess, n)
-  WHERE channel IS NOT NULL AND n::int = ANY (fresh) GROUP BY tenant_id, channel ORDER BY tenant_id, channel
+  FROM unnest(fresh) n, LATERAL (SELECT tenant_ids[n], channels[n], overs[n]) job (tenant_id, channel, excess)
+  WHERE channel IS NOT NULL GROUP BY tenant_id, channel ORDER BY tenant_id, channel
   ON CONFLICT (tenant_id, day, channel, slot)
   DO UPDATE SET admitted = known.admitted + excluded.admitted, refused = known.refused + excluded.refused;`;
 
