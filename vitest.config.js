@@ -10,20 +10,26 @@ const resolve = {
   ],
 };
 
-const infra = ['test/*.test.ts', '{apps,libs}/*/test/**/*.infra.test.ts'];
+const endToEnd = ['test/*.test.ts'];
+const inProcess = ['{apps,libs}/*/test/**/*.infra.test.ts'];
+const pure = ['{libs/channels,libs/contracts,apps/simulator}/test/**/*.test.ts'];
 const browser = ['test/{console,playground}.test.ts'];
 
 /** These run last, one at a time. */
 const alone = [
   // A late send would draw a 429, or spoil a rate or a fair share.
   'test/{breakers,broadcasts,delivery,drop-in,examples,pipeline,platforms,quotas,redis-outage,rich-replies,sending}.test.ts',
-  'libs/lanes/test/{lane-worker,metering}.infra.test.ts',
   // They race a deadline of a few seconds.
   'test/{bot-upkeep,courtesies,gateway,reminders,up,workers}.test.ts',
   // They start so many processes that other files would starve.
   'test/chaos/chaos.test.ts',
   'test/deploy/helm-pods.test.ts',
 ];
+const aloneInProcess = ['libs/lanes/test/{lane-worker,metering}.infra.test.ts'];
+const LAST = { fileParallelism: false, sequence: { groupOrder: 1 } };
+
+/** Files that keep no state in the product's modules load them once for each worker, which saves a second a file. */
+const SHARING_MODULES = { isolate: false };
 
 function onServers(name, { globalSetup = [], ...test }) {
   return {
@@ -31,12 +37,19 @@ function onServers(name, { globalSetup = [], ...test }) {
     test: {
       name,
       globalSetup: [...globalSetup, 'test/support/global-setup.ts'],
-      setupFiles: 'test/support/clear-of-midnight.ts',
+      setupFiles: ['test/support/clear-of-midnight.ts', 'test/support/release-ports.ts'],
       testTimeout: 180_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000, interval: 50 } },
       ...test,
     },
+  };
+}
+
+function withoutServers(name, test) {
+  return {
+    resolve,
+    test: { name, testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 30_000 } }, ...test },
   };
 }
 
@@ -50,20 +63,17 @@ export default defineConfig({
         include: ['test/deploy/*.test.ts'],
         exclude: alone,
         globalSetup: ['test/deploy/fetch-tools.ts'],
+        ...SHARING_MODULES,
       }),
-      onServers('infra', { include: infra, exclude: [...browser, ...alone] }),
-      {
-        resolve,
-        test: {
-          name: 'unit',
-          include: ['{apps,libs}/*/test/**/*.test.ts', 'test/chaos/checker.test.ts', 'test/manual/*.test.ts'],
-          exclude: infra,
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
-          expect: { poll: { timeout: 30_000 } },
-        },
-      },
-      onServers('alone', { include: alone, fileParallelism: false, sequence: { groupOrder: 1 } }),
+      onServers('end-to-end', { include: endToEnd, exclude: [...browser, ...alone], ...SHARING_MODULES }),
+      onServers('infra', { include: inProcess, exclude: aloneInProcess }),
+      withoutServers('unit', {
+        include: ['{apps,libs}/*/test/**/*.test.ts', 'test/chaos/checker.test.ts', 'test/manual/*.test.ts'],
+        exclude: [...inProcess, ...pure],
+      }),
+      withoutServers('unit-pure', { include: pure, ...SHARING_MODULES }),
+      onServers('alone', { include: alone, ...LAST, ...SHARING_MODULES }),
+      onServers('alone-infra', { include: aloneInProcess, ...LAST }),
     ],
   },
 });

@@ -12,6 +12,7 @@ import { startTool } from './support/tools.js';
 const [vault, kms] = await Promise.all([startVault(), startKms()]);
 for (const [name, value] of Object.entries(kms.env)) vi.stubEnv(name, value);
 const scratch = useScratchFolder();
+afterAll(() => void vi.unstubAllEnvs());
 afterAll(() => Promise.all([vault.stop(), kms.stop()]));
 afterEach(() => {
   for (const { gate } of [vault, kms]) Object.assign(gate, { allowance: Infinity, hangs: false });

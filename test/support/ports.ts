@@ -1,17 +1,19 @@
 import { randomInt } from 'node:crypto';
-import { createSocket } from 'node:dgram';
+import { createSocket, type Socket } from 'node:dgram';
 import { isFree, LOOPBACK } from '../../libs/local-infra/src/ports.js';
 
 /** Below those that Relevo picks for itself, and clear of all that fetch and browsers refuse. */
 const [PORT_MIN, PORT_MAX] = [7000, 9400];
 const PORTS_TRIED = 1000;
 
-/** Holds the UDP port of that number until this process ends, which tells every other test process that it is taken. */
+const claims: Socket[] = [];
+
+/** Holds the UDP port of that number, which tells every other test process that it is taken. */
 function claim(port: number) {
   const socket = createSocket('udp4').unref();
   return new Promise<boolean>((resolve) => {
     socket.once('error', () => socket.close(() => resolve(false)));
-    socket.bind(port, LOOPBACK, () => resolve(true));
+    socket.bind(port, LOOPBACK, () => resolve(claims.push(socket) > 0));
   });
 }
 
@@ -23,4 +25,8 @@ export async function reservePort() {
     if ((await claim(port)) && (await isFree(port))) return port;
   }
   throw new Error(`No port from ${PORT_MIN} to ${PORT_MAX} is free on ${LOOPBACK}.`);
+}
+
+export function releasePorts() {
+  for (const socket of claims.splice(0)) socket.close();
 }
