@@ -20,15 +20,18 @@ it.each(['help', 'help dlq', 'help dlq retry'])('answers "relevo %s" as it does 
   expect(asCommand).toEqual({ code: 0, stdout: asOption.stdout, stderr: '' });
 });
 
-/** V8's coverage names every script that was loaded, CommonJS too. */
+/** V8's coverage names every script that was loaded, and the bundler heads each module in a script with its path. */
 async function partsLoadedBy(args) {
   const folder = scratchDirectory();
   await runCli(args, { env: { NODE_V8_COVERAGE: folder } });
   const loaded = readdirSync(folder).flatMap(
     (file) => JSON.parse(readFileSync(join(folder, file), 'utf8')).result,
   );
-  const parts = loaded.flatMap(
-    ({ url }) => /.*(?:node_modules|dist\/apps|dist\/libs)\/([^/]+)/.exec(url)?.[1] ?? [],
+  const paths = loaded.flatMap(({ url }) =>
+    url.includes('/dist/cli/') ? (readFileSync(new URL(url), 'utf8').match(/^\/\/.*/gm) ?? []) : url,
+  );
+  const parts = paths.flatMap(
+    (path) => /.*(?:node_modules|dist\/apps|dist\/libs)\/([^/]+)/.exec(path)?.[1] ?? [],
   );
   return new Set(parts);
 }
