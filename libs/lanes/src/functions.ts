@@ -158,10 +158,10 @@ BEGIN
 END $$;`;
 
 /**
- * Finds the lanes whose fence is still the caller's. An index scan for a list of keys goes in key order, and no
- * two leases share a fence.
+ * Finds the lanes whose fence is still the caller's. An index scan for a list of keys goes in key order. A fence
+ * counts only for the lane that it was given with, since a failover that lost commits can give it out again.
  */
-const STILL_HELD = 'key = ANY (lane_keys) AND array_position(fences, fence) IS NOT NULL';
+const STILL_HELD = 'key = ANY (lane_keys) AND key = lane_keys[array_position(fences, fence)]';
 
 /** Extends the leases that are still the caller's, and returns their numbers from 1. */
 export const renewLeases = (schema: string): string => `

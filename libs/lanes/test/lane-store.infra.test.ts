@@ -42,6 +42,25 @@ describe('under contention', () => {
   });
 });
 
+describe('a fence that a failover gave out again', () => {
+  it("lets one lane's outcome neither finish nor renew another lane", async () => {
+    const { store, claim, finishing, written, jobCount } = await createLanes();
+    await store.enqueue(lanesOf(2));
+    const [one, other] = await claim(2);
+    const stale = [
+      { ...one, fence: other.fence },
+      { ...other, fence: '0' },
+    ];
+    expect(await store.renew(stale)).toEqual([false, false]);
+    const { settled } = await store.settle(stale.map((lease) => finishing(lease)));
+    expect([settled, await written(), await jobCount()]).toEqual([
+      [{ kind: 'lost' }, { kind: 'lost' }],
+      [],
+      2,
+    ]);
+  });
+});
+
 describe('a gate with a concurrency', () => {
   it('keeps simultaneous bids and claims within it', async () => {
     const { store, claim, finishing } = await createLanes();
