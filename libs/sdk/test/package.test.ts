@@ -95,7 +95,11 @@ it("has types that fit Node's, Fastify's and the shop example", { timeout: 90_00
 it('runs the command, and holds the licences of what is bundled into it', () => {
   const { bin, version } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
   expect(run(process.execPath, [join(installed, bin.relevo), '--version'])).toBe(`${version}\n`);
-  expect(readFileSync(join(installed, 'dist/cli/licenses.txt'), 'utf8')).toContain('@nestjs/core');
+  const licences = readFileSync(join(installed, 'dist/cli/licenses.txt'), 'utf8');
+  expect(licences).toContain('@nestjs/core');
+  // One has its licence in its README, and the other credits copied code in a comment.
+  expect(licences).toMatch(/## Notices in pgpass\s+Copyright/);
+  expect(licences).toMatch(/## Notices in standardwebhooks\s+.*scure-base/);
 });
 
 // Last, because the SDK must pass the tests above without the package's dependencies.
