@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { REST } from '@discordjs/rest';
 import { WebSocketManager, WebSocketShardEvents } from '@discordjs/ws';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { until } from '../../../test/support/until.js';
 import { discordApi, startReceiver, startSimulator } from './support.js';
 
 const MESSAGES = (1 << 9) | (1 << 12);
@@ -22,7 +23,8 @@ async function setUp(options = {}) {
     const closed = once(socket, 'close').then(([code]) => code);
     await once(socket, 'open');
     socket.send(JSON.stringify({ op, d: { token: bot.token, ...d } }));
-    const next = (count) => vi.waitUntil(() => frames.length > count && frames.slice(1), { interval: 5 });
+    const next = (count) =>
+      until(`${count} frames have come`, () => frames.length > count && frames.slice(1));
     return { socket, closed, next };
   }
   const identify = (d = {}) => connect(2, { intents: MESSAGES, properties: {}, ...d });
@@ -40,7 +42,7 @@ it('serves the real client, which resumes with nothing missed', async () => {
   await manager.connect();
   bot.gateway.drop();
   bot.gateway.write({ user: 1, text: 'missed' });
-  await vi.waitUntil(() => texts.length > 0, 4000);
+  await until('the message has come', () => texts.length > 0);
   expect(texts).toEqual(['missed']);
   expect(bot.gateway).toMatchObject({ identifyCount: 1, resumeCount: 1, connectedShards: [0] });
 });
@@ -76,7 +78,10 @@ it.each([
   for (const text of ['a', 'b']) bot.gateway.write({ user: 1, text });
   first.socket.close(code);
   await first.closed;
-  await vi.waitUntil(() => (advance(waitMs), bot.gateway.sessionCount === expected.length - 1));
+  await until(
+    'only a session that can resume is left',
+    () => (advance(waitMs), bot.gateway.sessionCount === expected.length - 1),
+  );
   expect(await (await resume(ready, 2)).next(expected.length)).toMatchObject(expected);
 });
 

@@ -78,7 +78,7 @@ describe('the webhook', () => {
   });
 
   it('retries at once, then waits, and tries a new URL without waiting', async () => {
-    const { bot, seen, api } = await setUp(() => ({ status: 500 }), { retryDelaysMs: undefined });
+    const { bot, seen, api } = await setUp(() => ({ status: 500 }), { retryDelaysMs: [0, 3_600_000] });
     const { accepted } = bot.say({ user: 1, text: 'a' });
     await expect.poll(seen).toEqual(['a', 'a']);
     expect((await api('getWebhookInfo')).body.result).toMatchObject({

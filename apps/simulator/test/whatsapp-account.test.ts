@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { call, formOf, startReceiver, startSimulator, statusesOf, whatsAppApi } from './support.js';
 
 const USER = '34600111222';
@@ -86,7 +86,7 @@ describe('the 24-hour window', () => {
   it('can accept a late message and fail it afterwards', async () => {
     const { app, send, values } = await setUp({ window: 'fail' });
     const [{ id }] = (await send(text)).body.messages;
-    await vi.waitUntil(() => values().length > 0);
+    await expect.poll(values).not.toEqual([]);
     expect(values()[0].statuses).toMatchObject([{ id, status: 'failed', errors: [{ code: 131047 }] }]);
     expect(app.sent).toEqual([]);
   });

@@ -25,7 +25,7 @@ async function startFamily(env = {}) {
     recordFile,
   });
   onTestFinished(() => child.kill());
-  await expect.poll(() => log.tail(), { timeout: 20_000 }).toContain('ready');
+  await expect.poll(() => log.tail()).toContain('ready');
   return { child, recordFile, members: descendantsOf(process.pid) };
 }
 

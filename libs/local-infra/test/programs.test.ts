@@ -100,7 +100,7 @@ describe('conda', () => {
     fakeProgram(join(bin, 'conda'), `${CONDA_CREATE} && : > "$4/half" && /bin/sleep 600`);
     const interruption = new AbortController();
     const first = find(POSTGRES_99, {}, interruption.signal);
-    await expect.poll(() => existsSync(join(prefix(), 'half')), { timeout: 20_000 }).toBe(true);
+    await expect.poll(() => existsSync(join(prefix(), 'half'))).toBe(true);
     interruption.abort(new Error('interrupted'));
     await expect(first).rejects.toThrow('interrupted');
     expect(descendantsOf(process.pid)).toEqual([]);

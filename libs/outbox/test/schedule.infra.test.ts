@@ -53,7 +53,7 @@ it('releases what is due by time and then in the order set, once, whichever repl
   const many = range(1200).map(String);
   await commit(set('later', nowMs + HOUR_MS), ...many.map((key) => set(key, nowMs)), set('first', nowMs - 1));
   for (const _ of range(3)) startReplica();
-  await expect.poll(released, { timeout: 10_000 }).toEqual(['first', ...many]);
+  await expect.poll(released).toEqual(['first', ...many]);
   expect(await waiting()).toEqual(['later']);
 });
 
@@ -67,7 +67,7 @@ it("does not keep a tenant waiting behind another's crowd", async () => {
     set('later', nowMs + HOUR_MS, 'later', 'another'),
   );
   startReplica();
-  await expect.poll(released, { timeout: 10_000 }).toHaveLength(1201);
+  await expect.poll(released).toHaveLength(1201);
   expect((await released()).indexOf('lone')).toBeLessThan(500);
 });
 

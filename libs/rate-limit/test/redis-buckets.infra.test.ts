@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
-import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { RateLimiter } from '#rate-limit';
 import { OptionalRedis } from '#redis';
 import { setLogLevel } from '#telemetry';
@@ -70,6 +70,9 @@ describe('RateLimiter', () => {
 
   it('lets one replica use what the others leave, and no more', async () => {
     const [quiet, busy] = await Promise.all([startReplica(2), startReplica(2)]);
+    // On a busy machine Redis can miss its deadline, and each replica would then count alone.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
     expect(await countGrants(quiet, 5)).toBe(5);
     expect(await countGrants(busy, 50)).toBe(25);
   });

@@ -31,5 +31,5 @@ it('connects again once its server has become a replica, but not after another r
   await client.replicaof('127.0.0.1', absentPrimary);
   await expect(client.eval(`redis.call('SET', KEYS[1], 1)`, 1, 'written')).rejects.toThrow('READONLY');
   await promote();
-  await expect.poll(() => client.client('ID').catch(() => first), { timeout: 10_000 }).not.toBe(first);
+  await expect.poll(() => client.client('ID').catch(() => first)).not.toBe(first);
 });

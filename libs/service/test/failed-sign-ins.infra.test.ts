@@ -13,6 +13,9 @@ async function startReplica() {
 
 it('shares the failures that a replica counted while Redis was away, once', async () => {
   const [one, other, source] = [await startReplica(), await startReplica(), randomUUID()];
+  // On a busy machine Redis can miss its deadline, and each replica would then count alone.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
   const away = vi.spyOn(one.redis, 'available', 'get').mockReturnValue(false);
   for (let failures = 0; failures < 57; failures += 1) await one.signIns.count(source, 1);
   away.mockRestore();
