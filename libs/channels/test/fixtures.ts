@@ -12,6 +12,14 @@ export function snowflakeAged(ageMs) {
   return String(BigInt(NOW_MS - ageMs - Date.parse('2015-01-01T00:00:00Z')) * 2n ** 22n + 5n);
 }
 
+/** The destination of a reply to an interaction of that age. */
+export function through(ageMs, fills_placeholder = true) {
+  return {
+    chat_id: '1301',
+    interaction: { id: snowflakeAged(ageMs), token: 'interaction-token', fills_placeholder },
+  };
+}
+
 export function interaction(fields = {}) {
   return {
     id: snowflakeAged(0),
@@ -44,6 +52,11 @@ export function change(lists, numberId = '101') {
 
 export function batch(changes, accountId = '901', time = 1) {
   return { object: 'whatsapp_business_account', entry: [{ id: accountId, time, changes }] };
+}
+
+/** A batch of one message. */
+export function single(fields, contacts = []) {
+  return batch([change({ contacts, messages: [chatMessage(fields)] })]);
 }
 
 export function webhookEvent(type, data) {

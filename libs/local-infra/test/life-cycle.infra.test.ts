@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { connect } from 'amqplib';
-import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { query, withChannel, withRedis } from '../../../test/support/clean-slate.js';
 import { startInfrastructure } from '../src/index.js';
 import { isAlive } from '../src/processes/process-table.js';
-import { withPostgres } from '../src/servers/probes.js';
 import { startOwner } from './support/owner.js';
 import { createDirectory, descendantsOf } from './support/sandbox.js';
 
@@ -18,22 +16,6 @@ let parent;
 let directory;
 let first;
 let infra;
-
-async function query(url, sql) {
-  let result;
-  await withPostgres(url, async (client) => (result = await client.query(sql)));
-  return result.rows;
-}
-
-async function withChannel(url, work) {
-  const connection = await connect(url);
-  return work(await connection.createConfirmChannel()).finally(() => connection.close());
-}
-
-function withRedis(url, work) {
-  const redis = new Redis(url);
-  return work(redis).finally(() => redis.disconnect());
-}
 
 async function expectStoredData({ amqp, database, redis }) {
   expect(await query(database, 'SELECT word FROM kept')).toEqual([{ word: 'señal' }]);

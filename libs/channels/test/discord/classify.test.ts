@@ -1,13 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { snowflakeAged } from '../fixtures.js';
+import { through } from '../fixtures.js';
 import { harness } from '../support.js';
 
 const discord = harness('discord');
 const channel = { chat_id: '1301' };
-const through = (ageMs, fills_placeholder = true) => ({
-  ...channel,
-  interaction: { id: snowflakeAged(ageMs), token: 'interaction-token', fills_placeholder },
-});
 
 describe('classify', () => {
   it.each([

@@ -1,10 +1,9 @@
 import { expect, it } from 'vitest';
-import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
+import { batch, change, deliveryStatus, single } from '../fixtures.js';
 import { harness } from '../support.js';
 
 const whatsApp = harness('whatsapp');
 const to = { chat_id: '15550001', account_id: '101' };
-const single = (fields, contacts = []) => batch([change({ contacts, messages: [chatMessage(fields)] })]);
 const notice = { field: 'account_update', value: { event: 'PARTNER_REMOVED' } };
 
 it.each([

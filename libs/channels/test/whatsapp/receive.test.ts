@@ -1,11 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { answerHandshake } from '../../src/index.js';
-import { batch, change, chatMessage, deliveryStatus } from '../fixtures.js';
+import { batch, change, chatMessage, deliveryStatus, single } from '../fixtures.js';
 import { harness } from '../support.js';
 
 const whatsApp = harness('whatsapp');
-const single = (fields, contacts = []) => batch([change({ contacts, messages: [chatMessage(fields)] })]);
 
 describe('verify', () => {
   const body = '{"text":"\\u00e4 ä"}';
