@@ -35,7 +35,7 @@ async function deferred({ logic = slowly, route = {} } = {}) {
 }
 
 describe.concurrent('a late answer', () => {
-  it('lets the conversation go on, and commits with a default key as a 200 would', async () => {
+  it('lets the conversation go on, and commits with a default key as a 200 would', async ({ expect }) => {
     const { bot, id, record, say } = await deferred({ route: { history: 10 } });
     expect(record).toMatchObject({ ended_at: null, waiting: { for: 'late answer' } });
     expect(await say('/state')).toBe('{}');
@@ -415,7 +415,7 @@ describe.concurrent('an event that waits for its answer', () => {
     const { payload } = lines.find(({ table }) => table === 'late_answers').data;
     expect([payload.text, payload.raw]).toEqual(['think', undefined]);
 
-    await eraseUser(relevo, { id: bot.name } as never, bot, `${user}`);
+    await eraseUser(relevo, { id: bot.name }, bot, `${user}`);
     for (const table of ['late_answers', 'schedule'])
       expect(await countOf(relevo, `router.${table}`, bot.name)).toBe(0);
     expect((await answer(id, replying('to no one'))).status).toBe(409);

@@ -21,7 +21,7 @@ describe.concurrent('a WhatsApp message that Meta refuses for its window, when i
     return bot;
   }
 
-  it('is stopped by the window although its first part has gone', async () => {
+  it('is stopped by the window although its first part has gone', async ({ expect }) => {
     const { relevo } = context;
     const bot = await refusing('b');
     await send(bot, { text: `${'a'.repeat(4000)}\n\n${'b'.repeat(4000)}` });
@@ -71,24 +71,27 @@ it.concurrent.each([
   },
 );
 
-it.concurrent("does not take a file that cannot be fetched for a sign that a bot's token works", async () => {
-  const { relevo } = context;
-  // It refuses any request that is not signed.
-  const files = await relevo.handler(() => undefined);
-  const bot = await relevo.addBot<DiscordBot>('discord');
-  bot.revokeToken();
-  const waiting = await send(bot, { text: 'waits' });
-  await expect.poll(() => breakerChanges(bot, 'opened')).toEqual([1, 1]);
+it.concurrent(
+  "does not take a file that cannot be fetched for a sign that a bot's token works",
+  async ({ expect }) => {
+    const { relevo } = context;
+    // It refuses any request that is not signed.
+    const files = await relevo.handler(() => undefined);
+    const bot = await relevo.addBot<DiscordBot>('discord');
+    bot.revokeToken();
+    const waiting = await send(bot, { text: 'waits' });
+    await expect.poll(() => breakerChanges(bot, 'opened')).toEqual([1, 1]);
 
-  expect(await ends(bot, { chat_id: '7', attachments: [{ url: files.action.url }] }, 'failed')).toMatchObject(
-    { reason: 'attachment_unavailable' },
-  );
-  expect(breakerChanges(bot, 'closed')).toEqual([0, 0]);
-  bot.restoreToken();
-  await relevo.apply({ tenants: [{ id: bot.name }] });
-  await reached(relevo, waiting, 'sent');
-  expect(textsTo(bot, user)).toEqual(['waits']);
-});
+    expect(
+      await ends(bot, { chat_id: '7', attachments: [{ url: files.action.url }] }, 'failed'),
+    ).toMatchObject({ reason: 'attachment_unavailable' });
+    expect(breakerChanges(bot, 'closed')).toEqual([0, 0]);
+    bot.restoreToken();
+    await relevo.apply({ tenants: [{ id: bot.name }] });
+    await reached(relevo, waiting, 'sent');
+    expect(textsTo(bot, user)).toEqual(['waits']);
+  },
+);
 
 it.concurrent('sends a message whose reaction is refused, and counts the refusal', async ({ expect }) => {
   const bot = await context.relevo.addBot('telegram');

@@ -35,7 +35,7 @@ async function addApp(limits?: object) {
 
 it.concurrent(
   'suspends a number on both senders when a status says so, until a probe is not failed',
-  async () => {
+  async ({ expect }) => {
     const { relevo } = context;
     const { bot, otherNumber, failLater, sendToMany } = await addApp();
     expect(await failLater(131042)).toMatchObject({ reason: 'billing_problem' });

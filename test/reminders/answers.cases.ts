@@ -37,7 +37,9 @@ export function answering(context: Context) {
     expect((await list(other)).data).toMatchObject([{ id: foreign, status: 'scheduled' }]);
   });
 
-  it('schedules, replaces and cancels from routes alone, in each conversation by itself', async () => {
+  it('schedules, replaces and cancels from routes alone, in each conversation by itself', async ({
+    expect,
+  }) => {
     const remind = (in_seconds: number) => ({
       text: 'Time for {{command.args}}',
       name: 'chore',

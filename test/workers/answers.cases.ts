@@ -112,7 +112,7 @@ describe.concurrent('a worker', () => {
     expect(await replies(victim.bot)).toEqual(['honest']);
   });
 
-  it('asks for a retry, and says that it is done, as a handler does', async () => {
+  it('asks for a retry, and says that it is done, as a handler does', async ({ expect }) => {
     const { bot, queue } = await queuedBot();
     const worker = await workOn(queue);
     bot.say({ user, text: 'hi' });

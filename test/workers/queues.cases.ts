@@ -44,7 +44,7 @@ describe.concurrent('a queue', () => {
     expect(worker.deliveries).toHaveLength(2);
   });
 
-  it('goes with its last route, once the event in it is answered', async () => {
+  it('goes with its last route, once the event in it is answered', async ({ expect }) => {
     const { bot, queue } = await queuedBot();
     const worker = await workOn(queue);
     for (const text of ['one', 'two']) await bot.say({ user, text }).accepted;
@@ -91,7 +91,7 @@ describe.concurrent('a shared queue', () => {
     return [await add(), await add()];
   }
 
-  it('has one limit, at which tenants take turns', async () => {
+  it('has one limit, at which tenants take turns', async ({ expect }) => {
     const [flooding, quiet] = await sharing('turns', { concurrency: 2 });
     const gate = latch();
     const worker = await workOn('relevo.shared.turns', async (event) => {
