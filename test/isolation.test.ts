@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { SCOPES } from '#contracts';
 import { ROUTES as SERVED } from './deploy/routes.js';
 import { DOCUMENT, faultsOf, type Request, type Route, ROUTES } from './isolation/document.js';
@@ -7,6 +7,7 @@ import { MARK } from './isolation/seed.js';
 import { holdingsOf, populate } from './isolation/victim.js';
 import { useInstallation } from './support/fixture.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { untilSteady } from './support/until.js';
 
 const context = useInstallation(ONE_PROCESS, () => ({ RELEVO_TRUSTED_PROXIES: '127.0.0.1/32' }));
 
@@ -134,8 +135,13 @@ function itWorksForItsOwner(route: Route) {
 }
 
 // Before the intruder, who could take the names in the examples.
-describe.each(USABLE.filter(({ creates }) => creates))('$name', (route) => {
-  itWorksForItsOwner(route);
+describe('what creates something', () => {
+  describe.each(USABLE.filter(({ creates }) => creates))('$name', (route) => {
+    itWorksForItsOwner(route);
+  });
+
+  // Work that goes on after an answer must not be blamed on the intruder.
+  afterAll(() => untilSteady("acme's rows", () => holdingsOf(context.relevo)));
 });
 
 describe.each(GUARDED)('$name', (route) => {

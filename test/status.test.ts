@@ -138,7 +138,7 @@ it('names what is wrong, the worst first and each to its own tenant, until it is
   await down.handler.listen();
   await expect
     .poll(async () => (await read('status', down.bot.name)).problems, SOON)
-    .not.toMatchObject([breaker]);
+    .not.toContainEqual(expect.objectContaining({ kind: breaker.kind }));
 });
 
 it('still answers without a service, then without the broker, Redis and Postgres too', async () => {

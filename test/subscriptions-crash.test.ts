@@ -38,6 +38,9 @@ it('extends once for each payment and announces each change once, though a repli
   // A process sweeps as it starts.
   await api.remove('vip', '1');
   await until('its end is announced', () => changesOf('1').includes('ended'));
+  await until('it is retired', () =>
+    countOf(relevo, 'router.subscriptions', bot.name, 'retired_at IS NOT NULL'),
+  );
   await relevo.sql(`UPDATE router.subscriptions SET retired_at = retired_at - interval '9 days'`);
   await replica.launch().ready();
   await expect.poll(() => countOf(relevo, 'router.subscriptions', bot.name)).toBe(USERS.length - 1);

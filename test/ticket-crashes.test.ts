@@ -30,6 +30,7 @@ it('takes each ticket from its opening to its close once, though a router dies a
   for (const user of users) bot.repeat(bot.say({ user, text: '/human' }));
 
   await until('every user is back', () => users.every((user) => textsTo(bot, user).includes('back')));
+  await until('every close is posted', () => bot.sentTo(GROUP).length >= 2 * users.length);
   await until('nothing is left to do', async () => {
     const tables = ['router.lanes', 'router.outbox', 'outbound_sender.lanes', 'outbound_sender.outbox'];
     return (await relevo.sql(tables.map((table) => `SELECT FROM ${table}`).join(' UNION ALL '))).length === 0;

@@ -3,7 +3,7 @@ import { withRedis } from '../support/clean-slate.js';
 import { ask } from '../support/exchanges.js';
 import { countOf, customer, openShop, visit } from '../support/privacy.js';
 import { tablesOf } from '../support/stock.js';
-import { until } from '../support/until.js';
+import { until, untilSteady } from '../support/until.js';
 import { context, steadyRows } from './shared.js';
 
 it("applies a tenant's retention to that tenant alone, and still recognises repeats", async () => {
@@ -32,7 +32,7 @@ it("applies a tenant's retention to that tenant alone, and still recognises repe
   await until('it has ended', async () => (await countOf(relevo, 'outbound_sender.lanes', 'brief')) === 0);
 
   const isLasting = ({ tenant, row }) => tenant === 'lasting' && !row.includes('"routes"');
-  const before = await steadyRows(isLasting);
+  const before = await untilSteady("the other tenant's rows", () => steadyRows(isLasting));
   const routes = [{ when: { command: 'stall' }, http: brief.handler.action }, { http: brief.handler.action }];
   const periods = (days: number) => ({
     history_days: days,

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 
 const [PAUSE_MS_MIN, PAUSE_MS_MAX] = [20, 200];
+const STEADY = { looks: 5, intervalMs: 100 };
 
 /** Resolves to the first truthy value of `condition`. Without `intervalMs`, a costly one is asked less often. */
 export async function until<Value>(
@@ -17,4 +19,16 @@ export async function until<Value>(
     const costMs = performance.now() - askedAtMs;
     await sleep(intervalMs ?? Math.min(Math.max(4 * costMs, PAUSE_MS_MIN), PAUSE_MS_MAX));
   }
+}
+
+/** Resolves to what `look` gives once it has stopped changing: for work that may be on its way, unseen, in the broker. */
+export async function untilSteady<Value>(what: string, look: () => Promise<Value>) {
+  let [last, sameLooks] = [await look(), 0];
+  const isSteady = async () => {
+    const now = await look();
+    [last, sameLooks] = [now, isDeepStrictEqual(now, last) ? sameLooks + 1 : 0];
+    return sameLooks >= STEADY.looks;
+  };
+  await until(`${what} no longer change`, isSteady, { intervalMs: STEADY.intervalMs });
+  return last;
 }
