@@ -24,7 +24,7 @@ const secrets: Record<string, string | Buffer> = { 'named secret': stripeKey };
 
 const scratch = useScratchFolder();
 const collector = await SpanCollector.start();
-const servers = workerServers().urls;
+const { urls: servers, template } = workerServers();
 const taps = {
   amqp: await startWireTap(servers.amqp),
   database: await startWireTap(servers.database),
@@ -236,7 +236,7 @@ async function readEverything(letters: { id: string; payload: { conversation_id?
 beforeAll(async () => {
   const tapped = { amqp: taps.amqp.url, database: taps.database.url, redis: taps.redis.url };
   const env = { ...collector.env, OTEL_EXPORTER_OTLP_ENDPOINT: taps.traces.url, LOG_LEVEL: 'debug' };
-  relevo = await Installation.start({ ...servers, ...tapped }, ONE_PROCESS, env);
+  relevo = await Installation.start({ ...servers, ...tapped }, ONE_PROCESS, env, { template });
   const key = await plant();
   const letters = [];
   for (const bot of bots) letters.push(...(await talkAndFail(bot, key)));

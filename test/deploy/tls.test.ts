@@ -12,7 +12,8 @@ let relevo: Installation;
 let tls: Awaited<ReturnType<typeof startTlsProxies>>;
 
 beforeAll(async () => {
-  relevo = await Installation.start(workerServers().urls, []);
+  const { urls, template } = workerServers();
+  relevo = await Installation.start(urls, [], {}, { template });
   tls = await startTlsProxies(relevo.urls, folder.path);
   Object.assign(relevo.env, tls.env, { NODE_EXTRA_CA_CERTS: tls.caFile });
 });

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { InfrastructureUrls } from '#local-infra';
+import pg from 'pg';
 import { SERVICE_OF_PREFIX } from '../../apps/cli/src/api/endpoint.js';
 import {
   type Channel,
@@ -12,7 +13,7 @@ import {
   type SimulatorOptions,
 } from '../../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS } from './bots.js';
-import { cleanSlate, query } from './clean-slate.js';
+import { cleanSlate } from './clean-slate.js';
 import { HandlerServer, type Logic } from './handler-server.js';
 import { RELEVO_BIN, ServiceProcess } from './service-process.js';
 import { until } from './until.js';
@@ -57,6 +58,7 @@ export class Installation {
   readonly processes: ServiceProcess[] = [];
   readonly env: Env;
   private readonly handlers: HandlerServer[] = [];
+  private readonly pool: pg.Pool;
   private logDirectory: string | undefined;
   private turns = 0;
   private botCount = 0;
@@ -66,6 +68,14 @@ export class Installation {
     readonly simulator: Simulator,
     env: Env,
   ) {
+    // Tests poll by SQL, and a new backend costs more than most queries.
+    this.pool = new pg.Pool({
+      connectionString: urls.database,
+      idleTimeoutMillis: 2000,
+      allowExitOnIdle: true,
+    });
+    // A test may kill Postgres under an idle connection, which the pool then drops.
+    this.pool.on('error', () => undefined);
     this.env = {
       AMQP_URL: urls.amqp,
       DATABASE_URL: urls.database,
@@ -245,8 +255,8 @@ export class Installation {
     });
   }
 
-  sql(text: string, values?: unknown[]) {
-    return query(this.urls.database, text, values);
+  async sql(text: string, values?: unknown[]) {
+    return (await this.pool.query(text, values)).rows;
   }
 
   async metric(name: string, ...labels: string[]) {

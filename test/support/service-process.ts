@@ -62,8 +62,11 @@ export class ServiceProcess {
       stdio: ['ignore', logFile || 'pipe', 'pipe'],
     });
     if (logFile) closeSync(logFile);
-    children.add(this.child);
-    for (const input of [this.child.stdout, this.child.stderr].filter((stream) => stream !== null)) {
+    const { child } = this;
+    children.add(child);
+    // Or a worker would keep the log of every process that its files have run.
+    child.once('close', () => children.delete(child));
+    for (const input of [child.stdout, child.stderr].filter((stream) => stream !== null)) {
       createInterface({ input }).on('line', (line) => {
         if (this.lines.push(line) > 2 * LOG_LINES_MAX) this.lines = this.lines.slice(-LOG_LINES_MAX);
       });
