@@ -11,7 +11,7 @@ import { hubspotError, HubspotServer } from './support/hubspot-server.js';
 import { ONE_PROCESS } from './support/installation.js';
 import { HANG_UP } from './support/json-server.js';
 import { handingOver, OpenaiServer } from './support/openai-server.js';
-import { completed, countOf, exported } from './support/privacy.js';
+import { countOf, eraseUser, exported } from './support/privacy.js';
 import { placesWith } from './support/stock.js';
 import { GROUP, writeOnTelegram } from './support/tickets.js';
 import { until } from './support/until.js';
@@ -352,8 +352,7 @@ describe.concurrent('a CRM', () => {
     const { tables } = await exported(relevo, '--tenant', bot.name, '--bot', bot.name, '--user', `${gone}`);
     expect(tables).toEqual(expect.arrayContaining(['router jobs', 'router lanes']));
 
-    const erasure = { bot_id: bot.name, user_id: `${gone}` };
-    await completed(relevo, (await relevo.api('POST', `/v1/tenants/${bot.name}/users/erase`, erasure)).body);
+    await eraseUser(relevo, { id: bot.name }, bot, `${gone}`);
     expect(await placesWith(relevo, ['Zanzibar', `${gone}`])).toEqual([]);
     await hubspot.listen();
     await expect.poll(() => contactsIn(hubspot)).toMatchObject([{ city: 'Lima' }]);

@@ -3,6 +3,7 @@ import type { DiscordBot, TelegramBot } from '../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, range } from './support/bots.js';
 import { eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
+import { latch } from './support/handled-bot.js';
 import type { HandlerServer, Logic } from './support/handler-server.js';
 import { nested } from './support/payloads.js';
 import type { ServiceProcess } from './support/service-process.js';
@@ -50,13 +51,6 @@ async function gatewayBot({ gateway = {}, bot: settings = {}, logic = (() => und
       () => bot.gateway.connectedShards.join() === range(shards).join(),
     );
   return { bot, handler, change, write, connected };
-}
-
-/** A handler that answers nothing until it is opened. */
-function closedGate() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { open, logic: () => opened };
 }
 
 function backlogIsFull(tenant: string) {
@@ -192,8 +186,8 @@ describe.concurrent('the Gateway', () => {
   ] as const)(
     'lets an entitlement pass a full backlog from behind %s, and skips nothing',
     async ([, count, padding], { expect }) => {
-      const gate = closedGate();
-      const { bot, handler, write, connected } = await gatewayBot({ logic: gate.logic });
+      const gate = latch();
+      const { bot, handler, write, connected } = await gatewayBot({ logic: () => gate.opened });
       await connected();
       write(numbers(0, BACKLOG));
       await backlogIsFull(bot.name);
@@ -225,8 +219,8 @@ describe.concurrent('the Gateway', () => {
   it("serves a shared bot's other tenants while one's backlog is full, and drops what is no one's", async ({
     expect,
   }) => {
-    const gate = closedGate();
-    const { bot, handler, change, write, connected } = await gatewayBot({ logic: gate.logic });
+    const gate = latch();
+    const { bot, handler, change, write, connected } = await gatewayBot({ logic: () => gate.opened });
     const other = await context.relevo.handler(() => undefined);
     await change({ guilds: { 1: bot.name, 2: 'neighbour' } }, [
       { id: 'neighbour', routes: [{ http: other.action }] },
@@ -248,8 +242,8 @@ describe.concurrent('the Gateway', () => {
   it('lets a polled checkout pass a full backlog, and confirms nothing that was refused', async ({
     expect,
   }) => {
-    const gate = closedGate();
-    const handler = await context.relevo.handler(gate.logic);
+    const gate = latch();
+    const handler = await context.relevo.handler(() => gate.opened);
     const bot = await polledBot(handler);
     const say = (texts: string[]) => texts.map((text) => bot.say({ user, text }).accepted);
     await Promise.all(say(numbers(0, BACKLOG)));
@@ -272,8 +266,8 @@ describe.concurrent('the Gateway', () => {
   it('lets a polled checkout and payment pass a full backlog from behind a whole page', async ({
     expect,
   }) => {
-    const gate = closedGate();
-    const handler = await context.relevo.handler(gate.logic);
+    const gate = latch();
+    const handler = await context.relevo.handler(() => gate.opened);
     const bot = await polledBot(handler);
     for (const text of numbers(0, BACKLOG)) bot.say({ user, text });
     await backlogIsFull(bot.name);

@@ -8,7 +8,7 @@ import { ask } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { handledBot, latch } from './support/handled-bot.js';
 import { ONE_PROCESS } from './support/installation.js';
-import { completed, countOf, exported } from './support/privacy.js';
+import { countOf, eraseUser, exported } from './support/privacy.js';
 import { newsAt, subscriptionsOf } from './support/subscriptions.js';
 import { until } from './support/until.js';
 
@@ -108,8 +108,7 @@ describe.concurrent('STOP', () => {
     const { tables } = await exported(relevo, '--tenant', bot.name, '--bot', bot.name, '--user', PHONE);
     expect(tables).toEqual(expect.arrayContaining(['router subscriptions', 'router mutes']));
 
-    const erasing = { bot_id: bot.name, user_id: PHONE };
-    await completed(relevo, (await relevo.api('POST', `/v1/tenants/${bot.name}/users/erase`, erasing)).body);
+    await eraseUser(relevo, { id: bot.name }, bot, PHONE);
     expect([await count('subscriptions'), await count('schedule')]).toEqual([0, 0]);
     expect(await countOf(relevo, 'router.mutes', bot.name, 'chat_id IS NOT NULL')).toBe(0);
     expect(await (await subscribed(bot, PHONE))()).toEqual(['stop']);

@@ -3,6 +3,7 @@ import type { SimulatedBot } from '../apps/simulator/src/index.js';
 import { NO_LIMITS, range, textsTo } from './support/bots.js';
 import { broadcast, chatIds, chatsOf } from './support/broadcasts.js';
 import { printComplaints } from './support/fixture.js';
+import { latch } from './support/handled-bot.js';
 import { Installation } from './support/installation.js';
 import { startOwnInfrastructure } from './support/own-infrastructure.js';
 import { startSilencer } from './support/silencer.js';
@@ -164,10 +165,9 @@ describe('without Postgres', () => {
     ['hangs', 'freeze', 'thaw'],
   ] as const)('keeps events in the broker, and uses no attempt, while it %s', async (_, fail, mend) => {
     const { postgres } = infrastructure.servers;
-    let finishFirst!: () => void;
-    const firstMayFinish = new Promise<void>((resolve) => (finishFirst = resolve));
+    const first = latch();
     const handler = await relevo.handler(async ({ text }) => {
-      await firstMayFinish;
+      await first.opened;
       return { replies: [{ text: `echo ${text}` }] };
     });
     const talker = new Talker(
@@ -179,7 +179,7 @@ describe('without Postgres', () => {
     const [router] = relevo.processes;
     const linesBefore = router.lines.length;
     await postgres[fail]();
-    finishFirst();
+    first.open();
     await talker.say(10);
     await expectIngestReady({ postgres: false });
     await expect

@@ -1,7 +1,7 @@
 import { describe, it } from 'vitest';
 import { textsTo } from '../support/bots.js';
 import { askToBroadcast, broadcast, chatIds, chatsOf } from '../support/broadcasts.js';
-import { completed, countOf, exported } from '../support/privacy.js';
+import { countOf, eraseUser, exported } from '../support/privacy.js';
 import { useScratchFolder } from '../support/scratch-folder.js';
 import { until } from '../support/until.js';
 import { context, pacedBot } from './shared.js';
@@ -30,13 +30,7 @@ describe.concurrent('looking after broadcasts', () => {
       '1006',
     );
     expect([tables, text.match(/pet of \d+/g)]).toEqual([['router broadcast_recipients'], ['pet of 1006']]);
-    for (const user_id of ['1001', '1006']) {
-      const { body } = await relevo.api('POST', `/v1/tenants/${bot.name}/users/erase`, {
-        bot_id: bot.name,
-        user_id,
-      });
-      await completed(relevo, body);
-    }
+    for (const user of ['1001', '1006']) await eraseUser(relevo, { id: bot.name }, bot, user);
     await relevo.register(bot, { tenant: { suspended: false } });
     expect((await sending.finished()).progress).toMatchObject({
       total: 6,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { UPDATE_LIMITS } from '#contracts';
-import { completed, countOf, eraseTenant, exported } from '../support/privacy.js';
+import { countOf, eraseTenant, eraseUser, exported } from '../support/privacy.js';
 import { until } from '../support/until.js';
 import { OldWebhook } from './old-webhook.js';
 import { context } from './shared.js';
@@ -91,11 +91,7 @@ describe.concurrent('an update log', () => {
     const theirs = JSON.stringify(lines.filter(({ table }) => table === 'updates'));
     expect([theirs.includes('forget me'), theirs.includes('keep me')]).toEqual([true, false]);
 
-    const erasure = await relevo.api('POST', `/v1/tenants/${id}/users/erase`, {
-      bot_id: id,
-      user_id: '4400071',
-    });
-    await completed(relevo, erasure.body);
+    await eraseUser(relevo, { id }, bot, '4400071');
     expect(textsOf(await poll())).toEqual(['keep me']);
 
     await relevo.api('DELETE', `/v1/bots/${id}`);

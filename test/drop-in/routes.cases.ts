@@ -1,5 +1,6 @@
 import { describe, it } from 'vitest';
 import { range, textsTo } from '../support/bots.js';
+import { latch } from '../support/handled-bot.js';
 import { countOf } from '../support/privacy.js';
 import { context } from './shared.js';
 import { dropIn, QUICKLY, textsOf } from './updates.js';
@@ -25,9 +26,8 @@ describe.concurrent('a drop_in route', () => {
   it("keeps a group's order across its members and topics, though one member's lane is held up", async ({
     expect,
   }) => {
-    let release = () => {};
-    const held = new Promise<undefined>((resolve) => (release = () => resolve(undefined)));
-    const slow = await context.relevo.handler(() => held);
+    const held = latch();
+    const slow = await context.relevo.handler(() => held.opened);
     const { bot, poll, pending, say } = await dropIn({
       routes: [{ when: { command: 'slow' }, http: slow.action }, { drop_in: {} }],
     });
@@ -39,7 +39,7 @@ describe.concurrent('a drop_in route', () => {
     await say('elsewhere');
     await pending(1);
 
-    release();
+    held.open();
 
     await pending(41);
     expect(textsOf(await poll())).toEqual(['elsewhere', ...texts]);

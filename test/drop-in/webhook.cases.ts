@@ -1,5 +1,6 @@
 import { describe, it } from 'vitest';
 import { range, textsTo } from '../support/bots.js';
+import { latch } from '../support/handled-bot.js';
 import { Respond } from '../support/handler-server.js';
 import { json } from '../support/json-server.js';
 import { until } from '../support/until.js';
@@ -51,15 +52,14 @@ describe.concurrent("a drop-in bot's webhook", () => {
 
   it('gets one update of a chat at a time, and max_connections in all', async ({ expect }) => {
     const { bot, call, pending } = await dropIn();
-    let release = () => {};
-    const released = new Promise<undefined>((resolve) => (release = () => resolve(undefined)));
-    const hook = await OldWebhook.start(() => released);
+    const held = latch();
+    const hook = await OldWebhook.start(() => held.opened.then(() => undefined));
     await call('setWebhook', { url: hook.url, max_connections: 3 });
     for (const n of range(5)) for (const user of range(6)) bot.say({ user: user + 1, text: `n${n}` });
     await pending(30);
     await until('three are under way', () => hook.running >= 3);
     expect(new Set(bodiesAt(hook).map(({ message }) => message.chat.id)).size).toBe(3);
-    release();
+    held.open();
     await pending(0);
     expect(hook.runningMax).toBe(3);
     for (const user of range(6))

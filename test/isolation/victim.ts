@@ -7,14 +7,13 @@ import type { Installation } from '../support/installation.js';
 import { until } from '../support/until.js';
 import { MARK } from './seed.js';
 import { broadcasts } from './seeds/broadcasts.js';
-import { context } from './seeds/context.js';
 import { integrations } from './seeds/integrations.js';
 import { reminders } from './seeds/reminders.js';
 import { slow } from './seeds/slow.js';
 import { subscriptions } from './seeds/subscriptions.js';
 import { tickets } from './seeds/tickets.js';
 
-const SEEDS = [broadcasts, context, integrations, reminders, slow, subscriptions, tickets];
+const SEEDS = [broadcasts, integrations, reminders, slow, subscriptions, tickets];
 
 const [ACME_GUILD, GLOBEX_GUILD] = ['1200000000000000001', '1200000000000000002'];
 const OWN_GUILD = '1200000000000000003';

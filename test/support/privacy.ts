@@ -102,7 +102,12 @@ export async function completed(relevo: Installation, { tenant_id, id }: { tenan
   });
 }
 
-export async function eraseUser(relevo: Installation, { id }: Shop, bot: SimulatedBot, user_id: string) {
+export async function eraseUser(
+  relevo: Installation,
+  { id }: Pick<Shop, 'id'>,
+  bot: SimulatedBot,
+  user_id: string,
+) {
   const { status, body } = await relevo.api('POST', `/v1/tenants/${id}/users/erase`, {
     bot_id: bot.name,
     user_id,

@@ -1,5 +1,5 @@
 import { describe, it } from 'vitest';
-import { completed, countOf, exported } from '../support/privacy.js';
+import { countOf, eraseUser, exported } from '../support/privacy.js';
 import { until } from '../support/until.js';
 import { context, openDesk, user } from './shared.js';
 
@@ -41,11 +41,7 @@ describe.concurrent('tickets', () => {
       false,
     ]);
 
-    const erasure = await relevo.api('POST', `/v1/tenants/${tenant}/users/erase`, {
-      bot_id: tenant,
-      user_id: user,
-    });
-    await completed(relevo, erasure.body);
+    await eraseUser(relevo, { id: tenant }, desk.bot, user);
     expect(await rowsWith(user)).toEqual([]);
     expect(await rowsWith(ticket.id)).toEqual([]);
     expect(await rowsWith('quokka')).toEqual([]);

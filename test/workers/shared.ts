@@ -1,8 +1,8 @@
 import type { ConfirmChannel, ConsumeMessage } from 'amqplib';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { Channel, SimulatedBot } from '../../apps/simulator/src/index.js';
-import { textsTo } from '../support/bots.js';
 import { withChannel } from '../support/clean-slate.js';
+import { receivedBy } from '../support/exchanges.js';
 import { printComplaints } from '../support/fixture.js';
 import { QUICK_RETRY, replying } from '../support/handled-bot.js';
 import { Installation } from '../support/installation.js';
@@ -38,21 +38,13 @@ export async function workOn(queue: string, work: Work = () => undefined, prefet
 }
 
 /** A bot whose tenant gives everything to its own queue `orders`. */
-export async function queuedBot({
-  queue = {},
-  route = {},
-  tenant = {},
-  channel = 'telegram' as Channel,
-} = {}) {
+export async function queuedBot({ queue = {}, route = {}, tenant = {} } = {}) {
   const routes = [{ queue: { name: 'orders', ...queue }, retry: QUICK_RETRY, ...route }];
-  const bot = await relevo.addBot(channel, { routes, tenant });
+  const bot = await relevo.addBot('telegram', { routes, tenant });
   return { bot, queue: `relevo.tenant.${bot.name}:orders` };
 }
 
-export async function replies(bot: SimulatedBot, count = 1, chat = user) {
-  await until(`${bot.name} has sent ${count}`, () => textsTo(bot, chat).length >= count);
-  return textsTo(bot, chat);
-}
+export const replies = (bot: SimulatedBot, count = 1, chat = user) => receivedBy(bot, chat, count);
 
 export async function historyOf(bot: SimulatedBot, chat = user) {
   return (await relevo.api('GET', `/v1/events?bot_id=${bot.name}&chat_id=${chat}`)).body.data;

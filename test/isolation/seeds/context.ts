@@ -1,3 +1,0 @@
-import type { Seed } from '../seed.js';
-
-export const context: Seed = {};
