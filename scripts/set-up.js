@@ -8,6 +8,7 @@ import { fileURLToPath } from 'url';
 
 const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const BUILD_RECORD = 'dist/.tsbuildinfo';
+const INSTALL_RECORD = 'node_modules/.package-lock.json';
 const CONSOLE = 'apps/console';
 const BUILD_SETTINGS = ['tsconfig.json', 'libs/sdk/tsconfig.json', 'nest-cli.json', 'package-lock.json'];
 
@@ -66,7 +67,7 @@ function checkNodeVersion() {
 /** npm lists what it installed in a hidden lockfile, which it writes last. */
 function areDependenciesCurrent() {
   const wanted = readJson('package-lock.json');
-  const installed = readJson('node_modules/.package-lock.json');
+  const installed = readJson(INSTALL_RECORD);
   if (!wanted) fail('package-lock.json is missing or damaged. Restore it from git.');
   if (!installed) return false;
   const ownOptional = Object.keys(wanted.packages[''].optionalDependencies || {}).map(
@@ -129,7 +130,7 @@ function lacksDeclaration(source) {
 
 /** The bundler keeps no record, so this goes by dates. A folder's date tells of a file that was deleted. */
 function bundleIfNeeded(step, script, output, files) {
-  const inputs = [...files, ...files.map((file) => path.dirname(file)), 'package-lock.json'];
+  const inputs = [...files, ...files.map((file) => path.dirname(file)), INSTALL_RECORD];
   const builtAt = fs.existsSync(output) ? fs.statSync(output).mtimeMs : 0;
   if (inputs.some((input) => fs.statSync(input).mtimeMs > builtAt)) npm(step, ['run', script]);
 }
