@@ -136,7 +136,7 @@ function bundleIfNeeded(step, script, output, files) {
 }
 
 function bundleCliIfNeeded() {
-  const files = [...listSourceTrees('dist'), 'apps/cli/vite.config.js'];
+  const files = [...listSourceTrees('dist'), 'apps/cli/vite.config.js', 'apps/cli/other-notices.js'];
   bundleIfNeeded('Bundling the command', 'build:cli', 'dist/cli/main.js', files);
 }
 
