@@ -30,6 +30,9 @@ const JOBS = `
 const FILL_BEHIND = `INSERT INTO router.jobs (lane, id, bulk, gate, tenant_id, parcel) ${JOBS}`;
 const FILL_HEADS = `INSERT INTO router.lanes (key, id, bulk, gate, tenant_id, parcel, due_at) SELECT *, now() FROM (${JOBS}) head`;
 
+/** A vacuum passes over the rows that a running query, such as the service's count, cannot see yet. */
+const IS_VACUUMED = `SELECT FROM pg_class WHERE oid = 'router.jobs'::regclass AND relallvisible >= relpages * 0.99`;
+
 /** Each job that ends writes one reply. */
 const DRAINED = "SELECT coalesce(pg_sequence_last_value('router.outbox_position_seq'), 0)::int AS jobs";
 
@@ -66,7 +69,14 @@ async function drainRate(relevo: Relevo, jobs: number) {
   const chats = [jobs / JOBS_PER_LANE, bots.map(({ name }) => name)];
   await installation.sql(FILL_BEHIND, [...chats, 2, JOBS_PER_LANE]);
   // A real backlog builds up over minutes, in which Postgres does these by itself.
-  await installation.sql('VACUUM ANALYZE router.jobs');
+  await until(
+    'the backlog is vacuumed',
+    async () => {
+      await installation.sql('VACUUM ANALYZE router.jobs');
+      return (await installation.sql(IS_VACUUMED)).length > 0;
+    },
+    { timeoutMs: 300_000 },
+  );
   await installation.sql('CHECKPOINT');
   const rate = await timeDrain(relevo, jobs, () => installation.sql(FILL_HEADS, [...chats, 1, 1]));
 

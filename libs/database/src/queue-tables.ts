@@ -4,7 +4,7 @@
  */
 export const INDEX_LOOKUPS_ONLY = `
   SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off SET enable_mergejoin = off
-  SET plan_cache_mode = force_generic_plan SET jit = off`;
+  SET plan_cache_mode = force_generic_plan SET jit = off SET max_parallel_workers_per_gather = 0`;
 
 /**
  * The storage settings of a queue table. Its rows live for milliseconds, so compressing them is wasted, and its

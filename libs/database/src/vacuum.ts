@@ -34,12 +34,16 @@ export class Vacuum {
     if (startedAtMs < this.restUntilMs) return;
     this.deadRows = 0;
     this.restUntilMs = Infinity;
-    void this.database
+    void this.run().then(() => {
+      const nowMs = performance.now();
+      this.restUntilMs = nowMs + Math.min((nowMs - startedAtMs) * REST_PER_RUN_TIME, REST_MAX_MS);
+    });
+  }
+
+  /** Never fails. */
+  async run(): Promise<void> {
+    await this.database
       .run(this.vacuum)
-      .catch((error: unknown) => log.debug('a vacuum was left to autovacuum', { error: messageOf(error) }))
-      .finally(() => {
-        const nowMs = performance.now();
-        this.restUntilMs = nowMs + Math.min((nowMs - startedAtMs) * REST_PER_RUN_TIME, REST_MAX_MS);
-      });
+      .catch((error: unknown) => log.debug('a vacuum was left to autovacuum', { error: messageOf(error) }));
   }
 }

@@ -1,7 +1,7 @@
 import type { Broker } from '#broker';
 import { Pump } from '#concurrency';
 import type { BacklogNotice, Stage } from '#contracts';
-import { type Database, type Statement, statement } from '#database';
+import { type Database, type Statement, statement, TooSlowError, Vacuum } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 import { postBacklog } from './backlog-findings.js';
 import { type JobCount, reportBacklog } from './backlog-metrics.js';
@@ -17,6 +17,12 @@ const UNCOUNTED_VALID_MS = 15_000;
 const JOBS_PER_REST_MS = 100;
 
 /**
+ * A count reads only an index, except for the pages that have changed since a vacuum. A draining backlog changes
+ * them all, and the count would then take seconds. So from this size on, it vacuums first.
+ */
+const VACUUM_FROM_JOBS = 50_000;
+
+/**
  * In the name of a gate whose work no user waits for. That is left out of its tenant's backlog: to refuse users'
  * messages would not shorten it. It is bounded by how long its retries may take.
  */
@@ -27,7 +33,9 @@ export class BacklogCensus {
   private readonly pump: Pump;
   private readonly countJobs: Statement<JobCount>;
   private readonly countAwaited: Statement<{ tenant_id: string; jobs: number }>;
+  private readonly vacuum: Vacuum;
   private full = new Set<string>();
+  private mayBeLarge = false;
 
   constructor(
     private readonly database: Database,
@@ -42,6 +50,7 @@ export class BacklogCensus {
       new OutageLog(createLog(stage), 'counting the backlog'),
       INTERVAL_MIN_MS,
     );
+    this.vacuum = new Vacuum(database, `${schema}.jobs`);
     this.countJobs = statement(`SELECT * FROM ${schema}.count_jobs()`);
     const isAwaited = `tenant_id = tenant AND strpos(gate, ':${BACKGROUND}') = 0`;
     this.countAwaited = statement(`
@@ -64,12 +73,15 @@ export class BacklogCensus {
 
   private async count(): Promise<number> {
     const { stage, full: wasFull } = this;
+    if (this.mayBeLarge) await this.vacuum.run();
     const { rows, full } = await this.survey().catch((error: unknown) => {
+      this.mayBeLarge ||= error instanceof TooSlowError;
       // A backlog may be too large to count, so one that was full stays full until a count says otherwise.
       if (wasFull.size > 0) this.announce(UNCOUNTED_VALID_MS);
       throw error;
     });
     const total = rows.reduce((sum, { jobs }) => sum + jobs, 0);
+    this.mayBeLarge = total >= VACUUM_FROM_JOBS;
     const restMs = Math.min(Math.max(total / JOBS_PER_REST_MS, INTERVAL_MIN_MS), INTERVAL_MAX_MS);
 
     reportBacklog(this, stage, rows, this.gates, UNCOUNTED_VALID_MS + restMs);
