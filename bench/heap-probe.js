@@ -3,11 +3,13 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { BroadcastChannel, isMainThread } from 'node:worker_threads';
+import { BroadcastChannel, isMainThread, threadId } from 'node:worker_threads';
+
+const SERVICES_THREAD = 1;
 
 const channel = new BroadcastChannel('heap probe');
 if (isMainThread) process.on('SIGUSR2', () => channel.postMessage('measure'));
-else {
+else if (threadId === SERVICES_THREAD) {
   channel.onmessage = () => {
     setFlagsFromString('--expose-gc');
     runInNewContext('gc')();

@@ -1,3 +1,5 @@
+// First, since the bundle does not keep the order of libraries that do not import each other.
+import 'reflect-metadata';
 import { CommanderError } from 'commander';
 import { describeFailure, EXIT_FAILURE, EXIT_USAGE, UsageError } from './failure.js';
 import { showHelp } from './help.js';

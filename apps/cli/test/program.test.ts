@@ -37,7 +37,9 @@ async function partsLoadedBy(args) {
 }
 
 it('answers --help without loading what the commands need', async () => {
-  expect(await partsLoadedBy(['--help'])).toEqual(new Set(['cli', 'commander', 'concurrency']));
+  expect(await partsLoadedBy(['--help'])).toEqual(
+    new Set(['cli', 'commander', 'concurrency', 'reflect-metadata']),
+  );
 });
 
 it.each([

@@ -28,7 +28,7 @@ services:
       requests: { cpu: 500m }
   ingest-discord: *ingest
   ingest-whatsapp: *ingest
-  # A process works on one thread, so more than a core would go unused.
+  # A process does most of its work on one thread, so a second replica is worth more than a second core.
   router: &worker
     autoscaling: { enabled: true, maxReplicas: 6 }
     resources:

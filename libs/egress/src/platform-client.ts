@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { PlatformRequest, PlatformResponse } from '#channels';
 import { type Bot, type Channel, LIMITS, parseJson } from '#contracts';
+import { CallThread } from './call-thread.js';
 import { HttpClient, type HttpFailure, type HttpRequest, type HttpResult } from './http-client.js';
 
 /** Telegram absorbs short rate limits by answering slowly, so a quick timeout would turn them into repeats. */
@@ -26,8 +27,14 @@ async function multipartOf(
 /** Calls the platforms' APIs, at the roots that the operator set. */
 export class PlatformClient {
   private readonly http = HttpClient.trusting();
+  private thread: CallThread | undefined;
 
   constructor(private readonly roots: Record<Channel, string>) {}
+
+  /** For a service that makes many calls. Until the thread is ready, or if it fails, they are made here. */
+  callFromOwnThread(): void {
+    this.thread ??= new CallThread();
+  }
 
   rootOf(bot: Bot): string {
     return (bot.api_root ?? this.roots[bot.channel]).replace(/\/+$/, '');
@@ -38,17 +45,24 @@ export class PlatformClient {
     { method, path, headers, body }: PlatformRequest,
     options: CallOptions = {},
   ): Promise<PlatformResult> {
-    const result = await this.http.send({
+    const { form, signal, answerBytesMax = LIMITS.answerBytes } = options;
+    const url = this.rootOf(bot) + path;
+    const request = {
       method,
-      url: this.rootOf(bot) + path,
-      ...(options.form ? await multipartOf(options.form, headers) : { headers, body: JSON.stringify(body) }),
+      url,
+      headers,
+      body: JSON.stringify(body),
       timeoutMs: TIMEOUT_MS,
-      answerBytesMax: options.answerBytesMax ?? LIMITS.answerBytes,
-      signal: options.signal,
-    });
+      answerBytesMax,
+    };
+    // A file would have to be copied to the thread, and a signal cannot be.
+    const result = await (this.thread?.isReady && !form && !signal
+      ? this.thread.send(request)
+      : this.http.send({ ...request, ...(form && (await multipartOf(form, headers))), signal }));
     if (result.kind !== 'answered') return result;
     const json = parseJson(result.body.toString(), options.nestingDepthMax);
-    return { ...result, body: json.ok ? json.value : undefined };
+    const { kind, status } = result;
+    return { kind, status, headers: result.headers, body: json.ok ? json.value : undefined };
   }
 
   /** Nothing if `rest` leads out of that folder of the bot's root. */
@@ -68,7 +82,7 @@ export class PlatformClient {
       : Promise.resolve({ kind: 'forbidden', detail: "the path leads outside the platform's API" });
   }
 
-  close(): Promise<void> {
-    return this.http.close();
+  async close(): Promise<void> {
+    await Promise.all([this.http.close(), this.thread?.close()]);
   }
 }

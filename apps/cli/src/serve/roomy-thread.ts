@@ -14,7 +14,7 @@ const YOUNG_GENERATION_MB = 192;
  */
 export async function rerunInRoomyThread(entry: URL): Promise<void> {
   // Left alone, the old generation grows to four times what is live before it is collected.
-  setFlagsFromString('--heap-growing-percent=70');
+  setFlagsFromString('--heap-growing-percent=60');
   // V8 would learn from a burst to make some objects old from birth, and those keep a message alive after its end.
   setFlagsFromString('--no-allocation-site-pretenuring');
   const thread = new Worker(entry, {

@@ -40,7 +40,9 @@ export class Courier {
     private readonly platforms: PlatformClient,
     private readonly files: Files,
     private readonly turns: TurnGiver,
-  ) {}
+  ) {
+    platforms.callFromOwnThread();
+  }
 
   run(attempt: SendAttempt, bot: Bot, errand: Errand): Trip | Promise<Trip> {
     const { proxied, tenant_id } = attempt.message;
