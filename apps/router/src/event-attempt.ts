@@ -4,6 +4,7 @@ import {
   type Cause,
   type Failure,
   failureOf,
+  flatten,
   type Parcel,
   shipMessage,
   type Tenant,
@@ -116,8 +117,8 @@ export class EventAttempt {
     // A refusal runs beside its conversation, whose records are not its to write.
     const all = job.refusal ? consequences : [...consequences, ...this.recordsOf(conclusion)];
     if (principal) all.push(principal.ended(ending));
-    const shipments = all.flatMap((each) => each.shipments ?? []);
-    const effects = all.flatMap((each) => each.effects ?? []);
+    const shipments = flatten(all.map((each) => each.shipments));
+    const effects = flatten(all.map((each) => each.effects));
     // Until a deferred answer comes, the user is right to see a placeholder.
     const courtesy =
       !isDeferred && courtesyAfter(principal ? { ...conclusion, event: principal.parcel.body } : conclusion);

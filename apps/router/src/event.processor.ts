@@ -1,3 +1,4 @@
+import { andThen, type Soon } from '#concurrency';
 import { Injectable } from '@nestjs/common';
 import { type BotEvent, type Cause, deadlineOf, isOwnEvent, partsOf, type Tenant } from '#contracts';
 import {
@@ -82,10 +83,11 @@ export class EventProcessor implements Processor<BotEvent> {
   }
 
   /** Where an event waits. If state can change its route, as it cannot a task's, it joins an open breaker only once its turn has come. */
-  async gateOf(event: BotEvent): Promise<string> {
-    const gate = await this.routes.gateOf(event);
-    const tenant = !event.task && this.breakers.find(gate)?.isOpen && this.config.tenant(event.tenant_id);
-    return tenant && this.extensions.lookupsFor(tenant).length > 0 ? `${tenant.id}/` : gate;
+  gateOf(event: BotEvent): Soon<string> {
+    return andThen(this.routes.gateOf(event), (gate) => {
+      const tenant = !event.task && this.breakers.find(gate)?.isOpen && this.config.tenant(event.tenant_id);
+      return tenant && this.extensions.lookupsFor(tenant).length > 0 ? `${tenant.id}/` : gate;
+    });
   }
 
   termsOf(tenantId: string): Terms | undefined {

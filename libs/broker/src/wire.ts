@@ -11,6 +11,8 @@ import {
 /** An AMQP message holds one parcel on each line, so that one unreadable line spoils no other. */
 export const CONTENT_TYPE = 'application/x-ndjson';
 
+const NEWLINE = 0x0a;
+
 const MESSAGE_LENGTH_TARGET = 512 * 1024;
 
 /** Room for the wrappers around a payload that was itself within the limit. */
@@ -43,10 +45,21 @@ function read(text: string): Arrival {
   return fault === undefined ? { text, parcel: json.value as Parcel } : { text, fault };
 }
 
+/** Each is decoded by itself: as a slice of the whole, one job's text would keep all the others in memory. */
+function linesOf(content: Buffer): string[] {
+  const lines: string[] = [];
+  for (let start = 0, end; start < content.length; start = end + 1) {
+    end = content.indexOf(NEWLINE, start);
+    if (end < 0) end = content.length;
+    lines.push(content.toString('utf8', start, end));
+  }
+  return lines;
+}
+
 export function unpack(content: Buffer, contentType: unknown): Arrival[] {
-  const text = content.toString().trim();
   // Whatever else was published here is one thing, however many lines it has.
-  const lines = contentType === CONTENT_TYPE ? text.split('\n') : [text];
+  const lines = contentType === CONTENT_TYPE ? linesOf(content) : [content.toString()];
   // Trimming drops a byte order mark, which `read` forgives but a worker parsing the stored text would not.
-  return lines.map((line) => read(line.trim()));
+  const texts = lines.map((line) => line.trim()).filter((text) => text !== '');
+  return (texts.length > 0 ? texts : ['']).map(read);
 }

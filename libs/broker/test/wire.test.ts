@@ -59,6 +59,12 @@ describe('pack and unpack', () => {
     expect(arrivals.map(({ text }) => JSON.parse(text).body)).toEqual(['a', 'b']);
   });
 
+  it('pass over blank lines, but refuse a message that has nothing else', () => {
+    const arrivals = unpackAll([Buffer.from(`\n${lineOf('a')}\n \r\n${lineOf('b')}\n\n`)]);
+    expect(arrivals.map(({ parcel }) => parcel?.body)).toEqual(['a', 'b']);
+    expect(unpackAll([Buffer.from('\n')])).toEqual([{ text: '', fault: expect.stringContaining('JSON') }]);
+  });
+
   it('read a message of another content type as one parcel', () => {
     const indented = Buffer.from(JSON.stringify(parcelOf('a'), null, 2));
     expect(unpack(indented, undefined).map(({ parcel }) => parcel)).toEqual([parcelOf('a')]);

@@ -3,4 +3,5 @@ export * from './clock.js';
 export * from './patience.js';
 export * from './pump.js';
 export * from './signals.js';
+export * from './soon.js';
 export * from './unavailable.js';

@@ -20,6 +20,15 @@ export function within<Result>(timeoutMs: number, what: string, work: Promise<Re
     const giveUp = (): void => reject(new UnavailableError(`${what} did not answer within ${timeoutMs} ms`));
     // After a stall, timers run before sockets are read: let an answer that has already arrived win.
     const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+    work.then(
+      (result) => {
+        clearTimeout(timer);
+        resolve(result);
+      },
+      (error: Error) => {
+        clearTimeout(timer);
+        reject(error);
+      },
+    );
   });
 }

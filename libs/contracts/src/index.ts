@@ -38,6 +38,7 @@ export * from './history.js';
 export * from './ids.js';
 export * from './json.js';
 export * from './limits.js';
+export * from './lists.js';
 export * from './message.js';
 export * from './note.js';
 export * from './own-events.js';

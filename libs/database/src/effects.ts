@@ -53,16 +53,18 @@ export class EffectfulStatement<Row = never> {
   ) {}
 
   /** The statement for these groups of effects, and the values to append to the caller's own. */
-  for(groups: readonly (readonly Effect[])[]): { statement: Statement<Row>; values: string[] } {
+  for(groups: readonly (readonly Effect[])[]): { statement: Statement<Row>; values: Buffer[] } {
     const rowsByWriter = new Map<Writer, object[]>();
     groups.forEach((effects, index) => {
       for (const { writer, row } of effects) {
         const rows = rowsByWriter.get(writer) ?? [];
-        if (rows.push({ job: index + 1, n: rows.length, ...row }) === 1) rowsByWriter.set(writer, rows);
+        if (rows.push(Object.assign({ job: index + 1, n: rows.length }, row)) === 1)
+          rowsByWriter.set(writer, rows);
       }
     });
     const writers = [...rowsByWriter.keys()].sort((one, other) => one.id - other.id);
-    const values = writers.map((writer) => JSON.stringify(rowsByWriter.get(writer)));
+    // As bytes, since a long text that is alive at a minor collection stays until the next major one.
+    const values = writers.map((writer) => Buffer.from(JSON.stringify(rowsByWriter.get(writer))));
     return { statement: this.statementOf(writers), values };
   }
 

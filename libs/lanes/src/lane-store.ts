@@ -1,3 +1,4 @@
+import { flatten } from '#contracts';
 import type { QuotaPeriod } from '#contracts';
 import {
   columns,
@@ -216,8 +217,8 @@ export class LaneStore {
     const [row] = await this.database.run(settling.statement, [
       ...columns(settlements, 'lane', 'fence', 'finished', 'delayMs', 'gate', 'progress'),
       ...columns(watched, 'gate', 'tenantId', 'bulk'),
-      settlements.flatMap(({ outbox }, index) => outbox.map(() => index + 1)),
-      ...outboxColumns(settlements.flatMap(({ outbox }) => outbox)),
+      flatten(settlements.map(({ outbox }, index) => outbox.map(() => index + 1))),
+      ...outboxColumns(flatten(settlements.map(({ outbox }) => outbox))),
       ...columns(endings, 'id', 'replay', 'tenantId'),
       textArray(endings.map(({ json = '' }) => json)),
       ...settling.values,

@@ -89,9 +89,11 @@ function contextOf(traceparent: string | undefined): otel.Context {
   return otel.trace.setSpanContext(otel.ROOT_CONTEXT, { traceId, spanId, traceFlags, isRemote: true });
 }
 
+/** The id begins with the time, so that history's indexes of traces grow at one end, as W3C's rules allow. */
 function newTraceparent(): string {
-  const traceId = randomUUID().replaceAll('-', '');
-  return `00-${traceId}-${traceId.slice(16)}-00`;
+  const [seconds, random] = [Math.floor(Date.now() / 1000).toString(16), randomUUID()];
+  const spanId = random.slice(24) + random.slice(9, 13);
+  return `00-${seconds}${random.slice(0, 8)}${spanId}-${spanId}-00`;
 }
 
 export function recordSpansOf(service: string, tracer: otel.Tracer): void {

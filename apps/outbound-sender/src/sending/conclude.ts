@@ -2,6 +2,7 @@ import { adapterFor } from '#channels';
 import {
   asksForStatus,
   type Failure,
+  flatten,
   jsonBytes,
   leavesDeadLetter,
   LIMITS,
@@ -142,7 +143,7 @@ export function conclusionOf(send: Send, finale: Finale): Extract<Outcome, { kin
   const { message, progress } = send;
   const { call, courtesy, event_id, metadata } = message;
   const { status, reason, detail, errors, restMs, shipments = [] } = finale;
-  const platform_message_ids = progress.sent.flat();
+  const platform_message_ids = flatten(progress.sent);
   const ending = {
     version: 1,
     status,

@@ -19,6 +19,19 @@ function merge(first: Answered, second: Answered): Answered {
   };
 }
 
+type Runner = (context: ActionContext) => Promise<ActionResult>;
+
+/** Runs each of a route's actions, and joins their answers in one. */
+async function runInTurn(runners: Runner[], context: ActionContext): Promise<ActionResult> {
+  let sum: Answered | undefined;
+  for (const run of runners) {
+    const result = await run(sum ? { ...context, decided: sum.answer } : context);
+    if (!('answer' in result)) return result;
+    sum = sum ? merge(sum, result) : result;
+  }
+  return sum ?? UNKNOWN_ACTION;
+}
+
 /** Finds a route's actions by the keys that configure them. */
 export class Actions {
   constructor(private readonly all: Action<ActionKey>[]) {}
@@ -37,17 +50,13 @@ export class Actions {
     return this.all.map((action) => action.gateNamed?.(name)).find((gate) => gate !== undefined);
   }
 
-  /** Runs each of the route's actions, and joins their answers in one. */
-  async run(context: ActionContext): Promise<ActionResult> {
-    let sum: Answered | undefined;
-    for (const action of this.all) {
-      const options = context.route[action.key];
-      if (options === undefined) continue;
-      const result = await action.run(options, sum ? { ...context, decided: sum.answer } : context);
-      if (!('answer' in result)) return result;
-      sum = sum ? merge(sum, result) : result;
-    }
-    return sum ?? UNKNOWN_ACTION;
+  runnerOf(route: Route): Runner {
+    const runners = this.all.flatMap((action): Runner[] => {
+      const options = route[action.key];
+      return options === undefined ? [] : [(context) => action.run(options, context)];
+    });
+    const [first, second] = runners;
+    return first && !second ? first : (context) => runInTurn(runners, context);
   }
 
   private of(route: Route): Action<ActionKey> | undefined {

@@ -10,7 +10,18 @@ function isDefined<Value>(value: Value | undefined): value is Value {
 
 /** Asks every extension, in the order of the router's features. */
 export class Extensions {
-  constructor(private readonly all: Extension[]) {}
+  /** Those that have each of the hooks that every event passes. */
+  private readonly having: Record<'prepare' | 'revise' | 'fulfil' | 'record', Extension[]>;
+
+  constructor(private readonly all: Extension[]) {
+    const having = (hook: keyof Extension): Extension[] => all.filter((extension) => hook in extension);
+    this.having = {
+      prepare: having('prepare'),
+      revise: having('revise'),
+      fulfil: having('fulfil'),
+      record: having('record'),
+    };
+  }
 
   lookupsFor(tenant: Tenant): Lookup[] {
     return [...new Set(this.all.flatMap((extension) => extension.lookupsFor?.(tenant) ?? []))];
@@ -35,7 +46,7 @@ export class Extensions {
   }
 
   async prepare(turn: Turn): Promise<Outcome | undefined> {
-    for (const extension of this.all) {
+    for (const extension of this.having.prepare) {
       const preparing = extension.prepare?.(turn);
       const pause = preparing && (await preparing);
       if (pause) return pause;
@@ -45,7 +56,7 @@ export class Extensions {
 
   async revise(result: ActionResult, context: ActionContext): Promise<ActionResult> {
     let latest = result;
-    for (const extension of this.all) {
+    for (const extension of this.having.revise) {
       const revising = extension.revise?.(latest, context);
       if (revising) latest = await revising;
     }
@@ -60,13 +71,15 @@ export class Extensions {
   }
 
   async fulfil(answer: Answer, context: ActionContext): Promise<Consequences[] | Cause> {
-    const working = this.all.map((extension) => extension.fulfil?.(answer, context)).filter(isDefined);
+    const working = this.having.fulfil
+      .map((extension) => extension.fulfil?.(answer, context))
+      .filter(isDefined);
     if (working.length === 0) return [];
     const results = (await Promise.all(working)).filter(isDefined);
     return results.find((result) => 'reason' in result) ?? (results as Consequences[]);
   }
 
   record(conclusion: Conclusion): Consequences[] {
-    return this.all.map((extension) => extension.record?.(conclusion)).filter(isDefined);
+    return this.having.record.map((extension) => extension.record?.(conclusion)).filter(isDefined);
   }
 }

@@ -1,8 +1,10 @@
+import { andThen, type Soon } from '#concurrency';
 import { Controller } from '@nestjs/common';
 import { type Arrival, Drains } from '#broker';
 import {
   type BotEvent,
   eventSchema,
+  flatten,
   isOwnEvent,
   MIGRATION_NOTE,
   type Parcel,
@@ -46,21 +48,23 @@ export class EventIntakeController {
     );
   }
 
-  private async placementOf(event: BotEvent): Promise<Placement> {
-    return {
-      gate: await this.processor.gateOf(event),
+  private placementOf(event: BotEvent): Soon<Placement> {
+    return andThen(this.processor.gateOf(event), (gate) => ({
+      gate,
       botId: event.bot_id,
       fingerprint: answerIdFor(event),
       ...tollOf(event),
       // Statuses would outnumber everything else in a chat's history.
       ...(event.type !== 'status' && { chatId: event.chat?.id, phone: event.user?.phone }),
-    };
+    }));
   }
 
   /** All that this writes is safe to write again, so it need not commit with the jobs. */
   private async sift(parcels: Parcel<BotEvent>[]): Promise<Parcel<BotEvent>[]> {
-    const standIns = await Promise.all(parcels.flatMap((parcel) => this.standInOf(parcel) ?? []));
-    const shipments = [...parcels.flatMap((parcel) => this.shipmentsOf(parcel)), ...standIns].filter(
+    const standIns = await Promise.all(
+      parcels.map((parcel) => this.standInOf(parcel)).filter((standIn) => standIn !== undefined),
+    );
+    const shipments = [...flatten(parcels.map((parcel) => this.shipmentsOf(parcel))), ...standIns].filter(
       (shipment) => shipment !== undefined,
     );
     const [resolved] = await Promise.all([

@@ -1,3 +1,4 @@
+import { andThen, type Soon } from '#concurrency';
 import { Injectable } from '@nestjs/common';
 import { type BotEvent, isUrgent, retrySchema, type Route, type Tenant } from '#contracts';
 import { LiveConfig } from '#tenancy';
@@ -69,14 +70,15 @@ export class RouteTable {
   ) {}
 
   /** When a query is needed anyway, the state comes with it, since the action is likely to want it. */
-  match(event: BotEvent): Promise<Match> {
+  match(event: BotEvent): Soon<Match> {
     return this.find(event, [STATE]);
   }
 
   /** Where an event waits. It is matched again when its turn comes, in case routes or state have changed. */
-  async gateOf(event: BotEvent): Promise<string> {
-    const { route } = await this.find(event, []);
-    return route ? gateAt(route, event) : `${event.tenant_id}/`;
+  gateOf(event: BotEvent): Soon<string> {
+    return andThen(this.find(event, []), ({ route }) =>
+      route ? gateAt(route, event) : `${event.tenant_id}/`,
+    );
   }
 
   /** Whether it would go to an existing bot if its turn came now. */
@@ -88,15 +90,17 @@ export class RouteTable {
   /** Nothing for a gate that the configuration does not have. */
   limitAt(gate: string): { concurrency?: number } | undefined {
     const { routes } = this.compiledFor(gate.slice(0, gate.indexOf('/')));
-    const route = routes.find(({ gate: own }) => own === gate);
-    return route ? { concurrency: this.actions.concurrencyOf(route) } : this.actions.gateNamed(gate);
+    return routes.find(({ gate: own }) => own === gate) ?? this.actions.gateNamed(gate);
   }
 
-  private async find(event: BotEvent, also: Lookup[]): Promise<Match> {
+  private find(event: BotEvent, also: Lookup[]): Soon<Match> {
     const { routes, lookups } = this.compiledFor(event.tenant_id);
     const situation = this.situations.of(event);
-    if (lookups.length > 0) await situation.loadAll([...new Set([...lookups, ...also])]);
-    return { route: routes.find(({ matches }) => matches(event, situation)), situation };
+    const match = (): Match => ({
+      route: routes.find(({ matches }) => matches(event, situation)),
+      situation,
+    });
+    return lookups.length > 0 ? situation.loadAll([...new Set([...lookups, ...also])]).then(match) : match();
   }
 
   private compiledFor(tenantId: string): Compiled {
@@ -124,9 +128,10 @@ export class RouteTable {
       label,
       gate: common?.name ?? label,
       common,
+      concurrency: this.actions.concurrencyOf(route),
       matches: (event: BotEvent, situation: Situation) =>
         tests.every((holds: Matcher) => holds(event, situation)),
-      run: (context: ActionContext) => this.actions.run(context),
+      run: this.actions.runnerOf(route),
     });
   }
 }

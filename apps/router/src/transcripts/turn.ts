@@ -33,12 +33,12 @@ export function heardIn(conclusion: Conclusion): TranscriptEntry[] {
     {
       at: received_at,
       from: 'user',
-      ...gistOf(text ?? button?.value, shown),
       event_id: id,
       author: speaker?.name,
       user_id: speaker?.id,
       button: button?.value,
       edited: type === 'edit' || undefined,
+      ...gistOf(text ?? button?.value, shown),
     },
   ];
 }
@@ -48,5 +48,6 @@ export function saidIn(conclusion: Conclusion): TranscriptEntry[] {
   const at = isoNow();
   return conclusion.messages
     .filter((message) => !isRecordedWhenSent(message) && !(isEphemeral(message) && isShared(conclusion)))
-    .flatMap((message) => entryOfMessage(message, at) ?? []);
+    .map((message) => entryOfMessage(message, at))
+    .filter((entry) => entry !== undefined);
 }

@@ -28,9 +28,9 @@ function verdictOf(status: number, description: string | undefined, message: Out
 export function classify(response: PlatformResponse, { message, throttles }: SendContext): SendOutcome {
   const body = readFields(response.body);
   if (isSuccess(response.status) && body.ok === true) {
-    const platformMessageIds = readList(body.result).flatMap(
-      (sent) => readId(readFields(sent).message_id) ?? [],
-    );
+    const platformMessageIds = readList(body.result)
+      .map((sent) => readId(readFields(sent).message_id))
+      .filter((id) => id !== undefined);
     return { kind: 'sent', platformMessageIds, result: body.result };
   }
 

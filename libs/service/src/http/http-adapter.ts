@@ -43,6 +43,8 @@ export function createHttpAdapter(trustedProxies: readonly AddressRange[]): Fast
     done();
   });
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  // JSON is named as well, since Fastify remembers only a parser that it found by name.
+  for (const type of ['application/json', '*'])
+    fastify.addContentTypeParser(type, { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   return adapter;
 }

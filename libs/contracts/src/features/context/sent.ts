@@ -56,11 +56,11 @@ export function entryOfMessage(
   return {
     at,
     from: 'bot',
-    ...(template ? gistOf(textOf(template)) : gistOf(content.text, content.attachments)),
     buttons: template ? undefined : choicesOf(content),
     message_id: id,
     template: template?.name,
     edited: content.edit === undefined ? undefined : true,
+    ...(template ? gistOf(textOf(template)) : gistOf(content.text, content.attachments)),
   };
 }
 
