@@ -2,27 +2,35 @@ import { performance } from 'node:perf_hooks';
 
 const SAMPLE_MS = 200;
 
-/** The shares of its time that the thread is busy, between which patience grows from none to all. */
-const BUSY_FROM = 0.3;
-const BUSY_TO = 0.5;
+/** The shares of its time that the thread works, between which it comes to count as busy, and then as saturated. */
+const BUSY = { from: 0.3, to: 0.5 };
+const SATURATED = { from: 0.8, to: 0.9 };
 
 let sample = performance.eventLoopUtilization();
 let sampledAtMs = performance.now();
 let busyness = 0;
+/** Smoothed first, so that one stall does not pass for saturation. */
+let usualUtilization = 0;
+
+function degreeOf(utilization: number, { from, to }: typeof BUSY): number {
+  return Math.min(Math.max((utilization - from) / (to - from), 0), 1) || 0;
+}
 
 /**
- * How long work should wait for company: not at all while the thread has time to spare, and up to `maxMs` when it is
- * busy. A batch of one costs nearly as much as a batch of ten, so left alone, small batches take all the CPU there is.
+ * How long work should wait for company. A batch of one costs nearly as much as a batch of ten, so left alone, small
+ * batches take all the CPU there is. It waits not at all while the thread has time to spare, and `busyMs` when it is
+ * busy. A saturated thread has other work meanwhile, and is slow to get round to the company, so there it is `saturatedMs`.
  */
-export function patienceMs(maxMs: number): number {
+export function patienceMs(busyMs: number, saturatedMs = busyMs): number {
   const nowMs = performance.now();
   if (nowMs - sampledAtMs >= SAMPLE_MS) {
     const latest = performance.eventLoopUtilization();
     const { utilization } = performance.eventLoopUtilization(latest, sample);
-    const measured = Math.min(Math.max((utilization - BUSY_FROM) / (BUSY_TO - BUSY_FROM), 0), 1) || 0;
     // Halfway for each sample's time, or waiting would relieve the thread, end itself and begin again.
-    busyness += (measured - busyness) * (1 - 0.5 ** ((nowMs - sampledAtMs) / SAMPLE_MS));
+    const weight = 1 - 0.5 ** ((nowMs - sampledAtMs) / SAMPLE_MS);
+    busyness += (degreeOf(utilization, BUSY) - busyness) * weight;
+    usualUtilization += ((utilization || 0) - usualUtilization) * weight;
     [sample, sampledAtMs] = [latest, nowMs];
   }
-  return Math.round(maxMs * busyness);
+  return Math.round(busyMs * busyness + (saturatedMs - busyMs) * degreeOf(usualUtilization, SATURATED));
 }

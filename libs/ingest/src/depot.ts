@@ -12,6 +12,7 @@ const CONFIRM_TIMEOUT_MS = 1000;
 
 /** Each batch costs every service behind it a round of commits, so a busy process starts them this far apart. */
 const SPACING_MS = 25;
+const SATURATED_SPACING_MS = 60;
 
 export type Receipt = 'stored' | 'repeated';
 
@@ -58,7 +59,8 @@ export class Depot {
 
   private async flush(deposits: OutboxRow[]): Promise<(Receipt | Error)[]> {
     // A lone caller, who sends the next event only after this one, would wait for nothing.
-    this.nextBatchAtMs = deposits.length > 1 ? performance.now() + patienceMs(SPACING_MS) : 0;
+    this.nextBatchAtMs =
+      deposits.length > 1 ? performance.now() + patienceMs(SPACING_MS, SATURATED_SPACING_MS) : 0;
     const [seen, spooledLanes] = await Promise.all([
       this.filter.seen(deposits.map(({ id }) => id)),
       this.broker.publisher.available ? this.spool.waitingAmong(deposits) : undefined,

@@ -1,3 +1,4 @@
+import { flatten } from '#contracts';
 import type { z } from 'zod';
 import type { Arrival } from '#broker';
 import { Batcher, messageOf, patienceMs, UnavailableError } from '#concurrency';
@@ -14,6 +15,7 @@ const SEARCHABLE_ID = new RegExp(`^[!-~]{1,${LIMITS.platformIdLength}}$`);
 
 /** What one service sent at once comes by several shards, a moment apart. */
 const OTHER_SHARDS_MS = 4;
+const SATURATED_OTHER_SHARDS_MS = 30;
 
 function ifMatching(pattern: RegExp, text: string | undefined): string | undefined {
   return text !== undefined && pattern.test(text) ? text : undefined;
@@ -57,7 +59,7 @@ export class LaneIntake {
   ) {
     this.batcher = new Batcher(
       async (groups) => {
-        const fresh = await store(groups.flat());
+        const fresh = await store(flatten(groups));
         return groups.map(({ length }) => fresh.splice(0, length));
       },
       undefined,
@@ -68,7 +70,7 @@ export class LaneIntake {
   /** The jobs commit together, in order. */
   enqueue(jobs: NewJob[]): Promise<Acceptance[]> {
     return this.batcher
-      .add(jobs, jobs.length > 1 ? patienceMs(OTHER_SHARDS_MS) : 0)
+      .add(jobs, jobs.length > 1 ? patienceMs(OTHER_SHARDS_MS, SATURATED_OTHER_SHARDS_MS) : 0)
       .catch((error: unknown) => {
         // The refused row may be another caller's.
         if (error instanceof UnstorableError) return this.store(jobs);

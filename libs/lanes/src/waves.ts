@@ -2,6 +2,7 @@ import { patienceMs } from '#concurrency';
 
 /** Jobs that began together end a moment apart. The last of them takes the others with it. */
 const STRAGGLERS_MS = 15;
+const SATURATED_STRAGGLERS_MS = 60;
 
 /** A job that waited this long came out of a backlog, where rate matters and a few milliseconds do not. */
 const BACKLOG_AGE_MS = 1000;
@@ -35,7 +36,10 @@ class Wave {
   /** Returns how long the job's commit may wait for others'. */
   leave(job: Ended): number {
     this.running -= 1;
-    return Math.max(this.running > 0 ? patienceMs(STRAGGLERS_MS) : 0, backlogPatienceMs(job));
+    return Math.max(
+      this.running > 0 ? patienceMs(STRAGGLERS_MS, SATURATED_STRAGGLERS_MS) : 0,
+      backlogPatienceMs(job),
+    );
   }
 }
 

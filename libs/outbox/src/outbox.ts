@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/common';
 import { type Broker, isQueued } from '#broker';
-import { Pump } from '#concurrency';
+import { patienceMs, Pump } from '#concurrency';
 import type { Exchange, Shipment } from '#contracts';
 import {
   announceCommit,
@@ -29,6 +29,7 @@ const STEPS_AT_SHUTDOWN_MAX = 5;
 
 /** Results are for observers, and no user waits for one, so they leave in fewer and larger batches. */
 const RESULTS_DELAY_MS = 100;
+const SATURATED_RESULTS_DELAY_MS = 300;
 
 /** A shipment in the form that the outbox stores and the broker takes. */
 export interface OutboxRow {
@@ -141,7 +142,8 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
   /** The same, but results alone do not hurry the relay. */
   wakeFor(rows: readonly OutboxRow[]): void {
     if (rows.some(isAwaited)) this.wake();
-    else if (rows.length > 0) this.pump.wakeWithin(RESULTS_DELAY_MS);
+    else if (rows.length > 0)
+      this.pump.wakeWithin(Math.max(RESULTS_DELAY_MS, patienceMs(0, SATURATED_RESULTS_DELAY_MS)));
   }
 
   onApplicationBootstrap(): void {
