@@ -11,7 +11,13 @@ import { type DrivenBot, flood, IN_FLIGHT, type Subject } from './driver.js';
 import { LightTelegram } from './light-telegram.js';
 
 const TENANTS = 10;
-const WARM_UP_MESSAGES = 15_000;
+
+/** V8 goes on compiling for about this long, since much of the code runs only once a batch. */
+const WARM_UP_MESSAGES = 45_000;
+
+/** The young generation that `relevo serve` gives itself. */
+const BASELINE_FLAGS = ['--max-semi-space-size=64'];
+
 const BASELINE_DIRECTORY = join(import.meta.dirname, 'baseline');
 
 /** A cold, busy server takes longer than Discord's 3 s to accept so many new connections at once. */
@@ -117,7 +123,11 @@ export async function withBaseline<Result>(
     TELEGRAM_API_ROOT: telegram.root,
     BOTS: JSON.stringify(bots.map(credentialsOf)),
   };
-  const child = spawn(process.execPath, [program], { cwd: BASELINE_DIRECTORY, env, stdio: 'inherit' });
+  const child = spawn(process.execPath, [...BASELINE_FLAGS, program], {
+    cwd: BASELINE_DIRECTORY,
+    env,
+    stdio: 'inherit',
+  });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
   try {

@@ -7,14 +7,15 @@ import { setRedisDurable, withBaseline, withRelevo } from '../subjects.js';
 export const MESSAGES = 30_000;
 export const ROUNDS = 3;
 
-/** Relevo and the baseline, taking turns on the same servers. V8 is still compiling in the first turn, so it is not counted. */
+/** Relevo and the baseline, taking turns on the same servers. */
 export async function throughput(urls: InfrastructureUrls) {
   await withRelevo(urls, {}, (relevo) =>
     withBaseline(urls, 'server.js', async (baseline) => {
-      for (const subject of [relevo, baseline]) await flood(subject, MESSAGES);
       const floods = { relevo: [] as Flood[], baseline: [] as Flood[] };
       for (let round = 0; round < ROUNDS; round += 1) {
         floods.relevo.push(await flood(relevo, MESSAGES));
+        // Or Postgres would write out Relevo's pages while the baseline waits for the same disk.
+        await relevo.installation.sql('CHECKPOINT');
         await setRedisDurable(urls, true);
         floods.baseline.push(await flood(baseline, MESSAGES));
         await setRedisDurable(urls, false);
