@@ -19,7 +19,7 @@ function degreeOf(utilization: number, { from, to }: typeof BUSY): number {
 /**
  * How long work should wait for company. A batch of one costs nearly as much as a batch of ten, so left alone, small
  * batches take all the CPU there is. It waits not at all while the thread has time to spare, and `busyMs` when it is
- * busy. A saturated thread has other work meanwhile, and is slow to get round to the company, so there it is `saturatedMs`.
+ * busy. A saturated thread takes longer to produce the company, and has other work meanwhile, so it allows `saturatedMs`.
  */
 export function patienceMs(busyMs: number, saturatedMs = busyMs): number {
   const nowMs = performance.now();

@@ -58,12 +58,14 @@ export class EffectfulStatement<Row = never> {
     groups.forEach((effects, index) => {
       for (const { writer, row } of effects) {
         const rows = rowsByWriter.get(writer) ?? [];
+        // Not a spread, which takes several times as long.
         if (rows.push(Object.assign({ job: index + 1, n: rows.length }, row)) === 1)
           rowsByWriter.set(writer, rows);
       }
     });
     const writers = [...rowsByWriter.keys()].sort((one, other) => one.id - other.id);
     // As bytes, since a long text that is alive at a minor collection stays until the next major one.
+    // Postgres reads them as the binary form of `json`, which unlike that of `jsonb` is the text itself.
     const values = writers.map((writer) => Buffer.from(JSON.stringify(rowsByWriter.get(writer))));
     return { statement: this.statementOf(writers), values };
   }

@@ -29,21 +29,20 @@ export class Vacuum {
 
   noteDeadRows(count: number): void {
     this.deadRows += count;
-    if (this.deadRows < DEAD_ROWS_PER_VACUUM) return;
-    const startedAtMs = performance.now();
-    if (startedAtMs < this.restUntilMs) return;
+    if (this.deadRows < DEAD_ROWS_PER_VACUUM || performance.now() < this.restUntilMs) return;
     this.deadRows = 0;
     this.restUntilMs = Infinity;
-    void this.run().then(() => {
-      const nowMs = performance.now();
-      this.restUntilMs = nowMs + Math.min((nowMs - startedAtMs) * REST_PER_RUN_TIME, REST_MAX_MS);
+    void this.run().then((tookMs) => {
+      this.restUntilMs = performance.now() + Math.min(tookMs * REST_PER_RUN_TIME, REST_MAX_MS);
     });
   }
 
-  /** Never fails. */
-  async run(): Promise<void> {
+  /** Returns how many milliseconds it took, and never fails. */
+  async run(): Promise<number> {
+    const startedAtMs = performance.now();
     await this.database
       .run(this.vacuum)
       .catch((error: unknown) => log.debug('a vacuum was left to autovacuum', { error: messageOf(error) }));
+    return performance.now() - startedAtMs;
   }
 }

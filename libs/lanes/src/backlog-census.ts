@@ -21,6 +21,7 @@ const JOBS_PER_REST_MS = 100;
  * them all, and the count would then take seconds. So from this size on, it vacuums first.
  */
 const VACUUM_FROM_JOBS = 50_000;
+const REST_PER_VACUUM_TIME = 9;
 
 /**
  * In the name of a gate whose work no user waits for. That is left out of its tenant's backlog: to refuse users'
@@ -73,7 +74,7 @@ export class BacklogCensus {
 
   private async count(): Promise<number> {
     const { stage, full: wasFull } = this;
-    if (this.mayBeLarge) await this.vacuum.run();
+    const vacuumMs = this.mayBeLarge ? await this.vacuum.run() : 0;
     const { rows, full } = await this.survey().catch((error: unknown) => {
       this.mayBeLarge ||= error instanceof TooSlowError;
       // A backlog may be too large to count, so one that was full stays full until a count says otherwise.
@@ -82,7 +83,10 @@ export class BacklogCensus {
     });
     const total = rows.reduce((sum, { jobs }) => sum + jobs, 0);
     this.mayBeLarge = total >= VACUUM_FROM_JOBS;
-    const restMs = Math.min(Math.max(total / JOBS_PER_REST_MS, INTERVAL_MIN_MS), INTERVAL_MAX_MS);
+    const restMs = Math.min(
+      Math.max(total / JOBS_PER_REST_MS, vacuumMs * REST_PER_VACUUM_TIME, INTERVAL_MIN_MS),
+      INTERVAL_MAX_MS,
+    );
 
     reportBacklog(this, stage, rows, this.gates, UNCOUNTED_VALID_MS + restMs);
     postBacklog(this, stage, { rows, full }, this.gates, UNCOUNTED_VALID_MS + restMs);
@@ -92,7 +96,8 @@ export class BacklogCensus {
       if (!wasFull.has(tenant_id))
         createLog(stage).warn("a tenant's backlog is full; its new work is refused", { tenant_id });
     }
-    if (this.full.size > 0 || wasFull.size > 0) this.announce(3 * restMs);
+    if (this.full.size > 0 || wasFull.size > 0)
+      this.announce(3 * restMs + (this.mayBeLarge ? UNCOUNTED_VALID_MS : 0));
     return restMs;
   }
 

@@ -1,8 +1,7 @@
-import { flatten } from '#contracts';
 import type { z } from 'zod';
 import type { Arrival } from '#broker';
 import { Batcher, messageOf, patienceMs, UnavailableError } from '#concurrency';
-import { faultIn, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
+import { faultIn, flatten, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
 import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
 import { traceIdOf } from '#telemetry';
@@ -102,7 +101,8 @@ export class LaneIntake {
     }
     const store = async (parcels: Parcel<Body>[]): Promise<void> => {
       const kept = sift ? await sift(parcels) : parcels;
-      const places = await Promise.all(kept.map(({ body }) => Promise.resolve(place(body))));
+      // `async`, or one that throws would leave the lookups of those before it with no one to hear them fail.
+      const places = await Promise.all(kept.map(async ({ body }) => place(body)));
       const jobs = kept.map((parcel, index) =>
         jobOf(parcel, texts.get(parcel) ?? JSON.stringify(parcel), {
           tenantId: parcel.body.tenant_id,

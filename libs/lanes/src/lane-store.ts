@@ -1,5 +1,4 @@
-import { flatten } from '#contracts';
-import type { QuotaPeriod } from '#contracts';
+import { flatten, type QuotaPeriod } from '#contracts';
 import {
   columns,
   type Database,

@@ -38,6 +38,7 @@ export function heardIn(conclusion: Conclusion): TranscriptEntry[] {
       user_id: speaker?.id,
       button: button?.value,
       edited: type === 'edit' || undefined,
+      // Last, since V8 is slow to add keys after a spread.
       ...gistOf(text ?? button?.value, shown),
     },
   ];
