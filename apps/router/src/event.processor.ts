@@ -1,5 +1,5 @@
-import { andThen, type Soon } from '#concurrency';
 import { Injectable } from '@nestjs/common';
+import { andThen, type Soon } from '#concurrency';
 import { type BotEvent, type Cause, deadlineOf, isOwnEvent, partsOf, type Tenant } from '#contracts';
 import {
   type Admission,

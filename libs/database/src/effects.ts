@@ -58,7 +58,7 @@ export class EffectfulStatement<Row = never> {
     groups.forEach((effects, index) => {
       for (const { writer, row } of effects) {
         const rows = rowsByWriter.get(writer) ?? [];
-        // Not a spread, which takes several times as long.
+        // Not a spread, which showed in the profile.
         if (rows.push(Object.assign({ job: index + 1, n: rows.length }, row)) === 1)
           rowsByWriter.set(writer, rows);
       }

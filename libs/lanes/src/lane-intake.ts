@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Arrival } from '#broker';
-import { Batcher, messageOf, patienceMs, UnavailableError } from '#concurrency';
+import { Batcher, messageOf, patienceMs, type Soon, UnavailableError } from '#concurrency';
 import { faultIn, flatten, LIMITS, type Parcel, type Shipment, type Stage } from '#contracts';
 import { UnstorableError } from '#database';
 import type { Outbox } from '#outbox';
@@ -84,7 +84,7 @@ export class LaneIntake {
   async accept<Body extends { tenant_id: string }>(
     arrivals: Arrival[],
     schema: z.ZodType<Body>,
-    place: (body: Body) => Placement | Promise<Placement>,
+    place: (body: Body) => Soon<Placement>,
     sift?: (parcels: Parcel<Body>[]) => Promise<Parcel<Body>[]>,
   ): Promise<void> {
     const texts = new Map<Parcel<Body>, string>();

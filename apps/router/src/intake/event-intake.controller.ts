@@ -1,6 +1,6 @@
-import { andThen, type Soon } from '#concurrency';
 import { Controller } from '@nestjs/common';
 import { type Arrival, Drains } from '#broker';
+import { andThen, type Soon } from '#concurrency';
 import {
   type BotEvent,
   eventSchema,

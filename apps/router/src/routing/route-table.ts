@@ -1,5 +1,5 @@
-import { andThen, type Soon } from '#concurrency';
 import { Injectable } from '@nestjs/common';
+import { andThen, type Soon } from '#concurrency';
 import { type BotEvent, isUrgent, retrySchema, type Route, type Tenant } from '#contracts';
 import { LiveConfig } from '#tenancy';
 import type { ActionContext, ActionResult, CommonGate } from '../actions/action.js';
