@@ -11,6 +11,7 @@ const BUILD_RECORD = 'dist/.tsbuildinfo';
 const INSTALL_RECORD = 'node_modules/.package-lock.json';
 const CONSOLE = 'apps/console';
 const BUILD_SETTINGS = ['tsconfig.json', 'libs/sdk/tsconfig.json', 'nest-cli.json', 'package-lock.json'];
+const CLI_BUNDLING = ['vite.config.js', 'other-notices.js', 'young-closures.js'];
 
 function fail(message) {
   console.error(`error: ${message}`);
@@ -136,7 +137,7 @@ function bundleIfNeeded(step, script, output, files) {
 }
 
 function bundleCliIfNeeded() {
-  const files = [...listSourceTrees('dist'), 'apps/cli/vite.config.js', 'apps/cli/other-notices.js'];
+  const files = [...listSourceTrees('dist'), ...CLI_BUNDLING.map((file) => `apps/cli/${file}`)];
   bundleIfNeeded('Bundling the command', 'build:cli', 'dist/cli/main.js', files);
 }
 

@@ -1,13 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import { LICENSES, otherNotices } from './other-notices.js';
+import { youngClosures } from './young-closures.js';
 
 const compiled = (file) => fileURLToPath(new URL(`../../dist/${file}`, import.meta.url));
 
 // Node takes twice as long over the command's 2,500 modules when each is a file. This bundles what the
 // compiler wrote, since Nest needs the compiler's decorator metadata.
 export default defineConfig({
-  plugins: [otherNotices],
+  plugins: [otherNotices, youngClosures],
   ssr: {
     noExternal: true,
     external: [
