@@ -33,7 +33,6 @@ export interface LeasedJob extends Lease, Pick<Job, 'parcel' | 'progress' | 'int
 
 /** What a runner needs from the worker that leases its jobs. */
 export interface Leaseholder {
-  holds(lease: Lease): boolean;
   runningAt(gate: string): number;
   expect(line: Line, inMs: number): void;
   failed(error: unknown): void;
@@ -63,11 +62,10 @@ export class JobRunner<Body, Notes> {
   }
 
   /** Resolves once the outcome is committed or discarded. Never rejects. */
-  async run(leased: LeasedJob): Promise<void> {
+  async run(leased: LeasedJob, leaseHeld: () => boolean): Promise<void> {
     const { stage, exchange } = this.options;
     const { line, parcel, progress, interrupted, ageMs, wait } = leased;
     const { gate, tenantId } = line;
-    const leaseHeld = (): boolean => this.holder.holds(leased);
     const span = beginAttempt(stage, exchange, { parcel, ageMs, tenantId, gate, wait });
     const followers = (): Followers => this.store.followers.of(leased, parcel);
     const untyped: Job = { gate, tenantId, parcel, progress, interrupted, ageMs, span, leaseHeld, followers };

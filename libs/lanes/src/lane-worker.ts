@@ -90,7 +90,6 @@ export class LaneWorker<Body, Notes = object> {
     this.leases = new LeaseKeeper(store, observer);
     this.claiming = new Pump(() => this.claim(), observer);
     this.runner = new JobRunner(options, store, outbox, this.gates, {
-      holds: (lease) => this.leases.holds(lease),
       runningAt: (gate) => this.turns.heldAt(gate),
       expect: (line, inMs) => this.expect(line, inMs),
       ...observer,
@@ -193,9 +192,9 @@ export class LaneWorker<Body, Notes = object> {
   private async work(job: LeasedJob, leasedAtMs: number): Promise<void> {
     this.busy += 1;
     this.turns.started(job.line);
-    this.leases.keep(job, leasedAtMs);
-    await this.runner.run(job);
-    this.leases.drop(job);
+    const lease = this.leases.keep(job, leasedAtMs);
+    await this.runner.run(job, () => this.leases.holds(lease));
+    this.leases.drop(lease);
     this.turns.ended(job.line);
     this.lessBusy();
   }

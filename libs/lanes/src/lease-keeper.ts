@@ -1,18 +1,17 @@
 import { Pump, type PumpObserver } from '#concurrency';
 import type { LaneStore, Lease } from './lane-store.js';
 
-interface KeptLease extends Lease {
+export interface KeptLease extends Lease {
   /** When it was last asked for, which is no later than when Postgres began it. */
   renewedAtMs: number;
+  /** Where it lies among the others. */
+  index: number;
 }
 
 /** Renews the leases of jobs that run long. A job that ends soon after its claim costs no renewal. */
 export class LeaseKeeper {
-  /**
-   * By lane, and copied rather than pointing at their jobs. A Map that fills and empties leaves a chain of outgrown
-   * tables, which keeps all that they held through every minor collection.
-   */
-  private readonly kept = new Map<string, KeptLease>();
+  /** In no order. A Map that fills and empties would leave a chain of outgrown tables, with all that they held. */
+  private readonly kept: KeptLease[] = [];
   private readonly pump: Pump;
   private readonly intervalMs: number;
 
@@ -32,29 +31,31 @@ export class LeaseKeeper {
     return this.pump.stop();
   }
 
-  keep({ lane, fence }: Lease, claimedAtMs: number): void {
-    this.kept.set(lane, { lane, fence, renewedAtMs: claimedAtMs });
+  keep({ lane, fence }: Lease, claimedAtMs: number): KeptLease {
+    const lease = { lane, fence, renewedAtMs: claimedAtMs, index: this.kept.length };
+    this.kept.push(lease);
+    return lease;
   }
 
-  drop(lease: Lease): void {
-    if (this.find(lease)) this.kept.delete(lease.lane);
+  drop(lease: KeptLease): void {
+    if (!this.isKept(lease)) return;
+    const last = this.kept.pop() as KeptLease;
+    if (last === lease) return;
+    last.index = lease.index;
+    this.kept[last.index] = last;
   }
 
-  holds(lease: Lease): boolean {
-    return performance.now() < (this.find(lease)?.renewedAtMs ?? -Infinity) + this.store.leaseMs;
+  holds(lease: KeptLease): boolean {
+    return this.isKept(lease) && performance.now() < lease.renewedAtMs + this.store.leaseMs;
   }
 
-  /** A lane whose lease ran out may have been claimed here again, while its first job still runs. */
-  private find({ lane, fence }: Lease): KeptLease | undefined {
-    const kept = this.kept.get(lane);
-    return kept?.fence === fence ? kept : undefined;
+  private isKept(lease: KeptLease): boolean {
+    return this.kept[lease.index] === lease;
   }
 
   private async renew(): Promise<number> {
     const nowMs = performance.now();
-    const ageing = [...this.kept.values()].filter(
-      ({ renewedAtMs }) => nowMs - renewedAtMs >= this.intervalMs,
-    );
+    const ageing = this.kept.filter(({ renewedAtMs }) => nowMs - renewedAtMs >= this.intervalMs);
     if (ageing.length === 0) return this.intervalMs;
 
     const held = await this.store.renew(ageing);

@@ -1,23 +1,37 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { LeaseKeeper } from '../src/lease-keeper.js';
 
-function keeping(...leases) {
-  const keeper = new LeaseKeeper({ leaseMs: 60_000 }, undefined);
-  for (const lease of leases) keeper.keep(lease, performance.now());
-  return keeper;
-}
+const LEASE_MS = 60_000;
 
-it('tells apart two lanes with one fence, as a failover that lost commits can give', () => {
-  const leases = ['a', 'b'].map((lane) => ({ lane, fence: '1' }));
-  const keeper = keeping(...leases);
-  keeper.drop(leases[0]);
-  expect(leases.map((lease) => keeper.holds(lease))).toEqual([false, true]);
+const newKeeper = () => new LeaseKeeper({ leaseMs: LEASE_MS }, undefined);
+
+it('holds exactly the leases that were not dropped, in whatever order and however often others were', () => {
+  fc.assert(
+    fc.property(fc.array(fc.option(fc.nat(), { freq: 2 }), { minLength: 1, size: 'medium' }), (steps) => {
+      const [keeper, leases, dropped] = [newKeeper(), [], new Set()];
+      for (const pick of steps) {
+        // All alike, as after a failover that gave out one fence twice.
+        if (pick === null || leases.length === 0) {
+          leases.push(keeper.keep({ lane: 'a', fence: '1' }, performance.now()));
+        } else {
+          keeper.drop(leases[pick % leases.length]);
+          dropped.add(leases[pick % leases.length]);
+        }
+        expect(leases.map((lease) => keeper.holds(lease))).toEqual(
+          leases.map((lease) => !dropped.has(lease)),
+        );
+      }
+    }),
+    { seed: 1 },
+  );
 });
 
 it("gives a lane that was claimed again to its new lease, which the old one's end leaves alone", () => {
-  const leases = ['1', '2'].map((fence) => ({ lane: 'a', fence }));
-  const keeper = keeping(...leases);
-  expect(leases.map((lease) => keeper.holds(lease))).toEqual([false, true]);
-  keeper.drop(leases[0]);
-  expect(keeper.holds(leases[1])).toBe(true);
+  const keeper = newKeeper();
+  const lapsed = keeper.keep({ lane: 'a', fence: '1' }, performance.now() - LEASE_MS);
+  const current = keeper.keep({ lane: 'a', fence: '2' }, performance.now());
+  expect([lapsed, current].map((lease) => keeper.holds(lease))).toEqual([false, true]);
+  keeper.drop(lapsed);
+  expect(keeper.holds(current)).toBe(true);
 });
