@@ -32,6 +32,8 @@ export function createHttpAdapter(trustedProxies: readonly AddressRange[]): Fast
     requestTimeout: LIMITS.requestTimeoutMs,
     trustProxy:
       trustedProxies.length > 0 && trustedProxies.map(([address, bits]) => `${address.toString()}/${bits}`),
+    // Relevo has no middleware, and its runner would look at every request.
+    skipMiddie: true,
     // A request that reached a closing server is served, and its connection closed after it.
     return503OnClosing: false,
     http: { requestTimeout: LIMITS.requestTimeoutMs, connectionsCheckingInterval: 1000 },
