@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { Lanes, lanesMigration } from '#lanes';
+import { endingsMigration, Lanes, lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
 import { combine, lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
@@ -106,6 +106,7 @@ export const service: ServiceDefinition = {
     configCopyMigration(SCHEMA),
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),
+    endingsMigration(SCHEMA),
     replicasMigration,
     chatsMigration,
   ],

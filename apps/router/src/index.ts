@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { lanesMigration } from '#lanes';
+import { endingsMigration, lanesMigration } from '#lanes';
 import { MediaLinks } from '#media';
 import { outboxMigration, scheduleMigration } from '#outbox';
 import { combine, lanesProvider, outboxProvider, scheduleProvider, type ServiceDefinition } from '#service';
@@ -47,6 +47,7 @@ export const service: ServiceDefinition = {
     outboxMigration(SCHEMA),
     scheduleMigration(SCHEMA),
     lanesMigration(SCHEMA),
+    endingsMigration(SCHEMA),
     aliasesMigration,
   ],
   entities: features.entities,

@@ -49,6 +49,17 @@ export const ENQUEUE_PARAMETERS = `
   trace_ids uuid[], bot_ids text[], chat_ids text[], phones text[],
   OUT fresh int[], OUT heads int[], OUT fences bigint[]`;
 
+/** `ON CONFLICT` looks each row up before it inserts it, so where conflicts are rare it is left for a second try. */
+export const expectingNoConflict = (plain: string, careful: string): string =>
+  `BEGIN ${plain} EXCEPTION WHEN unique_violation THEN ${careful} END;`;
+
+/** A microsecond apart, so that a chat's history keeps the order within a batch. That also tells each row's number. */
+const insertIntoInbox = (schema: string): string => `
+  INSERT INTO ${schema}.inbox (id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone, accepted_at)
+  SELECT ids[n], replays[n], lane_keys[n], tenant_ids[n], fingerprints[n], trace_ids[n], bot_ids[n], chat_ids[n], phones[n],
+         now() - (cardinality(ids) - n) * interval '1 microsecond'
+  FROM generate_subscripts(ids, 1) n ORDER BY 1, 2, n`;
+
 /** Sets `fresh` to the numbers, from 1, of the jobs that are not repeats, and `crowded` to those whose gate is full. */
 export const recordInInbox = (schema: string): string => `
   IF 0 < ANY (concurrencies) THEN
@@ -61,17 +72,14 @@ export const recordInInbox = (schema: string): string => `
     ) capped, unnest(asking[greatest(room, 0)::int + 1 :]) n;
   END IF;
 
-  WITH accepted AS (
-    INSERT INTO ${schema}.inbox (id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone, accepted_at)
-    -- A microsecond apart, so that a chat's history keeps the order within a batch. That also tells each row's number.
-    SELECT id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone,
-           now() - (cardinality(ids) - n) * interval '1 microsecond'
-    FROM unnest(ids, replays, lane_keys, tenant_ids, fingerprints, trace_ids, bot_ids, chat_ids, phones) WITH ORDINALITY
-      AS job (id, replay, lane, tenant_id, fingerprint, trace_id, bot_id, chat_id, phone, n)
-    ORDER BY id, replay, n
-    ON CONFLICT DO NOTHING RETURNING cardinality(ids) - date_part('microseconds', now() - accepted_at)::int AS n
-  )
-  SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM accepted;`;
+  ${expectingNoConflict(
+    `${insertIntoInbox(schema)}; fresh := ARRAY(SELECT generate_subscripts(ids, 1));`,
+    `WITH accepted AS (
+       ${insertIntoInbox(schema)}
+       ON CONFLICT DO NOTHING RETURNING cardinality(ids) - date_part('microseconds', now() - accepted_at)::int AS n
+     )
+     SELECT coalesce(array_agg(n ORDER BY n), '{}') INTO fresh FROM accepted;`,
+  )}`;
 
 /**
  * Appends the `fresh` jobs, and sets `heads` to those that began a lane. Such a lane is leased there and then if its

@@ -2,6 +2,7 @@ export { BACKGROUND } from './backlog-census.js';
 export { Breaker } from './breaker.js';
 export { Breakers } from './breakers.js';
 export { bury, buryUnreadable, failedEnding } from './burial.js';
+export { endingsMigration } from './endings.js';
 export { Feed } from './feed.js';
 export * from './feed-window.js';
 export { ChatOrder } from './chat-order.js';

@@ -112,15 +112,9 @@ function settleSql(schema: string, writes: string): string {
   return `
     WITH settled AS MATERIALIZED (SELECT * FROM ${schema}.settle_jobs($1, $2, $3, $4, $5, $6)),
     ${writes}
-    ended AS (
-      INSERT INTO ${schema}.endings (id, replay, tenant_id, ending)
-      SELECT id, replay, tenant_id, ending
-      FROM unnest($16::uuid[], $17::int[], $18::text[], $19::text[]) WITH ORDINALITY AS job (id, replay, tenant_id, ending, n)
-      WHERE id IS NOT NULL AND ${wasHeld('n')}
-      ON CONFLICT (id, replay) DO UPDATE SET ended_at = now(), ending = excluded.ending
-    ),
     shipped AS (${insertIntoOutbox(schema, 11, wasHeld('($10::int[])[n]'))})
-    SELECT to_json(held) AS held, released, to_json(${schema}.lines_due_in_ms($7, $8, $9)) AS "duesInMs" FROM settled`;
+    SELECT to_json(held) AS held, released, to_json(${schema}.lines_due_in_ms($7, $8, $9)) AS "duesInMs"
+    FROM settled, ${schema}.record_endings(held, $16, $17, $18, $19)`;
 }
 
 /** One service's lanes in Postgres. Each method is one statement, whatever the size of its batch. */

@@ -42,6 +42,35 @@ describe('under contention', () => {
   });
 });
 
+describe('a batch that meets rows already there', () => {
+  it('stores the new jobs among repeats, each once and in their order', async () => {
+    const { store, sql, schema, jobCount } = await createLanes();
+    const [known, first, second] = ['known', 'first', 'second'].map((label) => newJob('lane', label));
+    await store.enqueue([known]);
+    const results = await store.enqueue([first, known, second, first]);
+    const inbox = await sql(`SELECT id FROM ${schema}.inbox ORDER BY accepted_at`);
+    expect(results.map(({ isNew }) => isNew)).toEqual([true, false, true, false]);
+    expect([inbox.map(({ id }) => id), await jobCount()]).toEqual([[known.id, first.id, second.id], 3]);
+  });
+
+  it('replaces an ending that outlived its inbox row, and records none for a lost lease', async () => {
+    const { store, sql, schema, claim, finishing } = await createLanes();
+    const jobs = lanesOf(3);
+    await sql(
+      `INSERT INTO ${schema}.endings (id, replay, tenant_id, ending) VALUES ('${jobs[0].id}', 0, 'acme', 'old')`,
+    );
+    await store.enqueue(jobs);
+    const settlements = (await claim(3)).map((claimed) => ({
+      ...finishing(claimed),
+      ending: { id: JSON.parse(claimed.parcel).id, replay: 0, tenantId: 'acme', json: labelOf(claimed) },
+      ...(labelOf(claimed) === 'job 2' && { fence: '0' }),
+    }));
+    await store.settle(settlements);
+    const endings = await sql(`SELECT ending FROM ${schema}.endings ORDER BY ending`);
+    expect(endings.map(({ ending }) => ending)).toEqual(['job 0', 'job 1']);
+  });
+});
+
 describe('a fence that a failover gave out again', () => {
   it("lets one lane's outcome neither finish nor renew another lane", async () => {
     const { store, claim, finishing, written, jobCount } = await createLanes();

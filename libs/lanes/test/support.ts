@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { beforeAll, onTestFinished } from 'vitest';
 import { deriveId } from '#contracts';
 import { Database, effectWriter, migrateSchemas, sqlMigration, statement } from '#database';
-import { jobOf, lanesMigration, meteringMigration } from '#lanes';
+import { endingsMigration, jobOf, lanesMigration, meteringMigration } from '#lanes';
 import { Outbox, outboxMigration } from '#outbox';
 import { setLogLevel } from '#telemetry';
 import { createDatabase } from '../../../test/support/clean-slate.js';
@@ -70,7 +70,13 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
   await migrateSchemas(url, [
     {
       schema,
-      migrations: [outboxMigration(schema), lanesMigration(schema), meteringMigration(schema), effectsTable],
+      migrations: [
+        outboxMigration(schema),
+        lanesMigration(schema),
+        endingsMigration(schema),
+        meteringMigration(schema),
+        effectsTable,
+      ],
     },
   ]);
   const database = new Database({ url, connectionsMax });
