@@ -45,6 +45,11 @@ export class LeaseKeeper {
     this.kept[last.index] = last;
   }
 
+  /** For a lane that was taken over. If Postgres's clock jumped, it may have been taken from a job still running here. */
+  dropLane(lane: string): void {
+    for (const lease of this.kept.filter((each) => each.lane === lane)) this.drop(lease);
+  }
+
   holds(lease: KeptLease): boolean {
     return this.isKept(lease) && performance.now() < lease.renewedAtMs + this.store.leaseMs;
   }

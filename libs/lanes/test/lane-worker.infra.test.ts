@@ -107,6 +107,19 @@ describe('a lease', () => {
     expect(run.mock.calls.map(([job]) => job.interrupted)).toEqual([true, true]);
   });
 
+  it("ends for its first job when Postgres's clock jumps and the same worker takes the lane again", async () => {
+    const { store, startWorker, passAnHour } = await createLanes();
+    const end = latch();
+    const run = vi.fn((job) => end.opened.then(() => finished(job)));
+    await store.enqueue([newJob('lane', 'job')]);
+    startWorker(run);
+    await until('the job has begun', () => run.mock.calls.length === 1);
+
+    await passAnHour();
+    await until('it has begun again', () => run.mock.calls.length === 2);
+    expect(run.mock.calls.map(([job]) => job.leaseHeld())).toEqual([false, true]);
+  });
+
   it('once lost, lets the late result of its job change nothing', async () => {
     const { store, startWorker, passAnHour, written, shipped } = await createLanes();
     const thaw = latch();
