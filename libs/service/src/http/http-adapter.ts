@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply } from 'fastify';
+import { endOfTurn } from '#concurrency';
 import { LIMITS } from '#contracts';
 import type { AddressRange } from '#egress';
 import { sendProblem } from './problem.filter.js';
@@ -40,6 +41,8 @@ export function createHttpAdapter(trustedProxies: readonly AddressRange[]): Fast
   });
   const fastify = adapter.getInstance();
   excuseSlowBodies(fastify.server);
+  // Requests handled side by side take much less CPU than each between two reads from the kernel.
+  fastify.addHook('onRequest', endOfTurn);
   fastify.addHook('preClose', (done) => {
     reapConnections(fastify.server);
     done();
