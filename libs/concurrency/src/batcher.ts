@@ -24,6 +24,11 @@ export class Batcher<Item, Result = void> {
     private readonly bytesOf: (item: Item) => number = () => 0,
   ) {}
 
+  /** How many items wait for a flush. */
+  get size(): number {
+    return this.waiting.length;
+  }
+
   /** An item with `patienceMs` leaves with the next batch, but does not start one until that time is up. */
   add(item: Item, patienceMs = 0): Promise<Result> {
     return new Promise((resolve, reject) => {

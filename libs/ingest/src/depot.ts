@@ -14,6 +14,9 @@ const CONFIRM_TIMEOUT_MS = 1000;
 const SPACING_MS = 25;
 const SATURATED_SPACING_MS = 60;
 
+/** A batch this large has little to gain by waiting, and the callers that wait for it send nothing meanwhile. */
+const ENOUGH_EVENTS = 150;
+
 export type Receipt = 'stored' | 'repeated';
 
 /** Splits deposits into the runs that can each go as one AMQP message, keeping their order. */
@@ -49,7 +52,8 @@ export class Depot {
     if (deposits.some(({ parcel }) => isOverBytes(parcel, LIMITS.eventBytes))) {
       throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
     }
-    const waitMs = this.nextBatchAtMs - performance.now();
+    const isEnough = this.batcher.size + deposits.length >= ENOUGH_EVENTS;
+    const waitMs = isEnough ? 0 : this.nextBatchAtMs - performance.now();
     const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit, waitMs)));
     return results.map((result) => {
       if (result instanceof Error) throw result;

@@ -1,0 +1,36 @@
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { range } from '../../../test/support/bots.js';
+import { Depot } from '../src/depot.js';
+
+/** A depot on a saturated thread, which has just sent a batch. It notes the size of each later one. */
+async function startSaturated() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
+  vi.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ idle: 0, active: 1, utilization: 1 });
+  onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
+  const sizes = [];
+  const depot = new Depot(
+    { publisher: { available: true, publish: (_exchange, _shard, parcels) => sizes.push(parcels.length) } },
+    { rowOf: (id) => ({ id, lane: id, parcel: '{}' }) },
+    { waitingAmong: () => new Set() },
+    { seen: () => [], remember: () => undefined },
+  );
+  const store = (count) => depot.store(range(count));
+  await store(2);
+  sizes.length = 0;
+  return { store, sizes };
+}
+
+it.for([1, 100, 150])(
+  'holds a batch back while it is busy, until %i more events make it 150',
+  async (last) => {
+    const { store, sizes } = await startSaturated();
+    const first = store(150 - last);
+    expect(vi.getTimerCount()).toBe(last < 150 ? 1 : 0);
+
+    const rest = store(last);
+    expect(vi.getTimerCount()).toBe(0);
+    await Promise.all([first, rest]);
+    expect(sizes).toEqual([150]);
+  },
+);
