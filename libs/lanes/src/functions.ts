@@ -165,18 +165,29 @@ BEGIN
     WHERE due IS NOT NULL AND n <> ALL (full_lines);
 END $$;`;
 
+/** Declares what `LEASE_NUMBER` needs. */
+const SORTED_FENCES = `
+  numbers int[] := ARRAY(SELECT n FROM generate_subscripts(fences, 1) n ORDER BY fences[n], n DESC);
+  sorted_fences bigint[] := ARRAY(SELECT fences[n] FROM unnest(numbers) n);`;
+
+/** Where a lane's fence is among the caller's, if it is there. A binary search, or a batch would cost its square. */
+const LEASE_NUMBER = 'numbers[width_bucket(fence, sorted_fences)]';
+
 /**
- * Finds the lanes whose fence is still the caller's. An index scan for a list of keys goes in key order. A fence
- * counts only for the lane that it was given with, since a failover that lost commits can give it out again.
+ * Finds the lanes whose fence is still the caller's. An index scan for a list of keys goes in key order; a plain `=`
+ * on the fence would offer the planner another index. A fence counts only for the lane that it was given with, since
+ * a failover that lost commits can give it out again.
  */
-const STILL_HELD = 'key = ANY (lane_keys) AND key = lane_keys[array_position(fences, fence)]';
+const STILL_HELD = `
+  key = ANY (lane_keys) AND key = lane_keys[${LEASE_NUMBER}] AND fence IS NOT DISTINCT FROM fences[${LEASE_NUMBER}]`;
 
 /** Extends the leases that are still the caller's, and returns their numbers from 1. */
 export const renewLeases = (schema: string): string => `
 CREATE FUNCTION ${schema}.renew_leases(lease_ms int, lane_keys uuid[], fences bigint[], OUT held int[]) ${PLPGSQL} AS $$
+DECLARE ${SORTED_FENCES}
 BEGIN
   WITH renewed AS (UPDATE ${schema}.lanes SET due_at = ${LEASE_END} WHERE ${STILL_HELD} RETURNING fence)
-  SELECT array_agg(array_position(fences, fence)) INTO held FROM renewed;
+  SELECT array_agg(${LEASE_NUMBER}) INTO held FROM renewed;
 END $$;`;
 
 /**
@@ -189,13 +200,13 @@ CREATE FUNCTION ${schema}.settle_jobs(
   lane_keys uuid[], fences bigint[], finished boolean[], delays_ms float8[], gates text[], progresses text[],
   OUT held int[], OUT released json
 ) ${PLPGSQL} AS $$
-DECLARE
+DECLARE ${SORTED_FENCES}
   waiting json[];
   vacated int[];
   vacated_keys uuid[];
 BEGIN
   WITH taken AS (
-    DELETE FROM ${schema}.lanes WHERE ${STILL_HELD} RETURNING array_position(fences, fence) AS n, *
+    DELETE FROM ${schema}.lanes WHERE ${STILL_HELD} RETURNING ${LEASE_NUMBER} AS n, *
   ), put_back AS (
     INSERT INTO ${schema}.lanes (key, id, due_at, enqueued_at, bulk, gate, tenant_id, parcel, progress)
     SELECT key, id, now() + delays_ms[n] * interval '1 ms', enqueued_at, bulk, coalesce(gates[n], gate), tenant_id,

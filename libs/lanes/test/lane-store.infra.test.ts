@@ -90,6 +90,22 @@ describe('a fence that a failover gave out again', () => {
   });
 });
 
+it('tells the leases of a batch apart, in any order and beside stale fences of the same lanes', async () => {
+  const { store, claim, finishing, written } = await createLanes();
+  await store.enqueue(lanesOf(12));
+  const claims = await claim(12);
+  const staleOf = (lease, by) => ({ ...lease, fence: `${Number(lease.fence) + by}` });
+  const [lost, held] = [claims.slice(0, 3), claims.slice(3).toReversed()];
+  const stale = [...lost.map((lease) => staleOf(lease, -1000)), ...held.map((lease) => staleOf(lease, 1000))];
+  const leases = [...stale, ...held];
+  const wasHeld = leases.map((lease) => held.includes(lease));
+
+  expect(await store.renew(leases)).toEqual(wasHeld);
+  const { settled } = await store.settle(leases.map((lease) => finishing(lease)));
+  expect(settled.map(({ kind }) => kind === 'emptied')).toEqual(wasHeld);
+  expect(new Set(await written())).toEqual(new Set(held.map(labelOf)));
+});
+
 describe('a gate with a concurrency', () => {
   it('keeps simultaneous bids and claims within it', async () => {
     const { store, claim, finishing } = await createLanes();
