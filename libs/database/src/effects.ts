@@ -1,7 +1,11 @@
+import { arrayOf, type Scalar } from './arrays.js';
 import { type Statement, statement, unprepared } from './statement.js';
 
 /** Each connection keeps what it has prepared, so rarer combinations of writers are planned every time. */
 const PREPARED_MAX = 64;
+
+/** A name other than `job` and `n`, and a type of one word. */
+const COLUMN = /^\s*(?!job |n )"?(\w+)"? (\w+)\s*$/;
 
 export interface Writing<Row> {
   /** The columns of one row, as in `id uuid, state text`. */
@@ -15,8 +19,23 @@ export interface Writing<Row> {
   committed?(row: Row): void;
 }
 
+interface Field {
+  name: string;
+  type: string;
+}
+
 interface Writer extends Writing<object> {
   id: number;
+  fields: Field[];
+}
+
+type Cells = Partial<Record<string, Scalar>>;
+
+/** One writer's rows, and the number of the group that each came in. */
+interface Batch {
+  writer: Writer;
+  jobs: number[];
+  rows: Cells[];
 }
 
 /** A change that is not made at once, but commits with whatever caused it. */
@@ -27,10 +46,29 @@ export interface Effect {
 
 let writerCount = 0;
 
+function fieldsOf(columns: string): Field[] {
+  return columns.split(',').map((column) => {
+    const [, name, type] = COLUMN.exec(column) ?? [];
+    if (!name || !type) throw new Error(`an effect cannot have the column "${column.trim()}"`);
+    return { name, type };
+  });
+}
+
+/** An array for each column: rows in JSON cost more both to write and to read. */
+function valuesOf({ writer, jobs, rows }: Batch): unknown[] {
+  const cells = writer.fields.map(({ name, type }) => {
+    const values = rows.map((row) => row[name]);
+    return arrayOf(type, values);
+  });
+  return [arrayOf('int', jobs), arrayOf('int', [...rows.keys()]), ...cells];
+}
+
 /** Declares one kind of effect, and returns the function that makes one from a row. */
-export function effectWriter<Row extends object>(writing: Writing<Row>): (row: Row) => Effect {
+export function effectWriter<Row extends { [Key in keyof Row]: Scalar }>(
+  writing: Writing<Row>,
+): (row: Row) => Effect {
   writerCount += 1;
-  const writer = { ...writing, id: writerCount };
+  const writer = { ...writing, id: writerCount, fields: fieldsOf(writing.columns) };
   return (row) => ({ writer, row });
 }
 
@@ -53,39 +91,44 @@ export class EffectfulStatement<Row = never> {
   ) {}
 
   /** The statement for these groups of effects, and the values to append to the caller's own. */
-  for(groups: readonly (readonly Effect[])[]): { statement: Statement<Row>; values: Buffer[] } {
-    const rowsByWriter = new Map<Writer, object[]>();
+  for(groups: readonly (readonly Effect[])[]): { statement: Statement<Row>; values: unknown[] } {
+    const batches = new Map<Writer, Batch>();
     groups.forEach((effects, index) => {
       for (const { writer, row } of effects) {
-        const rows = rowsByWriter.get(writer) ?? [];
-        // Not a spread, which showed in the profile.
-        if (rows.push(Object.assign({ job: index + 1, n: rows.length }, row)) === 1)
-          rowsByWriter.set(writer, rows);
+        let batch = batches.get(writer);
+        if (!batch) batches.set(writer, (batch = { writer, jobs: [], rows: [] }));
+        batch.jobs.push(index + 1);
+        batch.rows.push(row as Cells);
       }
     });
-    const writers = [...rowsByWriter.keys()].sort((one, other) => one.id - other.id);
-    // As bytes, since a long text that is alive at a minor collection stays until the next major one.
-    // Postgres reads them as the binary form of `json`, which unlike that of `jsonb` is the text itself.
-    const values = writers.map((writer) => Buffer.from(JSON.stringify(rowsByWriter.get(writer))));
-    return { statement: this.statementOf(writers), values };
+    const sorted = [...batches.values()].sort((one, other) => one.writer.id - other.writer.id);
+    return {
+      statement: this.statementOf(sorted.map(({ writer }) => writer)),
+      values: sorted.flatMap(valuesOf),
+    };
   }
 
   private statementOf(writers: Writer[]): Statement<Row> {
     const key = writers.map(({ id }) => id).join();
     const known = this.prepared.get(key);
     if (known) return known;
-    const text = this.sqlOf(writers.map((writer, index) => this.expressionsOf(writer, index)).join(''));
+    let parameter = this.firstParameter;
+    const next = (type: string): string => `$${parameter++}::${type}[]`;
+    const text = this.sqlOf(writers.map((writer, index) => this.expressionsOf(writer, index, next)).join(''));
     if (this.prepared.size === PREPARED_MAX) return unprepared(text);
     const made = statement<Row>(text);
     this.prepared.set(key, made);
     return made;
   }
 
-  private expressionsOf({ columns, writes }: Writer, index: number): string {
+  /** The subquery keeps the planner from expecting fewer than ten rows, or it would plan each small batch anew. */
+  private expressionsOf({ fields, writes }: Writer, index: number, next: (type: string) => string): string {
     const rows = `
       effects_${index} AS (
-        SELECT * FROM json_to_recordset($${this.firstParameter + index}) AS effect (job int, n int, ${columns})
-        WHERE ${this.condition}
+        SELECT * FROM (
+          SELECT unnest((SELECT ${next('int')})) AS job, unnest(${next('int')}) AS n,
+                 ${fields.map(({ name, type }) => `unnest(${next(type)}) AS "${name}"`).join(', ')}
+        ) effect WHERE ${this.condition}
       ),`;
     const named = `WITH effects AS NOT MATERIALIZED (TABLE effects_${index})`;
     return rows + writes.map((write, part) => `\nwrite_${index}_${part} AS (${named} ${write}),`).join('');

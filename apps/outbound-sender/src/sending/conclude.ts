@@ -62,7 +62,7 @@ function isReportedOn({ message, progress }: Send): boolean {
 function effectsOf(send: Send, { status, facts = [], result }: Finale): Effect[] {
   const { job, message, progress } = send;
   const learnt = [
-    ...facts.map((fact) => noteFact({ fact })),
+    ...facts.map(noteFact),
     ...clearAlarm(message),
     ...(isPressable(message) ? notePressables(message, progress.sent.flat(), result) : []),
   ];

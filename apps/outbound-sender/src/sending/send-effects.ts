@@ -1,4 +1,4 @@
-import { effectWriter } from '#database';
+import { type Effect, effectWriter } from '#database';
 import { type OwnedFact, upsertFacts } from '../chats/chat-facts.js';
 import { SCHEMA } from '../schema.js';
 
@@ -12,10 +12,14 @@ export const noteReached = effectWriter<{ chat: string }>({
   ],
 });
 
-export const noteFact = effectWriter<{ fact: OwnedFact }>({
+const writeFact = effectWriter<{ fact: string }>({
   columns: 'fact json',
   writes: [upsertFacts('(SELECT json_agg(fact ORDER BY n) FROM effects)')],
 });
+
+export function noteFact(fact: OwnedFact): Effect {
+  return writeFact({ fact: JSON.stringify(fact) });
+}
 
 /** A part that the platform will report on. */
 export const notePart = effectWriter<{ key: string; tenant_id: string; parcel: string }>({

@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { BotEvent, Parcel, Shipment } from '#contracts';
-import { Database, type Effect, effectWriter, type Reach, statement, UnstorableError } from '#database';
+import {
+  Database,
+  type Effect,
+  effectWriter,
+  type Reach,
+  type Scalar,
+  statement,
+  UnstorableError,
+} from '#database';
 import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
 import { STATE, type StoredState } from '../conversations/state.js';
 import type { Lookup } from '../extensions/situation.js';
@@ -72,7 +80,7 @@ const MARK_OVERDUE = statement<Pick<Pending, 'verdict'> & { parcel: string }>(`
   UPDATE ${TABLE} SET verdict = coalesce(verdict, 'overdue'), is_exclusive = false
   WHERE event_id = $1 AND replay = $2 AND ended_at IS NULL RETURNING verdict, parcel`);
 
-const writeDeferral = effectWriter<object>({
+const writeDeferral = effectWriter<Record<string, Scalar>>({
   columns: `
     id uuid, replay int, tenant_id text, conversation_id uuid, parcel text,
     state_version int, deadline_ms float8, yields_to_ticket boolean`,
