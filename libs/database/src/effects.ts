@@ -5,7 +5,7 @@ import { type Statement, statement, unprepared } from './statement.js';
 const PREPARED_MAX = 64;
 
 /** A name other than `job` and `n`, and a type of one word. */
-const COLUMN = /^\s*(?!job |n )"?(\w+)"? (\w+)\s*$/;
+const COLUMN = /^\s*(?!"?(?:job|n)\b)"?(\w+)"? (\w+)\s*$/;
 
 export interface Writing<Row> {
   /** The columns of one row, as in `id uuid, state text`. */

@@ -101,7 +101,7 @@ it('is not planned anew for each small batch', async () => {
   expect(custom_plans).toBe(5);
 });
 
-it.for(['at timestamp with time zone', 'sum numeric(10,2)', 'n int', 'job int', 'untyped'])(
+it.for(['at timestamp with time zone', 'sum numeric(10,2)', 'n int', 'job int', '"n" int', 'untyped'])(
   'refuses to declare the column "%s"',
   (column) => {
     expect(() => effectWriter({ columns: `id uuid, ${column}`, writes: [] })).toThrow(
