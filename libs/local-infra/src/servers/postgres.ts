@@ -150,6 +150,8 @@ function settings(particular: Record<string, string | number>): string[] {
     max_connections: 200,
     // A modest share: the machine also runs the broker, the services and the user's editor.
     shared_buffers: `${Math.round(Math.min(512, Math.max(128, memoryMb / 16)))}MB`,
+    // A young server has no WAL file to use again, and every commit would wait while a new one is filled with zeros.
+    wal_init_zero: 'off',
     timezone: 'UTC',
     ...particular,
   };
