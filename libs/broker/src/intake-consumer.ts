@@ -3,10 +3,12 @@ import type { ConfirmChannel, ConsumeMessage } from 'amqplib';
 import { BATCH_BYTES_TARGET, Pump } from '#concurrency';
 import { HOUR_MS } from '#contracts';
 import { createLog, OutageLog } from '#telemetry';
+import { Acknowledger } from './acknowledger.js';
 import { closeQuietly, type KeptChannel, type Link } from './link.js';
 import { type Arrival, unpack } from './wire.js';
 
 const PREFETCH_MESSAGES = 64;
+const STORED_MESSAGES_MAX = PREFETCH_MESSAGES / 4;
 const BATCH_PARCELS_TARGET = 500;
 const IDLE_REST_MS = HOUR_MS;
 
@@ -26,6 +28,7 @@ export class IntakeConsumer {
   private readonly channel: KeptChannel;
   private readonly outage: OutageLog;
   private draining: Pump | undefined;
+  private acknowledger: Acknowledger | undefined;
 
   constructor(
     link: Link,
@@ -46,12 +49,17 @@ export class IntakeConsumer {
 
   async stop(): Promise<void> {
     await this.draining?.stop();
+    this.acknowledger?.flush();
     await this.channel.stop();
   }
 
   private async consume(channel: ConfirmChannel): Promise<void> {
     const delivered: ConsumeMessage[] = [];
-    const draining = (this.draining = new Pump(this.drainerOf(channel, delivered), this.outage));
+    const acknowledger = (this.acknowledger = new Acknowledger(channel, STORED_MESSAGES_MAX));
+    const draining = (this.draining = new Pump(
+      this.drainerOf(channel, delivered, acknowledger),
+      this.outage,
+    ));
     channel.once('close', () => void draining.stop());
     draining.start();
 
@@ -66,7 +74,11 @@ export class IntakeConsumer {
     await channel.consume(this.queue, onMessage, { priority: randomInt(1_000_000) });
   }
 
-  private drainerOf(channel: ConfirmChannel, delivered: ConsumeMessage[]): () => Promise<number> {
+  private drainerOf(
+    channel: ConfirmChannel,
+    delivered: ConsumeMessage[],
+    acknowledger: Acknowledger,
+  ): () => Promise<number> {
     let failingSinceMs: number | undefined;
     return async () => {
       const arrivals: Arrival[] = [];
@@ -77,8 +89,7 @@ export class IntakeConsumer {
         taken += 1;
         bytes += content.length;
       }
-      const last = delivered[taken - 1];
-      if (!last) return IDLE_REST_MS;
+      if (taken === 0) return IDLE_REST_MS;
 
       try {
         await this.store(arrivals);
@@ -88,8 +99,7 @@ export class IntakeConsumer {
         throw error;
       }
       failingSinceMs = undefined;
-      delivered.splice(0, taken);
-      channel.ack(last, true);
+      acknowledger.add(delivered.splice(0, taken));
       return 0;
     };
   }

@@ -15,6 +15,9 @@ import {
   SHARDS,
 } from './support.js';
 
+// A busy thread, which would never get round to acknowledging by itself.
+vi.mock('#concurrency', async (original) => ({ ...(await original()), patienceMs: () => 3_600_000 }));
+
 const EVENTS = 'relevo.events';
 
 const publish = (broker, ...bodies) =>
@@ -72,6 +75,19 @@ describe('draining', () => {
     await until('the last is stored', () => stored.length >= 200);
     expect(stored.map(({ body }) => body)).toEqual(range(200));
     expect(refused.size).toBe(0);
+  });
+
+  it('acknowledges what it has stored as it stops', async () => {
+    const broker = await connectBroker();
+    const { stored, stop } = await drain(broker, EVENTS);
+    await publish(broker, 'before');
+    await until('it is stored', () => stored.length === 1);
+    await stop();
+
+    await publish(broker, 'after');
+    await drain(broker, EVENTS, undefined, stored);
+    await until('the next is stored', () => stored.at(-1).body === 'after');
+    expect(stored.map(({ body }) => body)).toEqual(['before', 'after']);
   });
 
   it('hands what it could not store to the next replica, in order', async () => {
