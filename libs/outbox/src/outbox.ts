@@ -29,7 +29,7 @@ const STEPS_AT_SHUTDOWN_MAX = 5;
 
 /** Results are for observers, and no user waits for one, so they leave in fewer and larger batches. */
 const RESULTS_DELAY_MS = 100;
-const SATURATED_RESULTS_DELAY_MS = 300;
+const BUSY_RESULTS_DELAY_MS = 300;
 
 /** A shipment in the form that the outbox stores and the broker takes. */
 export interface OutboxRow {
@@ -55,6 +55,10 @@ interface Run {
 
 function isAwaited({ exchange }: { exchange: Exchange }): boolean {
   return isQueued(exchange);
+}
+
+function resultsDelayMs(): number {
+  return Math.max(RESULTS_DELAY_MS, patienceMs(BUSY_RESULTS_DELAY_MS));
 }
 
 /** The values that `insertIntoOutbox` takes. */
@@ -142,8 +146,7 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
   /** The same, but results alone do not hurry the relay. */
   wakeFor(rows: readonly OutboxRow[]): void {
     if (rows.some(isAwaited)) this.wake();
-    else if (rows.length > 0)
-      this.pump.wakeWithin(Math.max(RESULTS_DELAY_MS, patienceMs(0, SATURATED_RESULTS_DELAY_MS)));
+    else if (rows.length > 0) this.pump.wakeWithin(resultsDelayMs());
   }
 
   onApplicationBootstrap(): void {
@@ -182,6 +185,6 @@ export class Outbox implements OnApplicationBootstrap, OnApplicationShutdown {
     const mayHaveMore = runs.some(
       ({ rows, parcels }) => rows > ROWS_PER_SHARD_MAX / 2 || parcels.length > BYTES_PER_SHARD_MAX / 2,
     );
-    return mayHaveMore || runs.some(isAwaited) ? 0 : RESULTS_DELAY_MS;
+    return mayHaveMore || runs.some(isAwaited) ? 0 : resultsDelayMs();
   }
 }
