@@ -1,6 +1,11 @@
 /** A batch of large items ends here, or one statement could outlast its timeout every time it is tried. */
 export const BATCH_BYTES_TARGET = 4 * 1024 * 1024;
 
+interface BatchBounds<Item> {
+  sizeMax?: number;
+  bytesOf?: (item: Item) => number;
+}
+
 interface Waiting<Item, Result> {
   item: Item;
   dueAtMs: number;
@@ -14,15 +19,17 @@ interface Waiting<Item, Result> {
  */
 export class Batcher<Item, Result = void> {
   private readonly waiting: Waiting<Item, Result>[] = [];
+  private readonly bounds: Required<BatchBounds<Item>>;
   private flushing = false;
   private timer: { atMs: number; handle: NodeJS.Timeout } | undefined;
 
   /** `flush` returns one result for each item, or nothing where items have none. */
   constructor(
     private readonly flush: (items: Item[]) => Promise<Result[] | void>,
-    private readonly sizeMax = 500,
-    private readonly bytesOf: (item: Item) => number = () => 0,
-  ) {}
+    { sizeMax = 500, bytesOf = () => 0 }: BatchBounds<Item> = {},
+  ) {
+    this.bounds = { sizeMax, bytesOf };
+  }
 
   /** How many items wait for a flush. */
   get size(): number {
@@ -54,11 +61,12 @@ export class Batcher<Item, Result = void> {
   }
 
   private takeBatch(): Waiting<Item, Result>[] {
+    const { sizeMax, bytesOf } = this.bounds;
     let [size, bytes] = [0, 0];
     for (const { item } of this.waiting) {
-      if (size === this.sizeMax || bytes >= BATCH_BYTES_TARGET) break;
+      if (size === sizeMax || bytes >= BATCH_BYTES_TARGET) break;
       size += 1;
-      bytes += this.bytesOf(item);
+      bytes += bytesOf(item);
     }
     return this.waiting.splice(0, size);
   }

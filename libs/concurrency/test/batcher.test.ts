@@ -36,10 +36,13 @@ describe('Batcher', () => {
   });
 
   it('fails the callers of a failed flush, and no others', async () => {
-    const batcher = new Batcher(async (items) => {
-      if (items.includes('bad')) throw new Error('refused');
-      return items;
-    }, 2);
+    const batcher = new Batcher(
+      async (items) => {
+        if (items.includes('bad')) throw new Error('refused');
+        return items;
+      },
+      { sizeMax: 2 },
+    );
     const results = await Promise.allSettled(['a', 'bad', 'c'].map((item) => batcher.add(item)));
     expect(results.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'fulfilled']);
     expect(await batcher.add('d')).toBe('d');
@@ -54,13 +57,16 @@ describe('Batcher', () => {
       async (gaps, flushTurns, sizeMax) => {
         const flushed = [];
         let flushing = 0;
-        const batcher = new Batcher(async (items) => {
-          expect(++flushing).toBe(1);
-          expect(items.length).toBeLessThanOrEqual(sizeMax);
-          for (let turn = 0; turn < flushTurns; turn += 1) await nextTurn();
-          flushed.push(...items);
-          flushing -= 1;
-        }, sizeMax);
+        const batcher = new Batcher(
+          async (items) => {
+            expect(++flushing).toBe(1);
+            expect(items.length).toBeLessThanOrEqual(sizeMax);
+            for (let turn = 0; turn < flushTurns; turn += 1) await nextTurn();
+            flushed.push(...items);
+            flushing -= 1;
+          },
+          { sizeMax },
+        );
 
         const added = [];
         for (const [item, gap] of gaps.entries()) {

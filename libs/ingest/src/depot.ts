@@ -32,11 +32,9 @@ function byDestination(deposits: readonly OutboxRow[]): [OutboxRow, ...OutboxRow
 /** Makes events durable, in the order that they arrived: in the broker if it can, in the spool if it must. */
 @Injectable()
 export class Depot {
-  private readonly batcher = new Batcher<OutboxRow, Receipt | Error>(
-    (deposits) => this.flush(deposits),
-    undefined,
-    ({ parcel }) => parcel.length,
-  );
+  private readonly batcher = new Batcher<OutboxRow, Receipt | Error>((deposits) => this.flush(deposits), {
+    bytesOf: ({ parcel }) => parcel.length,
+  });
   private nextBatchAtMs = 0;
 
   constructor(

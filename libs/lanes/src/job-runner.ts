@@ -45,8 +45,7 @@ export class JobRunner<Body, Notes> {
   private readonly log: Log;
   private readonly settling = new Batcher<LinedSettlement, Settled>(
     (settlements) => this.commit(settlements),
-    undefined,
-    ({ bytes, outbox }) => outbox.reduce((sum, { parcel }) => sum + parcel.length, bytes),
+    { bytesOf: ({ bytes, outbox }) => outbox.reduce((sum, { parcel }) => sum + parcel.length, bytes) },
   );
   private readonly waves = new Waves();
   private abandoned = false;

@@ -53,6 +53,7 @@ export class LaneIntake {
 
   constructor(
     private readonly stage: Stage,
+    private readonly shardCount: number,
     private readonly outbox: Outbox,
     private readonly store: (jobs: NewJob[]) => Promise<Acceptance[]>,
   ) {
@@ -61,15 +62,14 @@ export class LaneIntake {
         const fresh = await store(flatten(groups));
         return groups.map(({ length }) => fresh.splice(0, length));
       },
-      undefined,
-      (jobs) => jobs.reduce((bytes, { parcel }) => bytes + parcel.length, 0),
+      { bytesOf: (jobs) => jobs.reduce((bytes, { parcel }) => bytes + parcel.length, 0) },
     );
   }
 
   /** The jobs commit together, in order. */
   enqueue(jobs: NewJob[]): Promise<Acceptance[]> {
     return this.batcher
-      .add(jobs, jobs.length > 1 ? patienceMs(OTHER_SHARDS_MS, SATURATED_OTHER_SHARDS_MS) : 0)
+      .add(jobs, jobs.length > 1 ? this.patienceForShardsMs() : 0)
       .catch((error: unknown) => {
         // The refused row may be another caller's.
         if (error instanceof UnstorableError) return this.store(jobs);
@@ -114,6 +114,12 @@ export class LaneIntake {
     };
     letters.push(...(await this.storeOrBury([...texts.keys()], store)));
     if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
+  }
+
+  /** The last shard has no other to wait for. A saturated thread waits even so, and its later batches are larger. */
+  private patienceForShardsMs(): number {
+    const isLast = this.batcher.size + 1 >= this.shardCount;
+    return patienceMs(isLast ? 0 : OTHER_SHARDS_MS, SATURATED_OTHER_SHARDS_MS);
   }
 
   /** Halves a batch that Postgres refuses, or that the service's code throws at, until the parcel at fault stands alone. */

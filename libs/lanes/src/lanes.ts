@@ -43,7 +43,9 @@ export class Lanes<Body = unknown, Notes = object>
       gates,
     );
     this.history = new History(database, outbox.schema, gates);
-    this.intake = new LaneIntake(options.stage, outbox, (jobs) => this.worker.enqueue(jobs));
+    this.intake = new LaneIntake(options.stage, broker.shardCount, outbox, (jobs) =>
+      this.worker.enqueue(jobs),
+    );
   }
 
   onApplicationBootstrap(): void {

@@ -5,7 +5,7 @@ import { Database, effectWriter, migrateSchemas, sqlMigration, statement } from 
 import { endingsMigration, jobOf, lanesMigration, meteringMigration } from '#lanes';
 import { Outbox, outboxMigration } from '#outbox';
 import { setLogLevel } from '#telemetry';
-import { createDatabase } from '../../../test/support/clean-slate.js';
+import { createDatabase, SHARDS } from '../../../test/support/clean-slate.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
 import { LaneIntake } from '../src/lane-intake.js';
 import { LaneStore } from '../src/lane-store.js';
@@ -108,7 +108,7 @@ export async function createLanes({ leaseMs = HOUR_MS, connectionsMax = 8 } = {}
     deadLetters: () => shipped('relevo.dead'),
     written: async () =>
       (await sql(`SELECT label FROM ${schema}.written ORDER BY position`)).map(({ label }) => label),
-    intake: new LaneIntake('router', outbox, async (jobs) =>
+    intake: new LaneIntake('router', SHARDS, outbox, async (jobs) =>
       // The running workers take turns, as replicas do with shards.
       workers.length > 0
         ? workers[batches++ % workers.length].enqueue(jobs)

@@ -17,7 +17,7 @@ export interface ReadinessReport {
 export class Readiness {
   draining = false;
   /** The route is public, so any number of callers share one query. */
-  private readonly probing = new Batcher<void>(() => this.probePostgres(), Infinity);
+  private readonly probing = new Batcher<void>(() => this.probePostgres(), { sizeMax: Infinity });
 
   constructor(
     private readonly connections: Connections,

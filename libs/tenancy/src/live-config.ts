@@ -43,7 +43,7 @@ export class LiveConfig {
   /** Resolves when there is first a channel to ask on. */
   private readonly connected: Promise<void>;
   /** Callers share one request, but never one that began before they asked. */
-  private readonly fetching = new Batcher<void>(() => this.fetch(), Infinity);
+  private readonly fetching = new Batcher<void>(() => this.fetch(), { sizeMax: Infinity });
   private readonly following: Pump;
   private readonly copying: Pump;
 

@@ -114,11 +114,9 @@ export class RemindersRepository {
     const found = new Map(rows.map(({ id, fingerprint }) => [id, fingerprint]));
     return ids.map((id) => found.get(id));
   });
-  private readonly adding = new Batcher<Addition, boolean>(
-    (additions) => this.addAll(additions),
-    undefined,
-    ({ parcel }) => JSON.stringify(parcel).length,
-  );
+  private readonly adding = new Batcher<Addition, boolean>((additions) => this.addAll(additions), {
+    bytesOf: ({ parcel }) => JSON.stringify(parcel).length,
+  });
   private readonly naming = new Batcher<{ tenantId: string; key: string }, Named[]>(async (names) => {
     const rows = await this.database.run(SELECT_NAMED, columns(names, 'tenantId', 'key'));
     return rows.map(({ named }) => named ?? []);

@@ -35,7 +35,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   private readonly kinds = new Map<string, Kind>();
   private readonly pump = new Pump(() => this.startDue(), new OutageLog(log, 'finding due chores'), 1000);
   private readonly outage = new OutageLog(log, 'doing chores');
-  private readonly planning = new Batcher<void>(() => this.plan(), Infinity);
+  private readonly planning = new Batcher<void>(() => this.plan(), { sizeMax: Infinity });
   private readonly stopping = new AbortController();
   private changes = 0;
   private plannedChanges = -1;

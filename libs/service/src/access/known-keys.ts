@@ -22,10 +22,9 @@ export class KnownKeys {
   });
   private readonly client: BrokerClient;
   /** One question at a time, so that a flood of invented keys costs tenant-config little. */
-  private readonly asking = new Batcher<string, ApiKey | null>(
-    (hashes) => this.ask(hashes),
-    HASHES_PER_QUESTION,
-  );
+  private readonly asking = new Batcher<string, ApiKey | null>((hashes) => this.ask(hashes), {
+    sizeMax: HASHES_PER_QUESTION,
+  });
   private announcements = 0;
 
   constructor(broker: Broker) {
