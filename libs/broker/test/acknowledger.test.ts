@@ -20,12 +20,15 @@ it('acknowledges each batch at once on an idle thread', () => {
 
 it('acknowledges several batches together on a busy thread, 250 ms after the first', () => {
   const { ack, acknowledger } = start(1);
-  acknowledger.add(['a']);
-  vi.advanceTimersByTime(249);
-  acknowledger.add(['b']);
-  expect(ack).not.toHaveBeenCalled();
-  vi.advanceTimersByTime(1);
-  expect(ack.mock.calls).toEqual([['b', true]]);
+  for (const [first, second] of ['ab', 'cd']) {
+    ack.mockClear();
+    acknowledger.add([first]);
+    vi.advanceTimersByTime(249);
+    acknowledger.add([second]);
+    expect(ack).not.toHaveBeenCalled();
+    vi.advanceTimersByTime(1);
+    expect(ack.mock.calls).toEqual([[second, true]]);
+  }
 });
 
 it('does not wait once it holds its most, and counts afresh', () => {

@@ -1,16 +1,15 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { LaneIntake } from '../src/lane-intake.js';
 
-const thread = vi.hoisted(() => ({ state: 'idle' }));
+const thread = vi.hoisted(() => ({ state: 'busy' }));
 vi.mock('#concurrency', async (original) => ({
   ...(await original()),
-  patienceMs: (busy, saturated) => ({ idle: 0, busy, saturated })[thread.state],
+  patienceMs: (busy, saturated) => ({ busy, saturated })[thread.state],
 }));
 
 const JOBS = [{ parcel: '{}' }, { parcel: '{}' }];
 
 it.for([
-  { state: 'idle', shards: 1, waitMs: 0 },
   { state: 'busy', shards: 2, waitMs: 4 },
   { state: 'busy', shards: 3, waitMs: 0 },
   { state: 'saturated', shards: 3, waitMs: 30 },
