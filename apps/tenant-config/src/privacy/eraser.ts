@@ -14,7 +14,7 @@ const ERASURES_AT_ONCE = 4;
 /** How long an erasure works before it saves how far it has come. */
 const TURN_MS = 1000;
 
-/** Between rounds, for work in flight to land; and after a failure. */
+/** Between rounds, for work in flight to land and be acknowledged to the broker; and after a failure. */
 const REST_MS = 1000;
 
 /** How soon an erasure that another replica left is noticed. */
