@@ -1,25 +1,28 @@
 import type { Redis } from 'ioredis';
-import type { Operation, Rule, Ruling } from './rules.js';
+import { DONE, type Operation, type Rule, type Ruling } from './rules.js';
 
 /**
  * Applies a batch of operations atomically, on Redis's own clock, so that replicas need not agree on the time.
  *
  * Keys:    named inside the rules, so it needs one Redis rather than a cluster. Each expires by itself, and holds
  *          whole microseconds, which Redis stores and compares without parsing.
- * ARGV[1]: JSON, as `encode` makes it.
- * Returns: two integers for each operation: an index into `VERDICTS`, and the wait.
+ * ARGV[1]: JSON: the rules' kinds, keys, spans and counts, a list each, and then one list of every operation's fields:
+ *            take, ticket, weight, horizon, how many own rules, how many shared, and those rules
+ *            postpone, ticket, weight, rule, ago
+ *            pause, rule, delay
+ * Returns: two integers for each take: an index into `VERDICTS`, and the wait.
  */
 const SCRIPT = /* lua */ `
 local clock = redis.call('TIME')
 local now = clock[1] * 1000000 + clock[2]
-local rules, operations = unpack(cjson.decode(ARGV[1]))
+local kinds, keys, spans, counts, fields = unpack(cjson.decode(ARGV[1]))
 
 -- A batch touches the same few keys many times, so each is read once and written back at the end.
 local times, changedTimes, windows = {}, {}, {}
 
 local timeKeys = {}
-for _, rule in ipairs(rules) do
-  if rule[1] ~= 'window' then timeKeys[#timeKeys + 1] = rule[2] end
+for rule = 1, #kinds do
+  if kinds[rule] ~= 'window' then timeKeys[#timeKeys + 1] = keys[rule] end
 end
 if #timeKeys > 0 then
   for index, time in ipairs(redis.call('MGET', unpack(timeKeys))) do times[timeKeys[index]] = tonumber(time) or 0 end
@@ -48,10 +51,12 @@ local function written(key)
   return window
 end
 
-local function opensAt(numbers, weight)
+-- This and book() take the rules that are named in a stretch of the fields.
+local function opensAt(first, last, weight)
   local time = now
-  for index = 1, #numbers do
-    local kind, key, span, count = unpack(rules[numbers[index]])
+  for field = first, last do
+    local rule = fields[field]
+    local kind, key, span, count = kinds[rule], keys[rule], spans[rule], counts[rule]
     if kind ~= 'window' then
       time = math.max(time, times[key] - (count - 1) * span)
     else
@@ -76,39 +81,55 @@ local function enter(key, span, ticket, weight, time)
   if #unwritten > 4000 then written(key) end
 end
 
-local function book(numbers, ticket, weight, time)
-  for index = 1, #numbers do
-    local kind, key, span = unpack(rules[numbers[index]])
+local function book(first, last, ticket, weight, time)
+  for field = first, last do
+    local rule = fields[field]
+    local kind, key, span = kinds[rule], keys[rule], spans[rule]
     if kind == 'window' then enter(key, span, ticket, weight, time) end
     if kind == 'pace' then keepUntil(key, math.max(times[key], time) + weight * span) end
   end
 end
 
+local fieldsRead = 0
+
+local function nextFields(count)
+  fieldsRead = fieldsRead + count
+  return unpack(fields, fieldsRead - count + 1, fieldsRead)
+end
+
 local apply = {}
 
-function apply.take(ticket, weight, own, shared, horizon)
-  local ownOpensAt, slot = opensAt(own, weight), opensAt(shared, weight)
+function apply.take()
+  local ticket, weight, horizon, ownCount, sharedCount = nextFields(5)
+  local first, lastOwn = fieldsRead + 1, fieldsRead + ownCount
+  local last = lastOwn + sharedCount
+  fieldsRead = last
+  local ownOpensAt, slot = opensAt(first, lastOwn, weight), opensAt(lastOwn + 1, last, weight)
   if ownOpensAt > slot then return 1, ownOpensAt - now end
   if slot - now > horizon then return 2, slot - now end
-  book(own, ticket, weight, slot)
-  book(shared, ticket, weight, slot)
+  book(first, last, ticket, weight, slot)
   return 0, slot - now
 end
 
-function apply.postpone(ticket, weight, number, ago)
-  local kind, key, span = unpack(rules[number])
+function apply.postpone()
+  local ticket, weight, rule, ago = nextFields(4)
+  local kind, key, span = kinds[rule], keys[rule], spans[rule]
   if kind == 'window' then enter(key, span, ticket, weight, now - ago) else keepUntil(key, now - ago + weight * span) end
-  return 0, 0
 end
 
-function apply.pause(number, delay)
-  keepUntil(rules[number][2], now + delay)
-  return 0, 0
+function apply.pause()
+  local rule, delay = nextFields(2)
+  keepUntil(keys[rule], now + delay)
 end
 
 local rulings = {}
-for index, operation in ipairs(operations) do
-  rulings[2 * index - 1], rulings[2 * index] = apply[operation[1]](unpack(operation, 2))
+while fieldsRead < #fields do
+  local operation = nextFields(1)
+  local verdict, wait = apply[operation]()
+  if verdict then
+    rulings[#rulings + 1] = verdict
+    rulings[#rulings + 1] = wait
+  end
 end
 
 for key in pairs(changedTimes) do
@@ -130,32 +151,41 @@ function micros(ms: number): number {
   return Math.ceil(ms * 1000);
 }
 
-/** Kind, key, a span of time and a count. */
-function encodeRule(rule: Rule): unknown[] {
-  if (rule.kind === 'pause') return [rule.kind, rule.key, 0, 1];
-  return rule.kind === 'pace'
-    ? [rule.kind, rule.key, micros(rule.intervalMs), rule.burst]
-    : [rule.kind, rule.key, micros(rule.windowMs), rule.limit];
+function spanMicrosOf(rule: Rule): number {
+  if (rule.kind === 'pause') return 0;
+  return micros(rule.kind === 'pace' ? rule.intervalMs : rule.windowMs);
 }
 
-/** A list of rules, then a list of operations that name them by number, so that a bot's rules are sent once. */
+function countOf(rule: Rule): number {
+  if (rule.kind === 'pause') return 1;
+  return rule.kind === 'pace' ? rule.burst : rule.limit;
+}
+
+/** Operations name rules by number, so that a bot's are sent once. Nested lists would cost the script a quarter more. */
 function encode(operations: readonly Operation[]): string {
   const numbers = new Map<Rule, number>();
-  const rules: unknown[][] = [];
   const numberOf = (rule: Rule): number => {
     let number = numbers.get(rule);
-    if (number === undefined) numbers.set(rule, (number = rules.push(encodeRule(rule))));
+    if (number === undefined) numbers.set(rule, (number = numbers.size + 1));
     return number;
   };
-  const encoded = operations.map((operation) => {
-    if (operation.op === 'pause')
-      return [operation.op, numberOf({ kind: 'pause', key: operation.key }), micros(operation.delayMs)];
-    const { op, ticket, weight = 1 } = operation;
-    if (op === 'postpone') return [op, ticket, weight, numberOf(operation.rule), micros(operation.agoMs)];
-    const { own, shared, horizonMs } = operation;
-    return [op, ticket, weight, own.map(numberOf), shared.map(numberOf), micros(horizonMs)];
-  });
-  return JSON.stringify([rules, encoded]);
+  const fields: (string | number)[] = [];
+  for (const operation of operations) {
+    if (operation.op === 'pause') {
+      fields.push(operation.op, numberOf({ kind: 'pause', key: operation.key }), micros(operation.delayMs));
+    } else if (operation.op === 'postpone') {
+      const { op, ticket, weight = 1, rule, agoMs } = operation;
+      fields.push(op, ticket, weight, numberOf(rule), micros(agoMs));
+    } else {
+      const { op, ticket, weight = 1, own, shared, horizonMs } = operation;
+      fields.push(op, ticket, weight, micros(horizonMs), own.length, shared.length);
+      for (const rule of own) fields.push(numberOf(rule));
+      for (const rule of shared) fields.push(numberOf(rule));
+    }
+  }
+  const rules = [...numbers.keys()];
+  const [kinds, keys] = [rules.map(({ kind }) => kind), rules.map(({ key }) => key)];
+  return JSON.stringify([kinds, keys, rules.map(spanMicrosOf), rules.map(countOf), fields]);
 }
 
 /** The buckets that all replicas share. */
@@ -166,9 +196,10 @@ export class RedisBuckets {
 
   async apply(operations: readonly Operation[]): Promise<Ruling[]> {
     const answer = await (this.client as WithScript).applyRateOperations(encode(operations));
-    return operations.map((_, index) => ({
-      verdict: VERDICTS[answer[2 * index] ?? 0] ?? 'granted',
-      waitMs: (answer[2 * index + 1] ?? 0) / 1000,
-    }));
+    let integersRead = 0;
+    const next = (): number => answer[integersRead++] ?? 0;
+    return operations.map(({ op }) =>
+      op === 'take' ? { verdict: VERDICTS[next()] ?? 'granted', waitMs: next() / 1000 } : DONE,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { DONE } from '../src/rules.js';
 import { anyPace, anyWindow, between, MINUTE, obeys, pace, pause, take, windowOf } from './support.js';
 
 const granted = (minutes = 0) => ({ verdict: 'granted', waitMs: minutes * MINUTE });
@@ -115,6 +116,20 @@ export function behavesAsBuckets(createBuckets) {
       expect(await apply(take({ own: [rule] }))).toEqual([denied('own', 9)]);
     },
   );
+
+  it('applies a batch of every kind of operation in order, and rules on each in its place', async () => {
+    const { apply } = await start();
+    const [chat, bot] = [pace('chat', 10), pause('bot')];
+    const rulings = await apply(
+      { op: 'postpone', ticket: 'late', rule: chat, agoMs: 3 * MINUTE },
+      take({ own: [chat], shared: [bot] }),
+      take({}),
+      { op: 'pause', key: 'bot', delayMs: 8 * MINUTE },
+      take({ shared: [bot] }),
+      take({ own: [chat], shared: [bot], horizon: 8 }),
+    );
+    expect(rulings).toEqual([DONE, denied('own', 7), granted(), DONE, denied('shared', 8), granted(8)]);
+  });
 
   it('counts a postponed send once', async () => {
     const { apply, pass } = await start();
