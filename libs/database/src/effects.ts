@@ -1,4 +1,4 @@
-import { arrayOf, type Scalar } from './arrays.js';
+import { arrayOf, type Scalar, typedColumns } from './arrays.js';
 import { type Statement, statement, unprepared } from './statement.js';
 
 /** Each connection keeps what it has prepared, so rarer combinations of writers are planned every time. */
@@ -19,14 +19,12 @@ export interface Writing<Row> {
   committed?(row: Row): void;
 }
 
-interface Field {
-  name: string;
-  type: string;
-}
+/** Each column's type, by its name. */
+type Fields = Record<string, string>;
 
 interface Writer extends Writing<object> {
   id: number;
-  fields: Field[];
+  fields: Fields;
 }
 
 type Cells = Partial<Record<string, Scalar>>;
@@ -46,21 +44,20 @@ export interface Effect {
 
 let writerCount = 0;
 
-function fieldsOf(columns: string): Field[] {
-  return columns.split(',').map((column) => {
+function fieldsOf(columns: string): Fields {
+  const fields: Fields = {};
+  for (const column of columns.split(',')) {
     const [, name, type] = COLUMN.exec(column) ?? [];
-    if (!name || !type) throw new Error(`an effect cannot have the column "${column.trim()}"`);
-    return { name, type };
-  });
+    if (!name || !type || Object.hasOwn(fields, name))
+      throw new Error(`an effect cannot have the column "${column.trim()}"`);
+    fields[name] = type;
+  }
+  return fields;
 }
 
 /** An array for each column: rows in JSON cost more both to write and to read. */
 function valuesOf({ writer, jobs, rows }: Batch): unknown[] {
-  const cells = writer.fields.map(({ name, type }) => {
-    const values = rows.map((row) => row[name]);
-    return arrayOf(type, values);
-  });
-  return [arrayOf('int', jobs), arrayOf('int', [...rows.keys()]), ...cells];
+  return [arrayOf('int', jobs), arrayOf('int', [...rows.keys()]), ...typedColumns(rows, writer.fields)];
 }
 
 /** Declares one kind of effect, and returns the function that makes one from a row. */
@@ -123,11 +120,12 @@ export class EffectfulStatement<Row = never> {
 
   /** The subquery keeps the planner from expecting fewer than ten rows, or it would plan each small batch anew. */
   private expressionsOf({ fields, writes }: Writer, index: number, next: (type: string) => string): string {
+    const unnested = ([name, type]: [string, string]): string => `unnest(${next(type)}) AS "${name}"`;
     const rows = `
       effects_${index} AS (
         SELECT * FROM (
           SELECT unnest((SELECT ${next('int')})) AS job, unnest(${next('int')}) AS n,
-                 ${fields.map(({ name, type }) => `unnest(${next(type)}) AS "${name}"`).join(', ')}
+                 ${Object.entries(fields).map(unnested).join(', ')}
         ) effect WHERE ${this.condition}
       ),`;
     const named = `WITH effects AS NOT MATERIALIZED (TABLE effects_${index})`;

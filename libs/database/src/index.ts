@@ -1,4 +1,5 @@
 export * from './arrays.js';
+export { textArray } from './binary-arrays.js';
 export * from './database.js';
 export * from './effects.js';
 export { isLockTimeout, isOutage, isRefused, TooSlowError, UnstorableError } from './errors.js';

@@ -76,13 +76,27 @@ it('gives each writer its rows whole and in order, and only those of the groups 
   await fc.assert(property, { seed: 1 });
 });
 
-it.for([{ someText: 'a\0b' }, { someText: '"a\0b"' }, { id: 'not an id' }, { count: 0.5 }])(
-  'says that %j cannot be stored',
-  async (row) => {
-    const { commit } = await start();
-    await expect(commit([[writeNote(row)]])).rejects.toBeInstanceOf(UnstorableError);
-  },
-);
+const ID = '0123abcd-4567-89ef-a0b1-c2d3e4f5a6b7';
+
+it.for([ID.replaceAll('-', ''), ID.toUpperCase(), `{${ID}}`])('reads the id %s beside others', async (id) => {
+  const { run, commit } = await start();
+  await commit([[{ id }, {}, { id: ID }].map(writeNote)]);
+  expect(await run('SELECT id FROM notes ORDER BY place')).toEqual([{ id: ID }, { id: null }, { id: ID }]);
+});
+
+it.for([
+  { id: ID.slice(1) },
+  { id: `${ID}0` },
+  { id: ID.replace('f', 'g') },
+  { id: `${ID}\n` },
+  { someText: 'a\0b' },
+  { someText: '"a\0b"' },
+  { id: 'not an id' },
+  { count: 0.5 },
+])('says that %j cannot be stored', async (row) => {
+  const { commit } = await start();
+  await expect(commit([[writeNote(row)]])).rejects.toBeInstanceOf(UnstorableError);
+});
 
 it('is not planned anew for each small batch', async () => {
   const { run, commit } = await start();
@@ -101,11 +115,14 @@ it('is not planned anew for each small batch', async () => {
   expect(custom_plans).toBe(5);
 });
 
-it.for(['at timestamp with time zone', 'sum numeric(10,2)', 'n int', 'job int', '"n" int', 'untyped'])(
-  'refuses to declare the column "%s"',
-  (column) => {
-    expect(() => effectWriter({ columns: `id uuid, ${column}`, writes: [] })).toThrow(
-      'cannot have the column',
-    );
-  },
-);
+it.for([
+  'at timestamp with time zone',
+  'sum numeric(10,2)',
+  'n int',
+  'job int',
+  '"n" int',
+  'untyped',
+  'id text',
+])('refuses to declare the column "%s"', (column) => {
+  expect(() => effectWriter({ columns: `id uuid, ${column}`, writes: [] })).toThrow('cannot have the column');
+});

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { within } from '#concurrency';
-import { columns, Database, type Migration, sqlMigration, type Statement, statement } from '#database';
+import { Database, type Migration, sqlMigration, type Statement, statement, typedColumns } from '#database';
 import { Outbox, type OutboxRow } from '#outbox';
 import { Counter, createLog, OutageLog } from '#telemetry';
 
@@ -41,7 +41,7 @@ export class Spool {
       const waiting = await within(
         LOOKUP_TIMEOUT_MS,
         'Postgres',
-        this.database.run(this.selectWaiting, columns(rows, 'lane')),
+        this.database.run(this.selectWaiting, typedColumns(rows, { lane: 'uuid' })),
       );
       this.outage.succeeded();
       return new Set(waiting.map(({ lane }) => lane));

@@ -6,7 +6,7 @@ import {
   EffectfulStatement,
   type Statement,
   statement,
-  textArray,
+  typedColumns,
   Vacuum,
 } from '#database';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
@@ -161,10 +161,24 @@ export class LaneStore {
     }));
     const [row] = await this.database.run(this.enqueueJobs, [
       this.leaseMs,
-      ...columns(jobs, 'id', 'replay', 'fingerprint', 'lane', 'gate', 'tenantId', 'bulk'),
-      ...columns(wishes, 'wanted', 'concurrency'),
-      textArray(jobs.map(({ parcel }) => parcel)),
-      ...columns(jobs, 'traceId', 'botId', 'chatId', 'phone', 'countedIn'),
+      ...typedColumns(jobs, {
+        id: 'uuid',
+        replay: 'int',
+        fingerprint: 'uuid',
+        lane: 'uuid',
+        gate: 'text',
+        tenantId: 'text',
+        bulk: 'boolean',
+      }),
+      ...typedColumns(wishes, { wanted: 'boolean', concurrency: 'int' }),
+      ...typedColumns(jobs, {
+        parcel: 'text',
+        traceId: 'uuid',
+        botId: 'text',
+        chatId: 'text',
+        phone: 'text',
+        countedIn: 'text',
+      }),
       limited.length > 0 ? JSON.stringify(limited) : null,
     ]);
     const fresh = new Set(row?.fresh);
@@ -208,12 +222,18 @@ export class LaneStore {
     const settling = this.settleJobs.for(settlements.map(({ effects = [] }) => effects));
     const endings = settlements.map(({ ending }): Partial<EndingRow> => ending ?? {});
     const [row] = await this.database.run(settling.statement, [
-      ...columns(settlements, 'lane', 'fence', 'finished', 'delayMs', 'gate', 'progress'),
+      ...typedColumns(settlements, {
+        lane: 'uuid',
+        fence: 'bigint',
+        finished: 'boolean',
+        delayMs: 'float8',
+        gate: 'text',
+        progress: 'text',
+      }),
       ...columns(watched, 'gate', 'tenantId', 'bulk'),
       flatten(settlements.map(({ outbox }, index) => outbox.map(() => index + 1))),
       ...outboxColumns(flatten(settlements.map(({ outbox }) => outbox))),
-      ...columns(endings, 'id', 'replay', 'tenantId'),
-      textArray(endings.map(({ json = '' }) => json)),
+      ...typedColumns(endings, { id: 'uuid', replay: 'int', tenantId: 'text', json: 'text' }),
       ...settling.values,
     ]);
     this.vacuum.noteDeadRows(settlements.length);

@@ -12,7 +12,7 @@ import {
   EVERY_TENANT,
   type Statement,
   statement,
-  textArray,
+  typedColumns,
   Vacuum,
 } from '#database';
 import { createLog, OutageLog } from '#telemetry';
@@ -61,12 +61,11 @@ function resultsDelayMs(): number {
   return Math.max(RESULTS_DELAY_MS, patienceMs(BUSY_RESULTS_DELAY_MS));
 }
 
+const COLUMN_TYPES = { shard: 'smallint', exchange: 'text', lane: 'uuid', tenantId: 'text', parcel: 'text' };
+
 /** The values that `insertIntoOutbox` takes. */
 export function outboxColumns(rows: readonly OutboxRow[]): unknown[] {
-  return [
-    ...columns(rows, 'shard', 'exchange', 'lane', 'tenantId'),
-    textArray(rows.map(({ parcel }) => parcel)),
-  ];
+  return typedColumns(rows, COLUMN_TYPES);
 }
 
 /**
@@ -74,9 +73,7 @@ export function outboxColumns(rows: readonly OutboxRow[]): unknown[] {
  * `$firstParameter`; `condition` may test `n`, a row's number from 1.
  */
 export function insertIntoOutbox(schema: string, firstParameter: number, condition = 'true'): string {
-  const arrays = ['smallint', 'text', 'uuid', 'text', 'text'].map(
-    (type, index) => `$${firstParameter + index}::${type}[]`,
-  );
+  const arrays = Object.values(COLUMN_TYPES).map((type, index) => `$${firstParameter + index}::${type}[]`);
   return `
     INSERT INTO ${schema}.outbox (shard, exchange, lane, tenant_id, parcel)
     SELECT shard, exchange, lane, tenant_id, parcel
