@@ -68,7 +68,11 @@ export default defineConfig({
       onServers('end-to-end', { include: endToEnd, exclude: [...browser, ...alone], ...SHARING_MODULES }),
       onServers('infra', { include: inProcess, exclude: aloneInProcess }),
       withoutServers('unit', {
-        include: ['{apps,libs}/*/test/**/*.test.ts', 'test/chaos/checker.test.ts', 'test/manual/*.test.ts'],
+        include: [
+          '{apps,libs}/*/test/**/*.test.ts',
+          'test/chaos/checker.test.ts',
+          'test/{manual,scripts}/*.test.ts',
+        ],
         exclude: [...inProcess, ...pure],
       }),
       withoutServers('unit-pure', { include: pure, ...SHARING_MODULES }),

@@ -10,6 +10,9 @@ const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const BUILD_RECORD = 'dist/.tsbuildinfo';
 const INSTALL_RECORD = 'node_modules/.package-lock.json';
 const CONSOLE = 'apps/console';
+const BUNDLE_ENTRIES = { cli: 'dist/cli/main.js', console: 'dist/console/index.html' };
+/** There from the start of a build until it has succeeded. */
+const UNFINISHED = 'dist/.unfinished';
 const BUILD_SETTINGS = ['tsconfig.json', 'libs/sdk/tsconfig.json', 'nest-cli.json', 'package-lock.json'];
 const CLI_BUNDLING = ['vite.config.js', 'other-notices.js', 'young-closures.js'];
 
@@ -56,6 +59,19 @@ function npm(step, args, onFailure = () => {}) {
   if (status === 0) return;
   onFailure();
   fail(`\`npm ${args.join(' ')}\` failed:\n${error ? error.message : `${stdout}${stderr}`.trim()}`);
+}
+
+function build(step, script, onFailure) {
+  fs.mkdirSync('dist', { recursive: true });
+  fs.writeFileSync(UNFINISHED, '');
+  npm(step, ['run', script], onFailure);
+  fs.rmSync(UNFINISHED, { force: true });
+}
+
+/** A build that was cut short can leave a new entry without the files that it loads. */
+function discardUnfinishedBundles() {
+  if (!fs.existsSync(UNFINISHED)) return;
+  for (const entry of Object.values(BUNDLE_ENTRIES)) fs.rmSync(entry, { force: true });
 }
 
 function checkNodeVersion() {
@@ -133,17 +149,17 @@ function lacksDeclaration(source) {
 function bundleIfNeeded(step, script, output, files) {
   const inputs = [...files, ...files.map((file) => path.dirname(file)), INSTALL_RECORD];
   const builtAt = fs.existsSync(output) ? fs.statSync(output).mtimeMs : 0;
-  if (inputs.some((input) => fs.statSync(input).mtimeMs > builtAt)) npm(step, ['run', script]);
+  if (inputs.some((input) => fs.statSync(input).mtimeMs > builtAt)) build(step, script);
 }
 
 function bundleCliIfNeeded() {
   const files = [...listSourceTrees('dist'), ...CLI_BUNDLING.map((file) => `apps/cli/${file}`)];
-  bundleIfNeeded('Bundling the command', 'build:cli', 'dist/cli/main.js', files);
+  bundleIfNeeded('Bundling the command', 'build:cli', BUNDLE_ENTRIES.cli, files);
 }
 
 function bundleConsoleIfNeeded() {
   const files = [...listFiles(CONSOLE), ...listFiles('libs/sdk/src')];
-  bundleIfNeeded('Building the console', 'build:console', 'dist/console/index.html', files);
+  bundleIfNeeded('Building the console', 'build:console', BUNDLE_ENTRIES.console, files);
 }
 
 function buildIfNeeded() {
@@ -160,7 +176,7 @@ function buildIfNeeded() {
   if (isBuildCurrent(sources) && !sources.some(lacksDeclaration)) return;
 
   // Type errors do not keep the compiler from writing its record, which would pass for a good build.
-  npm('Building', ['run', 'build'], () => fs.rmSync(BUILD_RECORD, { force: true }));
+  build('Building', 'build', () => fs.rmSync(BUILD_RECORD, { force: true }));
   // A build that changes nothing leaves the record, and so its date, alone.
   const now = new Date();
   if (fs.existsSync(BUILD_RECORD)) fs.utimesSync(BUILD_RECORD, now, now);
@@ -197,6 +213,7 @@ if (!isPreparingAfterLocalInstall()) {
   if (!areDependenciesCurrent()) {
     npm('Installing dependencies', ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
   }
+  discardUnfinishedBundles();
   buildIfNeeded();
   bundleCliIfNeeded();
   bundleConsoleIfNeeded();
