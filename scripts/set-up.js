@@ -9,10 +9,8 @@ import { fileURLToPath } from 'url';
 const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const BUILD_RECORD = 'dist/.tsbuildinfo';
 const INSTALL_RECORD = 'node_modules/.package-lock.json';
+const UNFINISHED_MARK = 'dist/.unfinished';
 const CONSOLE = 'apps/console';
-const BUNDLE_ENTRIES = { cli: 'dist/cli/main.js', console: 'dist/console/index.html' };
-/** There from the start of a build until it has succeeded. */
-const UNFINISHED = 'dist/.unfinished';
 const BUILD_SETTINGS = ['tsconfig.json', 'libs/sdk/tsconfig.json', 'nest-cli.json', 'package-lock.json'];
 const CLI_BUNDLING = ['vite.config.js', 'other-notices.js', 'young-closures.js'];
 
@@ -47,7 +45,7 @@ function listSourceTrees(base) {
 }
 
 /** Shows npm's output only when it fails. */
-function npm(step, args, onFailure = () => {}) {
+function npm(step, args) {
   console.error(step);
   // Inside `npm install --global` or `npm pack --dry-run`, those settings reach us through the environment.
   const { status, error, stdout, stderr } = spawnSync('npm', ['--global=false', '--dry-run=false', ...args], {
@@ -57,21 +55,15 @@ function npm(step, args, onFailure = () => {}) {
     shell: process.platform === 'win32',
   });
   if (status === 0) return;
-  onFailure();
   fail(`\`npm ${args.join(' ')}\` failed:\n${error ? error.message : `${stdout}${stderr}`.trim()}`);
 }
 
-function build(step, script, onFailure) {
+/** One that fails or is cut short can leave a new record, or a new entry without the rest. So it leaves a mark too. */
+function build(step, script) {
   fs.mkdirSync('dist', { recursive: true });
-  fs.writeFileSync(UNFINISHED, '');
-  npm(step, ['run', script], onFailure);
-  fs.rmSync(UNFINISHED, { force: true });
-}
-
-/** A build that was cut short can leave a new entry without the files that it loads. */
-function discardUnfinishedBundles() {
-  if (!fs.existsSync(UNFINISHED)) return;
-  for (const entry of Object.values(BUNDLE_ENTRIES)) fs.rmSync(entry, { force: true });
+  fs.writeFileSync(UNFINISHED_MARK, '');
+  npm(step, ['run', script]);
+  fs.rmSync(UNFINISHED_MARK, { force: true });
 }
 
 function checkNodeVersion() {
@@ -154,12 +146,12 @@ function bundleIfNeeded(step, script, output, files) {
 
 function bundleCliIfNeeded() {
   const files = [...listSourceTrees('dist'), ...CLI_BUNDLING.map((file) => `apps/cli/${file}`)];
-  bundleIfNeeded('Bundling the command', 'build:cli', BUNDLE_ENTRIES.cli, files);
+  bundleIfNeeded('Bundling the command', 'build:cli', 'dist/cli/main.js', files);
 }
 
 function bundleConsoleIfNeeded() {
   const files = [...listFiles(CONSOLE), ...listFiles('libs/sdk/src')];
-  bundleIfNeeded('Building the console', 'build:console', BUNDLE_ENTRIES.console, files);
+  bundleIfNeeded('Building the console', 'build:console', 'dist/console/index.html', files);
 }
 
 function buildIfNeeded() {
@@ -172,11 +164,10 @@ function buildIfNeeded() {
       isCompiled(source) && recorded.has(`../${source}`) && !fs.existsSync(`dist/${source.slice(0, -3)}.js`),
   );
   // With its record in place, the compiler would not write a lost file again.
-  if (lostOutput) fs.rmSync(BUILD_RECORD);
+  if (lostOutput || fs.existsSync(UNFINISHED_MARK)) fs.rmSync(BUILD_RECORD, { force: true });
   if (isBuildCurrent(sources) && !sources.some(lacksDeclaration)) return;
 
-  // Type errors do not keep the compiler from writing its record, which would pass for a good build.
-  build('Building', 'build', () => fs.rmSync(BUILD_RECORD, { force: true }));
+  build('Building', 'build');
   // A build that changes nothing leaves the record, and so its date, alone.
   const now = new Date();
   if (fs.existsSync(BUILD_RECORD)) fs.utimesSync(BUILD_RECORD, now, now);
@@ -213,7 +204,6 @@ if (!isPreparingAfterLocalInstall()) {
   if (!areDependenciesCurrent()) {
     npm('Installing dependencies', ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
   }
-  discardUnfinishedBundles();
   buildIfNeeded();
   bundleCliIfNeeded();
   bundleConsoleIfNeeded();

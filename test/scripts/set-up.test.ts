@@ -7,7 +7,7 @@ import { useScratchFolder } from '../support/scratch-folder.js';
 const SCRIPT = new URL('../../scripts/set-up.js', import.meta.url);
 const scratch = useScratchFolder();
 
-/** Notes the script that it is asked for and writes what that would. With `CUT_SHORT`, it then kills its caller. */
+/** Notes the script that it is asked for and writes what that would. It then runs `ENDING`. */
 const NPM = `#!/bin/sh
 for script; do :; done
 echo "$script" >> ran
@@ -15,7 +15,7 @@ mkdir -p dist/cli dist/console
 if [ "$script" = build ]; then echo '{ "fileNames": [], "fileInfos": [] }' > dist/.tsbuildinfo; fi
 if [ "$script" != build:console ]; then touch dist/cli/main.js; fi
 if [ "$script" != build:cli ]; then touch dist/console/index.html; fi
-if [ -n "$CUT_SHORT" ]; then kill -KILL "$PPID"; fi
+eval "$ENDING"
 `;
 
 /** A checkout with nothing to install or compile. */
@@ -58,11 +58,17 @@ it.for([
   ['build', 'dist/.tsbuildinfo'],
   ['build:cli', 'dist/cli/main.js'],
   ['build:console', 'dist/console/index.html'],
-])('bundles again after `npm run %s` was cut short, though its output looks new', ([script, output]) => {
+])('builds anew after `npm run %s` was cut short, though its output looks new', ([script, output]) => {
   const { setUp, remove } = makeCheckout();
   setUp();
   remove(output);
-  expect(setUp({ CUT_SHORT: 'yes' })).toEqual({ end: 'SIGKILL', ran: [script] });
-  expect(setUp()).toEqual({ end: 0, ran: ['build:cli', 'build:console'] });
+  expect(setUp({ ENDING: 'kill -KILL $PPID' })).toEqual({ end: 'SIGKILL', ran: [script] });
+  expect(setUp()).toEqual({ end: 0, ran: ['build'] });
   expect(setUp()).toEqual({ end: 0, ran: [] });
+});
+
+it('does not take a failed build for a good one, though the compiler wrote its record', () => {
+  const { setUp } = makeCheckout();
+  expect(setUp({ ENDING: 'exit 2' })).toEqual({ end: 1, ran: ['build'] });
+  expect(setUp()).toEqual({ end: 0, ran: ['build'] });
 });
