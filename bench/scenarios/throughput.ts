@@ -14,7 +14,8 @@ export async function throughput(urls: InfrastructureUrls) {
       const floods = { relevo: [] as Flood[], baseline: [] as Flood[] };
       for (let round = 0; round < ROUNDS; round += 1) {
         floods.relevo.push(await flood(relevo, MESSAGES));
-        // Or Postgres would write out Relevo's pages while the baseline waits for the same disk.
+        // Or Postgres would vacuum and write out Relevo's tables on the baseline's time.
+        await relevo.installation.sql('VACUUM ANALYZE');
         await relevo.installation.sql('CHECKPOINT');
         await setRedisDurable(urls, true);
         floods.baseline.push(await flood(baseline, MESSAGES));
