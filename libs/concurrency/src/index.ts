@@ -5,4 +5,5 @@ export * from './patience.js';
 export * from './pump.js';
 export * from './signals.js';
 export * from './soon.js';
+export * from './standstill-watch.js';
 export * from './unavailable.js';

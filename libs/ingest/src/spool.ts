@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { within } from '#concurrency';
+import { StandstillWatch, within } from '#concurrency';
 import { Database, type Migration, sqlMigration, type Statement, statement, typedColumns } from '#database';
 import { Outbox, type OutboxRow } from '#outbox';
 import { Counter, createLog, OutageLog } from '#telemetry';
@@ -11,8 +11,8 @@ const WRITE_TIMEOUT_MS = 2000;
 /** After a lookup that hung, webhooks go on for this long without waiting for another. */
 const SKIP_LOOKUPS_MS = 3000;
 
-/** A lookup that fails later than this was frozen along with its process, which says nothing about Postgres. */
-const FROZEN_AFTER_MS = 2000;
+/** A lookup that fails after its process stood still this long says nothing about Postgres. */
+const STANDSTILL_MS = 500;
 
 const spooled = new Counter('relevo_spooled_total', 'Events written to the spool instead of the broker', [
   'tenant_id',
@@ -40,6 +40,7 @@ export class Spool {
   async waitingAmong(rows: readonly OutboxRow[], mayAskAgain = true): Promise<Set<string>> {
     const startedAtMs = performance.now();
     if (startedAtMs < this.skipUntilMs) return new Set();
+    const standstills = new StandstillWatch();
     try {
       const waiting = await within(
         LOOKUP_TIMEOUT_MS,
@@ -50,10 +51,12 @@ export class Spool {
       return new Set(waiting.map(({ lane }) => lane));
     } catch (error) {
       const tookMs = performance.now() - startedAtMs;
-      if (tookMs > FROZEN_AFTER_MS && mayAskAgain) return this.waitingAmong(rows, false);
+      if (mayAskAgain && standstills.longestMs > STANDSTILL_MS) return this.waitingAmong(rows, false);
       this.outage.failed(error);
       if (tookMs > LOOKUP_TIMEOUT_MS / 2) this.skipUntilMs = performance.now() + SKIP_LOOKUPS_MS;
       return new Set();
+    } finally {
+      standstills.stop();
     }
   }
 

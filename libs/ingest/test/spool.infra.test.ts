@@ -34,13 +34,13 @@ function standStill(ms) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
-it('does not take its own freeze for an outage of Postgres', async () => {
+it.each([1500, 3100])('does not take its own freeze of %i ms for an outage of Postgres', async (freezeMs) => {
   const event = newEvent();
   await startReplica().add([event]);
 
   const spool = startReplica();
   const lookup = spool.waitingAmong([event]);
-  standStill(2100);
+  standStill(freezeMs);
   expect([...(await lookup)]).toEqual([event.lane]);
   expect([...(await spool.waitingAmong([event]))]).toEqual([event.lane]);
 });
