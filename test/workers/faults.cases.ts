@@ -1,7 +1,20 @@
 import { describe, expect, it } from 'vitest';
 import { textsTo } from '../support/bots.js';
 import { counting, latch, replying } from '../support/handled-bot.js';
-import { infrastructure, queuedBot, relevo, replies, user, workOn, workers } from './shared.js';
+import { infrastructure, queuedBot, relevo, replies, user, waitingFor, workOn, workers } from './shared.js';
+
+it('does not take a router that is still connecting for an outage of the broker', async () => {
+  const { bot, queue } = await queuedBot();
+  bot.say({ user, text: 'hi' });
+  await waitingFor('no_workers', bot);
+  const routers = relevo.hosting('router');
+  await Promise.all(routers.map((router) => router.stop()));
+  await workOn(queue, counting);
+  await Promise.all(routers.map((router) => router.launch().ready()));
+  await replies(bot);
+  const logs = routers.flatMap((router) => router.logs.filter(({ tenant_id }) => tenant_id === bot.name));
+  expect(logs.filter(({ reason }) => reason === 'broker_unavailable')).toEqual([]);
+});
 
 describe('nothing is lost or committed twice', () => {
   const restartRouters = (signal: NodeJS.Signals) =>

@@ -50,8 +50,9 @@ export class QueueKeeper {
   }
 
   /** Why an event should not be put in the queue now. It waits better in its lane, where it cannot pile up. */
-  obstacleAt(address: string): Promise<Setback | undefined> {
-    if (!this.switchboard.available) return Promise.resolve(BROKER_AWAY);
+  async obstacleAt(address: string): Promise<Setback | undefined> {
+    await this.switchboard.started;
+    if (!this.switchboard.available) return BROKER_AWAY;
     let inspection = this.inspections.get(address);
     if (!inspection) {
       this.inspections.set(address, (inspection = this.inspect(address)));

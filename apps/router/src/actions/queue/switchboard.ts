@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { ConfirmChannel, ConsumeMessage, Message } from 'amqplib';
 import { type Broker, closeQuietly, type KeptChannel, type Link } from '#broker';
+import { within } from '#concurrency';
 import { answerQueueOf, declareAnswerQueue } from './topology.js';
 
 const PREFETCH_MESSAGES = 256;
+const START_MS = 5000;
 
 /** The wire format's version. The event's own is in its body. */
 export const WIRE_VERSION = 1;
@@ -39,6 +41,8 @@ interface OpenCall {
 export class Switchboard {
   /** Apart from the process's other connections, since it reads what workers wrote. */
   readonly link: Link;
+  /** Resolves once it is first available, or has had its time. Until then, being unavailable is no outage. */
+  readonly started: Promise<unknown>;
   private readonly routerId = randomUUID();
   private readonly calls = new Map<string, OpenCall>();
   private readonly listening: KeptChannel;
@@ -57,6 +61,8 @@ export class Switchboard {
       );
       return Promise.resolve();
     });
+    const opening = Promise.all([this.listening.untilSetUp(), this.publishing.untilSetUp()]);
+    this.started = within(START_MS, 'RabbitMQ', opening).catch(() => undefined);
   }
 
   get available(): boolean {
