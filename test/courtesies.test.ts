@@ -5,7 +5,7 @@ import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { handledBot, latch, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
-import { actionsOf } from './support/sends.js';
+import { actionsOf, reached } from './support/sends.js';
 import { until } from './support/until.js';
 
 const context = useInstallation([['all']]);
@@ -205,6 +205,8 @@ describe.concurrent("a Discord command's placeholder", () => {
   const tooMany = [1, 2, 3, 4].map((row) =>
     [1, 2, 3, 4, 5, 6, 7].map((n) => ({ label: 'x', value: `${row}${n}` })),
   );
+  const secret = { text: 'secret', ephemeral: true };
+  const expired = { text: 'late', expires_at: '2020-01-01T00:00:00Z' };
 
   it.each([
     ['no route takes it', () => undefined, { when: { type: 'button' } }, []],
@@ -242,10 +244,7 @@ describe.concurrent("a Discord command's placeholder", () => {
   });
 
   it('takes the apology, and not a private reply that follows the one that failed', async () => {
-    const replies = [
-      { text: 'x', buttons: tooMany },
-      { text: 'secret', ephemeral: true },
-    ];
+    const replies = [{ text: 'x', buttons: tooMany }, secret];
     const { bot } = await handledBot(context.relevo, 'discord', () => ({ replies }));
     bot.say({ user, text: '/go' });
     await receivedBy(bot, user, 2);
@@ -255,6 +254,32 @@ describe.concurrent("a Discord command's placeholder", () => {
     ]);
     const [{ reason, payload }] = await context.relevo.deadLetters(bot);
     expect([reason, payload.content.text, payload.parts_sent]).toEqual(['too_many_buttons', 'x', undefined]);
+    expect(await reached(context.relevo, payload.id, 'failed')).toMatchObject({ apologised: true });
+  });
+
+  it.each([
+    ['has expired', [expired, secret], []],
+    ['was shown', [{ text: 'for all' }, secret], ['for all']],
+    ['has expired, and the next took its place', [expired, { text: 'for all' }, secret], ['for all']],
+  ])('does not take a private reply after one that %s', async (_, replies, shown) => {
+    const { bot } = await handledBot<DiscordBot>(context.relevo, 'discord', () => ({ replies }));
+    const delivery = bot.say({ user, text: '/go' });
+    expect(await receivedBy(bot, user, shown.length + 1)).toEqual([...shown, 'secret']);
+    expect(bot.sent.at(-1)).toMatchObject({ via: 'follow_up', body: { flags: 64 } });
+    expect(bot.isThinking(delivery)).toBe(false);
+    expect(bot.actions.filter(({ name }) => name === 'delete')).toHaveLength(shown.length === 0 ? 1 : 0);
+  });
+
+  it('does not take a private reply after an apology that was refused', async () => {
+    const replies = [{ text: 'x', buttons: tooMany }, secret];
+    const { bot } = await handledBot(context.relevo, 'discord', () => ({ replies }));
+    bot.inject({
+      fault: { kind: 'refusal', status: 400, body: { code: 50035, message: 'Invalid Form Body' } },
+      times: 1,
+    });
+    bot.say({ user, text: '/go' });
+    await receivedBy(bot, user);
+    expect(bot.sent).toMatchObject([{ via: 'follow_up', text: 'secret', body: { flags: 64 } }]);
   });
 
   it('is not answered again once Discord says that it has expired, unless sent to the channel', async () => {

@@ -48,6 +48,8 @@ export interface Finale {
   /** The platform's last answer. */
   result?: unknown;
   restMs?: number;
+  /** Its apology was sent in its place. */
+  apologised?: boolean;
   facts?: OwnedFact[];
   shipments?: Shipment[];
 }
@@ -142,7 +144,7 @@ export function report({ job, message }: Send, { status, reason }: Finale): void
 export function conclusionOf(send: Send, finale: Finale): Extract<Outcome, { kind: 'finished' }> {
   const { message, progress } = send;
   const { call, courtesy, event_id, metadata } = message;
-  const { status, reason, detail, errors, restMs, shipments = [] } = finale;
+  const { status, reason, detail, errors, restMs, apologised, shipments = [] } = finale;
   const platform_message_ids = flatten(progress.sent);
   const ending = {
     version: 1,
@@ -160,6 +162,7 @@ export function conclusionOf(send: Send, finale: Finale): Extract<Outcome, { kin
     broadcast_id: message.broadcast_id,
     maybe_sent:
       (status !== 'sent' && status !== 'failed' && (progress.maybeDuplicated || send.isInDoubt)) || undefined,
+    apologised,
     courtesy,
     fallback_template: progress.fallback?.name,
     ...(call && { kind: 'call', method: call.method, ...resultOf(send, finale) }),

@@ -75,6 +75,10 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     }
     if (this.notice.isDueFor(message))
       await this.pacer.whileLooking(job.gate, this.notice.give(message.tenant_id));
+    const forerunners = attempt.progress.sent.length === 0 ? message.to.interaction?.preceded_by : undefined;
+    // Discord shows the first follow-up in place of a placeholder that is left, to whoever could see that.
+    if (forerunners && !(await this.pacer.whileLooking(job.gate, this.timing.hasAnyShown(forerunners))))
+      attempt.inheritPlaceholder();
     if (!mayBeStopped(attempt)) return this.send(attempt, bot);
     return (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot))) ?? this.send(attempt, bot);
   }

@@ -49,6 +49,30 @@ function withoutInteraction(message: OutboundReply): OutboundReply {
   return { ...message, to, content: { ...message.content, ephemeral } };
 }
 
+/** The first reply that shows takes the placeholder's place. Should it never be sent, the next new message does. */
+function sharingPlaceholder(messages: OutboundReply[], apology: string): OutboundReply[] {
+  const first = messages.find(showsAtOnce);
+  const wouldTakeIt = (message: OutboundReply): boolean =>
+    message === first || (showsAtOnce(message) && message.content.edit === undefined);
+  return messages.map((message, index) => {
+    const { channel, to, content } = message;
+    if (message === first) return { ...message, apology };
+    if (!to.interaction) return message;
+    const isExposed =
+      !to.interaction.ephemeral && adapterFor(channel).asksPrivacy?.(content) && showsAtOnce(message);
+    const preceded_by = isExposed
+      ? messages
+          .slice(0, index)
+          .filter(wouldTakeIt)
+          .map(({ id }) => id)
+      : undefined;
+    return {
+      ...message,
+      to: { ...to, interaction: { ...to.interaction, fills_placeholder: false, preceded_by } },
+    };
+  });
+}
+
 function repliesOf(
   event: BotEvent,
   tenant: Tenant,
@@ -62,14 +86,9 @@ function repliesOf(
     });
     return terms.send_at === undefined ? message : withoutInteraction(message);
   });
-  if (!to.interaction?.fills_placeholder) return messages;
-
-  const first = messages.find(showsAtOnce);
-  const after = { ...to, interaction: { ...to.interaction, fills_placeholder: false } };
-  return messages.map((message) => {
-    if (message === first) return { ...message, apology: apologyFor(event, tenant) };
-    return message.to.interaction ? { ...message, to: after } : message;
-  });
+  return to.interaction?.fills_placeholder
+    ? sharingPlaceholder(messages, apologyFor(event, tenant))
+    : messages;
 }
 
 /** One that may not be made is shipped all the same, and becomes a dead letter by itself. */

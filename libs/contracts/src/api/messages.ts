@@ -11,6 +11,7 @@ const messageRecordSchema = jobRecordSchema.extend({
   key: z.string().optional(),
   metadata: z.unknown().optional(),
   maybe_sent: z.boolean().optional().describe('It was stopped after an attempt whose answer was lost.'),
+  apologised: z.boolean().optional().describe('It failed, and its user was shown an apology in its place.'),
 });
 export type MessageRecord = z.infer<typeof messageRecordSchema>;
 

@@ -1811,6 +1811,8 @@ export type MessageItem = {
   metadata?: unknown;
   /** It was stopped after an attempt whose answer was lost. */
   maybe_sent?: boolean;
+  /** It failed, and its user was shown an apology in its place. */
+  apologised?: boolean;
   [key: string]: unknown;
 };
 
