@@ -15,20 +15,21 @@ const inProcess = ['{apps,libs}/*/test/**/*.infra.test.ts'];
 const pure = ['{apps/*,libs/{channels,contracts,media,sdk,secrets,service,tenancy}}/test/**/*.test.ts'];
 const browser = ['test/{console,playground}.test.ts'];
 
-/** These run last, one at a time. */
-const alone = [
+/** These run one at a time: after the others, or in a full run beside them, with first call on the CPU. */
+const timed = [
   // A late send would draw a 429, or spoil a rate or a fair share.
   'test/{breakers,broadcasts,delivery,drop-in,examples,pipeline,platforms,quotas,redis-outage,rich-replies,sending}.test.ts',
   // They race a deadline of a few seconds.
   'test/{bot-upkeep,courtesies,gateway,reminders,up,workers}.test.ts',
-  // They start so many processes that other files would starve.
-  'test/chaos/chaos.test.ts',
-  'test/deploy/helm-pods.test.ts',
 ];
-const aloneInProcess = [
+const timedInProcess = [
   'libs/lanes/test/{lane-worker,metering}.infra.test.ts',
   'libs/ingest/test/spool.infra.test.ts',
 ];
+
+/** These start so many processes that other files would starve. */
+const crowded = ['test/chaos/chaos.test.ts', 'test/deploy/helm-pods.test.ts'];
+
 const LAST = { fileParallelism: false, sequence: { groupOrder: 1 } };
 
 /** Files that keep no state in the product's modules load them once for each worker, which saves a second a file. */
@@ -64,12 +65,12 @@ export default defineConfig({
       onServers('browser', { include: browser, globalSetup: ['test/console/fetch-chromium.ts'] }),
       onServers('deploy', {
         include: ['test/deploy/*.test.ts'],
-        exclude: alone,
+        exclude: crowded,
         globalSetup: ['test/deploy/fetch-tools.ts'],
         ...SHARING_MODULES,
       }),
-      onServers('end-to-end', { include: endToEnd, exclude: [...browser, ...alone], ...SHARING_MODULES }),
-      onServers('infra', { include: inProcess, exclude: aloneInProcess }),
+      onServers('end-to-end', { include: endToEnd, exclude: [...browser, ...timed], ...SHARING_MODULES }),
+      onServers('infra', { include: inProcess, exclude: timedInProcess }),
       withoutServers('unit', {
         include: [
           '{apps,libs}/*/test/**/*.test.ts',
@@ -79,8 +80,9 @@ export default defineConfig({
         exclude: [...inProcess, ...pure],
       }),
       withoutServers('unit-pure', { include: pure, exclude: inProcess, ...SHARING_MODULES }),
-      onServers('alone', { include: alone, ...LAST, ...SHARING_MODULES }),
-      onServers('alone-infra', { include: aloneInProcess, ...LAST }),
+      onServers('crowded', { include: crowded, ...LAST, ...SHARING_MODULES }),
+      onServers('timed', { include: timed, ...LAST, ...SHARING_MODULES }),
+      onServers('timed-infra', { include: timedInProcess, ...LAST }),
     ],
   },
 });

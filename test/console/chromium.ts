@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { findOnPath } from '../../libs/local-infra/src/programs/search-path.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The shell has no windows to draw, which saves a third of the CPU. */
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const ON_A_MAC = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 function findInstalled() {
@@ -22,7 +23,7 @@ export async function findChromium() {
   console.error('Installing Chromium…');
   if (process.getuid?.() === 0 && findOnPath('apt-get', process.env)) {
     await run('apt-get', 'update', '--quiet');
-    await run('apt-get', 'install', '--yes', '--quiet', '--no-install-recommends', 'chromium');
+    await run('apt-get', 'install', '--yes', '--quiet', '--no-install-recommends', NAMES[0]);
     return findInstalled();
   }
   await run('npx', 'playwright-core', 'install', '--only-shell', 'chromium').catch((cause) => {
