@@ -16,7 +16,7 @@ it('loses and repeats nothing in a rolling restart, with a handler that takes 40
     return { replies: [{ text: `echo ${text}` }] };
   });
   const bot = await relevo.addBot('telegram', { routes: [{ http: handler.action }] });
-  relevo.simulator.latencyMs = 50;
+  relevo.simulator.latencyMs = 250;
   await bot.say({ user: 100, text: 'slow' }).accepted;
   await bot.say({ user: 100, text: 'after' }).accepted;
   await expect.poll(() => handler.callsWith('slow').length).toBe(1);

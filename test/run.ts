@@ -6,7 +6,7 @@ import { constants, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fetchChromium from './console/fetch-chromium.js';
 import fetchTools from './deploy/fetch-tools.js';
-import { startOwnInfrastructure } from './support/own-infrastructure.js';
+import { installServers } from './support/own-infrastructure.js';
 
 const VITEST = join(import.meta.dirname, '../node_modules/vitest/vitest.mjs');
 
@@ -24,7 +24,7 @@ async function vitest(args: string[], priority?: number) {
 
 /** Two runs cannot use apt at once, and a download should not be on a test's time. */
 async function installPrograms() {
-  await (await startOwnInfrastructure()).stop();
+  await installServers();
   await fetchTools();
   await fetchChromium();
 }

@@ -2,8 +2,10 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { TestProject } from 'vitest/node';
 import type { InfrastructureUrls } from '#local-infra';
+import { finishAll } from '../../libs/local-infra/src/waiting.js';
+import { range } from './bots.js';
 import { createDatabase } from './clean-slate.js';
-import { startOwnInfrastructure } from './own-infrastructure.js';
+import { installServers, startOwnInfrastructure } from './own-infrastructure.js';
 import { RELEVO_BIN } from './service-process.js';
 
 async function migrateTemplate(urls: InfrastructureUrls) {
@@ -22,8 +24,8 @@ export default async function setUp({ vitest }: TestProject) {
   const started: Awaited<ReturnType<typeof startOwnInfrastructure>>[] = [];
   const stopAll = () => Promise.all(started.map(({ stop }) => stop()));
   try {
-    // In turn, since the first may have to install the programs.
-    while (started.length < count) started.push(await startOwnInfrastructure());
+    await installServers();
+    await finishAll(range(count).map(async () => started.push(await startOwnInfrastructure())));
     root.provide(
       'workerServers',
       await Promise.all(started.map(async ({ urls }) => ({ urls, template: await migrateTemplate(urls) }))),

@@ -1,8 +1,21 @@
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Infrastructure, startInfrastructure } from '../../libs/local-infra/src/index.js';
+import { findPrograms } from '../../libs/local-infra/src/programs/find-programs.js';
+import { postgresNeed } from '../../libs/local-infra/src/servers/postgres.js';
+
+/** Installs the programs that are missing. With apt, only one caller at a time can do that. */
+export async function installServers() {
+  const needs = [
+    { server: 'rabbitmq' },
+    await postgresNeed(join(tmpdir(), randomUUID())),
+    { server: 'redis' },
+  ] as const;
+  await findPrograms([...needs], { env: process.env, progress: console.error });
+}
 
 /** Servers in a temporary folder, for a caller that means to break them or must have them to itself. */
 export async function startOwnInfrastructure(env: Record<string, string | undefined> = {}) {

@@ -4,17 +4,13 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { killAtExit } from './kill-at-exit.js';
 import { reservePort } from './ports.js';
 import { until } from './until.js';
 
 export const RELEVO_BIN = fileURLToPath(new URL('../../bin/relevo.js', import.meta.url));
 
 const LOG_LINES_MAX = 20_000;
-
-const children = new Set<ChildProcess>();
-process.on('exit', () => {
-  for (const child of children) child.kill('SIGKILL');
-});
 
 /** One `relevo serve …`, which keeps its ports when it is started again. */
 export class ServiceProcess {
@@ -63,9 +59,7 @@ export class ServiceProcess {
     });
     if (logFile) closeSync(logFile);
     const { child } = this;
-    children.add(child);
-    // Or a worker would keep the log of every process that its files have run.
-    child.once('close', () => children.delete(child));
+    killAtExit(child);
     for (const input of [child.stdout, child.stderr].filter((stream) => stream !== null)) {
       createInterface({ input }).on('line', (line) => {
         if (this.lines.push(line) > 2 * LOG_LINES_MAX) this.lines = this.lines.slice(-LOG_LINES_MAX);

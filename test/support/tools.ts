@@ -1,7 +1,8 @@
-import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
+import { execFile, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { findTool } from '#local-infra';
 import { findDebianProgram } from './debian-program.js';
+import { killAtExit } from './kill-at-exit.js';
 
 const OUTPUT_KEPT = 20_000;
 
@@ -52,11 +53,6 @@ export async function runTool(
   });
 }
 
-const running = new Set<ChildProcess>();
-process.on('exit', () => {
-  for (const child of running) child.kill('SIGKILL');
-});
-
 /** Starts a server. `assertRunning` throws with its last output once it has exited. */
 export async function startTool(
   program: ToolName,
@@ -64,15 +60,16 @@ export async function startTool(
   options: Pick<SpawnOptions, 'cwd' | 'env'> = {},
 ) {
   const child = spawn(await tool(program), args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-  const closed = once(child, 'close').then(() => running.delete(child));
-  running.add(child);
+  killAtExit(child);
+  let isRunning = true;
+  const closed = once(child, 'close').then(() => (isRunning = false));
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (chunk) => (output = `${output}${chunk}`.slice(-OUTPUT_KEPT)));
   return {
     output: () => output,
     assertRunning() {
-      if (!running.has(child)) throw new Error(`${program} exited:\n${output}`);
+      if (!isRunning) throw new Error(`${program} exited:\n${output}`);
     },
     async stop() {
       child.kill('SIGKILL');
