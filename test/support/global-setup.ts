@@ -4,9 +4,16 @@ import type { TestProject } from 'vitest/node';
 import type { InfrastructureUrls } from '#local-infra';
 import { finishAll } from '../../libs/local-infra/src/waiting.js';
 import { range } from './bots.js';
-import { createDatabase } from './clean-slate.js';
+import { createDatabase, query } from './clean-slate.js';
 import { installServers, startOwnInfrastructure } from './own-infrastructure.js';
 import { RELEVO_BIN } from './service-process.js';
+
+/** No test cuts the power to these servers, and the databases of files that have ended need no upkeep. */
+async function spareUpkeep({ database }: InfrastructureUrls) {
+  for (const setting of ['fsync', 'full_page_writes', 'autovacuum'])
+    await query(database, `ALTER SYSTEM SET ${setting} = off`);
+  await query(database, 'SELECT pg_reload_conf()');
+}
 
 async function migrateTemplate(urls: InfrastructureUrls) {
   const DATABASE_URL = await createDatabase(urls.database);
@@ -26,6 +33,7 @@ export default async function setUp({ vitest }: TestProject) {
   try {
     await installServers();
     await finishAll(range(count).map(async () => started.push(await startOwnInfrastructure())));
+    await Promise.all(started.map(({ urls }) => spareUpkeep(urls)));
     root.provide(
       'workerServers',
       await Promise.all(started.map(async ({ urls }) => ({ urls, template: await migrateTemplate(urls) }))),
