@@ -87,7 +87,10 @@ export class Depot {
     // The looks run side by side, so another replica may have spooled a repeat after the spool was read.
     const repeating = new Set(deposits.filter((_, index) => seen[index]).map(({ lane }) => lane));
     const mayOvertake = deposits.some(({ lane }, index) => !seen[index] && repeating.has(lane));
-    return [seen, spooledLanes && mayOvertake ? await this.spool.waitingAmong(deposits) : spooledLanes];
+    // Added to the first, since a look that fails finds nothing.
+    if (spooledLanes && mayOvertake)
+      for (const lane of await this.spool.waitingAmong(deposits)) spooledLanes.add(lane);
+    return [seen, spooledLanes];
   }
 
   /** Returns those that the broker confirmed. */

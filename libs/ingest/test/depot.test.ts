@@ -57,3 +57,19 @@ it('keeps an event behind a repeat that another replica spooled between the two 
   expect(await depot.store(['first', 'second'])).toEqual(['repeated', 'stored']);
   expect({ published, spooled }).toEqual({ published: [], spooled: ['second'] });
 });
+
+it('keeps what the first look at the spool found, though the second fails', async () => {
+  const [published, spooled, looks] = [[], [], [new Set(['chat']), new Set()]];
+  const depot = new Depot(
+    { publisher: { available: true, publish: (_exchange, _shard, parcels) => published.push(...parcels) } },
+    { rowOf: (id) => ({ id, lane: 'chat', parcel: id }) },
+    {
+      waitingAmong: () => looks.shift(),
+      add: async (rows) => void spooled.push(...rows.map(({ id }) => id)),
+    },
+    { seen: () => [true, false], remember: () => undefined },
+  );
+
+  await depot.store(['first', 'second']);
+  expect({ published, spooled, looks }).toEqual({ published: [], spooled: ['second'], looks: [] });
+});
