@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { constants, setPriority, tmpdir } from 'node:os';
+import { constants, getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fetchChromium from './console/fetch-chromium.js';
 import fetchTools from './deploy/fetch-tools.js';
@@ -10,16 +10,20 @@ import { installServers } from './support/own-infrastructure.js';
 
 const VITEST = join(import.meta.dirname, '../node_modules/vitest/vitest.mjs');
 
-/** Resolves to whether it passed. */
+/** Counted from our own, since only root may raise a priority. */
+const LOWER_PRIORITY = Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW);
+
+// Exiting is what stops an installer, or a Vitest.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+
+/** Resolves to its exit code, or to the signal that ended it. */
 async function vitest(args: string[], priority?: number) {
   const child = spawn(process.execPath, [VITEST, 'run', ...args], { stdio: 'inherit' });
+  process.once('exit', () => child.kill());
   if (priority !== undefined) setPriority(child.pid!, priority);
-  const stop = () => child.kill();
-  process.on('SIGTERM', stop).on('SIGINT', stop);
-  const [code] = await once(child, 'exit');
-  process.off('SIGTERM', stop).off('SIGINT', stop);
-  if (child.killed) process.exit(130);
-  return code === 0;
+  const [code, signal] = await once(child, 'exit');
+  if (code !== 0) process.exitCode = 1;
+  return code ?? signal;
 }
 
 /** Two runs cannot use apt at once, and a download should not be on a test's time. */
@@ -42,12 +46,15 @@ async function runAll() {
     '--reporter=blob',
     `--outputFile=${reports}/${name}`,
   ];
-  const verdicts = await Promise.all([
+  const [timed, others] = await Promise.all([
     vitest(['--project=timed*', '--maxWorkers=1', ...reportingTo('timed')]),
-    vitest(['--project=!timed*', ...reportingTo('others')], constants.priority.PRIORITY_BELOW_NORMAL),
+    vitest(['--project=!timed*', ...reportingTo('others')], LOWER_PRIORITY),
   ]);
-  return (await vitest([`--merge-reports=${reports}`])) && verdicts.every(Boolean);
+  await vitest([`--merge-reports=${reports}`]);
+  // A run that crashed left no report, and the merged one then looks clean.
+  if (process.exitCode)
+    console.error(`FAILED: the timed files ended with ${timed}, and the others with ${others}.`);
 }
 
 const args = process.argv.slice(2);
-process.exitCode = (await (args.length > 0 ? vitest(args) : runAll())) ? 0 : 1;
+await (args.length > 0 ? vitest(args) : runAll());
