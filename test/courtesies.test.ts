@@ -282,6 +282,21 @@ describe.concurrent("a Discord command's placeholder", () => {
     expect(bot.sent).toMatchObject([{ via: 'follow_up', text: 'secret', body: { flags: 64 } }]);
   });
 
+  it('does not take a private reply after an edit that failed to delete it', async () => {
+    const answers = [
+      () => replying('first'),
+      () => ({ replies: [{ text: 'changed', edit: bot.sent[0].messageId }, secret] }),
+    ];
+    const { bot } = await handledBot(context.relevo, 'discord', () => answers.shift()());
+    await ask(bot, { user, text: '/first' });
+    const refusal = { kind: 'refusal', status: 400, body: { code: 50035, message: 'Invalid Form Body' } };
+    bot.inject({ fault: refusal, action: 'delete', times: 1 });
+    bot.say({ user, text: '/go' });
+    const sent = await until('the secret is sent', () => bot.sent.find(({ text }) => text === 'secret'));
+    expect(sent).toMatchObject({ via: 'follow_up', body: { flags: 64 } });
+    expect(await context.relevo.deadLetters(bot)).toMatchObject([{ payload: { parts_sent: 1 } }]);
+  });
+
   it('is not answered again once Discord says that it has expired, unless sent to the channel', async () => {
     const { relevo } = context;
     const bot = await relevo.addBot<DiscordBot>('discord', { simulator: { tokenLifetimeMs: 0 } });

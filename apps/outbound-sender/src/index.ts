@@ -41,6 +41,7 @@ import { SCHEMA } from './schema.js';
 import { Aftermath } from './sending/aftermath.js';
 import { Courier } from './sending/courier.js';
 import { Files } from './sending/files.js';
+import { Placeholders } from './sending/placeholders.js';
 import { SendBreakers } from './sending/send-breakers.js';
 import { SendProcessor } from './sending/send.processor.js';
 import { Timing } from './sending/timing.js';
@@ -63,6 +64,7 @@ const features = combine(quotas, privacy, reminders, broadcasts, proxy, updates)
     OutboundProcessor,
     SendProcessor,
     Timing,
+    Placeholders,
     Courier,
     Files,
     Aftermath,

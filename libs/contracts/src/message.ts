@@ -52,7 +52,7 @@ const destinationSchema = z.looseObject({
       token: z.string(),
       /** This message takes the place of the deferred "thinking…" message. */
       fills_placeholder: z.boolean(),
-      /** On a private reply: those before it that would take the public placeholder. If none has, that falls to it. */
+      /** On a private reply: those before it. If none has taken the public placeholder's place, it deletes that. */
       preceded_by: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
       /** The command was declared so: its placeholder is private, and so is what follows. */
       ephemeral: z.boolean().optional(),

@@ -163,6 +163,7 @@ export function conclusionOf(send: Send, finale: Finale): Extract<Outcome, { kin
     maybe_sent:
       (status !== 'sent' && status !== 'failed' && (progress.maybeDuplicated || send.isInDoubt)) || undefined,
     apologised,
+    is_edit: message.content?.edit === undefined ? undefined : true,
     courtesy,
     fallback_template: progress.fallback?.name,
     ...(call && { kind: 'call', method: call.method, ...resultOf(send, finale) }),

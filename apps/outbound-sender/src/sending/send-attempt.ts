@@ -41,14 +41,6 @@ function movedReply(message: OutboundReply, chat_id: string): OutboundReply | un
   return { ...message, to: { ...to, chat_id, message_id: undefined }, content: { ...content, ...receipt } };
 }
 
-function fillingPlaceholder(message: OutboundMessage): OutboundMessage {
-  const { to } = message;
-  return {
-    ...message,
-    to: { ...to, interaction: to.interaction && { ...to.interaction, fills_placeholder: true } },
-  };
-}
-
 /** One claim of one message: its progress so far, and each way that the claim can end. */
 export class SendAttempt {
   readonly progress: Progress & SendNotes;
@@ -115,11 +107,6 @@ export class SendAttempt {
     return true;
   }
 
-  inheritPlaceholder(): void {
-    this.progress.inheritsPlaceholder = true;
-    this.message = this.steered();
-  }
-
   noteResend(): void {
     const { tenant_id, channel } = this.message;
     this.progress.maybeDuplicated = true;
@@ -183,8 +170,8 @@ export class SendAttempt {
   }
 
   private steered(): OutboundMessage {
-    const { moves, fallback, doom, inheritsPlaceholder } = this.progress;
-    const body = inheritsPlaceholder ? fillingPlaceholder(this.job.parcel.body) : this.job.parcel.body;
+    const { body } = this.job.parcel;
+    const { moves, fallback, doom } = this.progress;
     const chat_id = moves?.at(-1);
     if (body.call) return chat_id === undefined ? body : movedCall(body, chat_id);
     // A private reply may have deleted the placeholder already, so its apology takes the same way.

@@ -16,8 +16,8 @@ export interface SendNotes {
   isMoveNews?: boolean;
   /** What goes in its place, because its window is closed. */
   fallback?: TemplateUse;
-  /** The replies that were to take the placeholder's place were never sent. */
-  inheritsPlaceholder?: boolean;
+  /** No earlier reply took the placeholder's place, so it has been deleted. */
+  dismissedPlaceholder?: boolean;
   /** How it failed. Only its apology is left to send. */
   doom?: Pick<Ending, 'reason' | 'detail' | 'errors'>;
 }

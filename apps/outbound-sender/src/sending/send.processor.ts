@@ -10,6 +10,7 @@ import { Pacer } from '../limits/pacer.js';
 import { PressNotice } from '../reminders/press-notice.js';
 import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
 import { Courier } from './courier.js';
+import { mayMeetPlaceholder, Placeholders } from './placeholders.js';
 import { type Errand, gateOf, planOf } from './plan.js';
 import { SendAttempt, type SendJob, type SendJobOutcome } from './send-attempt.js';
 import type { SendNotes } from './send-notes.js';
@@ -35,6 +36,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     private readonly aftermath: Aftermath,
     private readonly terms: TenantTerms,
     private readonly notice: PressNotice,
+    private readonly placeholders: Placeholders,
   ) {
     config.onChange(() => aftermath.breakers.probeAllNow((id) => config.bot(id)));
   }
@@ -75,10 +77,6 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     }
     if (this.notice.isDueFor(message))
       await this.pacer.whileLooking(job.gate, this.notice.give(message.tenant_id));
-    const forerunners = attempt.progress.sent.length === 0 ? message.to.interaction?.preceded_by : undefined;
-    // Discord shows the first follow-up in place of a placeholder that is left, to whoever could see that.
-    if (forerunners && !(await this.pacer.whileLooking(job.gate, this.timing.hasAnyShown(forerunners))))
-      attempt.inheritPlaceholder();
     if (!mayBeStopped(attempt)) return this.send(attempt, bot);
     return (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot))) ?? this.send(attempt, bot);
   }
@@ -105,7 +103,11 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     const { job, message, progress, part } = attempt;
     const plan = planOf(message, bot, progress.concessions);
     if (!plan.ok) return attempt.refuse(plan);
-    const errand = plan.errands[part];
+    const dismissal = mayMeetPlaceholder(attempt)
+      ? await this.pacer.whileLooking(job.gate, this.placeholders.dismissalBefore(attempt, bot))
+      : undefined;
+    if (dismissal && !dismissal.ok) return attempt.refuse(dismissal);
+    const errand: Errand | undefined = dismissal ?? plan.errands[part];
     if (!errand) {
       return part === 0
         ? attempt.drop('cancelled', { reason: 'not_shown', detail: `${bot.channel} has nothing of the kind` })
@@ -130,8 +132,13 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     }
 
     const trip = await this.courier.run(attempt, bot, errand);
-    if ('outcome' in trip) return this.aftermath.follow({ ...step, restMs: trip.restMs }, trip.outcome);
-    return request.expendable ? this.aftermath.skip(step) : attempt.wait(trip.waitMs, RATE_LIMIT);
+    if ('waitMs' in trip)
+      return request.expendable ? this.aftermath.skip(step) : attempt.wait(trip.waitMs, RATE_LIMIT);
+    const { outcome, restMs } = trip;
+    if (!dismissal || outcome.kind !== 'sent') return this.aftermath.follow({ ...step, restMs }, outcome);
+    // It is no part of the message, whose parts must count the same in a replay.
+    progress.dismissedPlaceholder = true;
+    return attempt.wait(restMs, TURN);
   }
 
   /** Spends this claim on asking where a chat lies. */

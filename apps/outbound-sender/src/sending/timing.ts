@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type JobRecord, LIMITS } from '#contracts';
 import { Database } from '#database';
 import { History } from '#lanes';
 import { SCHEMA } from '../schema.js';
 import type { SendAttempt, SendJobOutcome } from './send-attempt.js';
 
-function hasShown({ status, apologised, platform_message_ids: ids }: JobRecord): boolean {
-  return status === 'sent' || apologised === true || (Array.isArray(ids) && ids.length > 0);
-}
-
-/** Holds back what is early, drops what is late, and knows how the messages that one depends on have ended. */
+/** Holds back what is early, and drops what is late or no longer needed. */
 @Injectable()
 export class Timing {
   private readonly history: History;
@@ -28,11 +23,5 @@ export class Timing {
   async isSuperseded(id: string): Promise<boolean> {
     const [latest] = await this.history.find({ id }, 1);
     return latest !== undefined && latest.record.status !== 'failed';
-  }
-
-  /** Whether any of these is known to have put something in its chat, if only an apology. */
-  async hasAnyShown(ids: string[]): Promise<boolean> {
-    const entries = await this.history.find({ ids: ids.join() }, LIMITS.repliesPerAnswer);
-    return entries.some(({ record }) => hasShown(record));
   }
 }

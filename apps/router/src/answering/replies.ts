@@ -51,25 +51,16 @@ function withoutInteraction(message: OutboundReply): OutboundReply {
 
 /** The first reply that shows takes the placeholder's place. Should it never be sent, the next new message does. */
 function sharingPlaceholder(messages: OutboundReply[], apology: string): OutboundReply[] {
-  const first = messages.find(showsAtOnce);
-  const wouldTakeIt = (message: OutboundReply): boolean =>
-    message === first || (showsAtOnce(message) && message.content.edit === undefined);
-  return messages.map((message, index) => {
+  const shown = messages.filter(showsAtOnce);
+  return messages.map((message) => {
     const { channel, to, content } = message;
-    if (message === first) return { ...message, apology };
+    const place = shown.indexOf(message);
+    if (place === 0) return { ...message, apology };
     if (!to.interaction) return message;
-    const isExposed =
-      !to.interaction.ephemeral && adapterFor(channel).asksPrivacy?.(content) && showsAtOnce(message);
-    const preceded_by = isExposed
-      ? messages
-          .slice(0, index)
-          .filter(wouldTakeIt)
-          .map(({ id }) => id)
-      : undefined;
-    return {
-      ...message,
-      to: { ...to, interaction: { ...to.interaction, fills_placeholder: false, preceded_by } },
-    };
+    const isExposed = place > 0 && !to.interaction.ephemeral && adapterFor(channel).asksPrivacy?.(content);
+    const preceded_by = isExposed ? shown.slice(0, place).map(({ id }) => id) : undefined;
+    const interaction = { ...to.interaction, fills_placeholder: false, preceded_by };
+    return { ...message, to: { ...to, interaction } };
   });
 }
 

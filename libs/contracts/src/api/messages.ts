@@ -12,6 +12,7 @@ const messageRecordSchema = jobRecordSchema.extend({
   metadata: z.unknown().optional(),
   maybe_sent: z.boolean().optional().describe('It was stopped after an attempt whose answer was lost.'),
   apologised: z.boolean().optional().describe('It failed, and its user was shown an apology in its place.'),
+  is_edit: z.boolean().optional().describe('It asked to change an earlier message.'),
 });
 export type MessageRecord = z.infer<typeof messageRecordSchema>;
 

@@ -1813,6 +1813,8 @@ export type MessageItem = {
   maybe_sent?: boolean;
   /** It failed, and its user was shown an apology in its place. */
   apologised?: boolean;
+  /** It asked to change an earlier message. */
+  is_edit?: boolean;
   [key: string]: unknown;
 };
 
