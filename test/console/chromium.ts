@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { findOnPath } from '../../libs/local-infra/src/programs/search-path.js';
 
-/** The shell has no windows to draw, which saves a third of the CPU. */
+/** The shell has no windows to draw, and so takes less CPU. */
 const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const ON_A_MAC = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
