@@ -53,10 +53,20 @@ describe('on a terminal', () => {
     expect({ code, changes }).toEqual({ code: 1, changes: [] });
   });
 
-  it('discards nothing that dies after the count, though --until lies ahead', async () => {
-    const outcome = { matched: 3, done: 3, skipped: [], dry_run: false };
-    const { changes } = await run('dlq discard --until 2999-01-01', outcome, answering('y\n'));
-    expect(Date.parse(changes[0].body.until)).toBeLessThanOrEqual(Date.now());
+  it("discards only what it counted, by going on from the count's cursor", async () => {
+    const outcome = { matched: 3, done: 0, skipped: [], dry_run: false };
+    const { url, requests } = await startStubApi(({ body }) => [
+      200,
+      { ...outcome, next_cursor: body.dry_run && body.limit ? '0.4' : null },
+    ]);
+    const env = { RELEVO_URL: url, RELEVO_TOKEN: 'key' };
+    expect(await runCli(['dlq', 'discard', '--all'], { env, ...answering('y\n') })).toMatchObject({
+      code: 0,
+    });
+    expect(requests).toMatchObject([
+      { body: { dry_run: true } },
+      { body: { dry_run: false, cursor: '0.4' } },
+    ]);
   });
 
   it('makes the change that was agreed to only on the version that was shown', async () => {

@@ -58,6 +58,9 @@ it.each([
   ['apply', '--file'],
   ['tail -n all', 'from 0 to 500'],
   ['apply -f a.yaml -f b.yaml', 'only once'],
+  ['broadcasts list --status runing', '--status: "runing" is not one of'],
+  ['usage --channel slack', '--channel: "slack" is not one of'],
+  ['keys create --tenant acme --scopes read,sned', '--scopes: "sned" is not one of'],
 ])('exits 2 for "relevo %s"', async (line, complaint) => {
   expect(await runCli(line.split(' '))).toMatchObject({
     code: 2,

@@ -1,7 +1,8 @@
 import { configApi, configFileSchema } from '#contracts';
 import { connect } from '../api/connect.js';
 import type { JsonFlags } from '../command.js';
-import { printResult } from '../output/print.js';
+import { printableJson } from '../terminal.js';
+import { escapeVariablesInJson } from './variables.js';
 import { writeYaml } from './write-yaml.js';
 
 export interface ExportFlags extends JsonFlags {
@@ -14,7 +15,9 @@ export async function exportConfiguration(flags: ExportFlags): Promise<void> {
   const answer = await configuration.export({ tenant_id: flags.tenant, version: flags.atVersion });
   // Parsing puts each item's `id` first, and a file that is kept in Git must not be reordered.
   const exported = configApi.export.answer.parse(answer);
-  printResult(flags, exported, () => writeYaml(exported).replace(/\n$/, ''));
+  console.log(
+    flags.json ? escapeVariablesInJson(printableJson(exported)) : writeYaml(exported).replace(/\n$/, ''),
+  );
 }
 
 export function printSchema(): void {

@@ -4,7 +4,7 @@ import { LIMITS, type Path } from '#contracts';
 import { FatalFinding, type Finding } from './findings.js';
 import type { SourceEntry, SourceMap, SourceNode } from './source-tree.js';
 import { explainSyntaxErrors, JSON_COMMENT, NO_BREAK_SPACE, QUOTE_TEMPLATE } from './syntax-errors.js';
-import { maskReferences } from './variables.js';
+import { keepEscapedVariables, maskReferences } from './variables.js';
 
 const MERGED_KEYS_MAX = 500_000;
 const NOTHING = /^(|~|null|Null|NULL)$/;
@@ -26,7 +26,10 @@ class TreeBuilder {
   private readonly anchors = new Map<string, SourceNode>();
   private mergedKeys = 0;
 
-  constructor(private readonly unmask: (value: string) => string) {}
+  constructor(
+    private readonly text: string,
+    private readonly unmask: (value: string) => string,
+  ) {}
 
   build(node: ParsedNode, path: Path): SourceNode {
     const [offset] = node.range;
@@ -62,7 +65,9 @@ class TreeBuilder {
     return {
       kind: 'scalar',
       offset,
-      text: isNothing ? null : this.unmask(scalar.source),
+      text: isNothing
+        ? null
+        : keepEscapedVariables(this.unmask(scalar.source), this.text.slice(offset, node.range[1])),
       tagged: taggedValueOf(scalar),
     };
   }
@@ -155,7 +160,7 @@ export function parseDocuments(text: string): ParsedDocuments {
   const syntaxErrors = parsed.flatMap((document) => explainSyntaxErrors(document, text));
   if (syntaxErrors.length > 0) return { documents: [], errors: syntaxErrors, readable: false };
 
-  const builder = new TreeBuilder(masked.unmask);
+  const builder = new TreeBuilder(text, masked.unmask);
   const documents = parsed.flatMap(({ contents }) => (contents ? [builder.build(contents, [])] : []));
   return { documents, errors: builder.errors, readable: true };
 }

@@ -28,6 +28,16 @@ export function escapeVariables(text: string): string {
   return text.replace(/\$\{(?!\{)/g, () => '$${');
 }
 
+/** The same for JSON, which must mean no less to the API than it did: `apply` fills no `${` that an escape spells. */
+export function escapeVariablesInJson(json: string): string {
+  return json.replace(/\$\{(?!\{)/g, '\\u0024{');
+}
+
+/** `value`, as read from `written`, ready for `fillVariables`. */
+export function keepEscapedVariables(value: string, written: string): string {
+  return /\$\{(?!\{)/.test(written) ? value : escapeVariables(value);
+}
+
 export interface FilledText {
   text: string;
   /** The variables whose values are in `text`. */

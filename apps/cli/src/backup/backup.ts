@@ -1,8 +1,8 @@
-import { open, rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { existsSync, fstatSync } from 'node:fs';
-import { messageOf } from '#concurrency';
 import { findPostgresTool } from '#local-infra';
 import type { JsonFlags } from '../command.js';
+import { writeNewFile } from '../output/new-file.js';
 import { printResult } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
 import { printable } from '../terminal.js';
@@ -21,12 +21,7 @@ export async function backup(givenFile: string | undefined, flags: JsonFlags): P
   if (database.schemas.length === 0) throw new Error('the database at DATABASE_URL holds no Relevo data');
   const pgDump = await findPostgresTool('pg_dump', process.env, database.majorVersion);
 
-  // Named only once whole, so that an interrupted backup cannot be mistaken for a good one.
-  const partial = `${file}.${process.pid}.partial`;
-  const output = await open(partial, 'wx', 0o600).catch((error: unknown) => {
-    throw new Error(`cannot write ${file}: ${messageOf(error)}`, { cause: error });
-  });
-  try {
+  await writeNewFile(file, async (output) => {
     const args = [
       '--format=custom',
       '--no-privileges',
@@ -38,12 +33,7 @@ export async function backup(givenFile: string | undefined, flags: JsonFlags): P
       progress.update(() => `${(fstatSync(output.fd).size / 2 ** 20).toFixed(1)} MiB written`);
       return runPostgresTool(pgDump, database, args, { stdout: output.fd });
     });
-    await output.sync();
-    await rename(partial, file);
-  } finally {
-    await output.close();
-    await rm(partial, { force: true });
-  }
+  });
   printResult(
     flags,
     { file, bytes: (await stat(file)).size },

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BROADCAST_STATUSES, RECIPIENT_STATUSES } from '#contracts';
 import type { ApiClient } from '#sdk';
 import { connect } from '../api/connect.js';
 import { readPages } from '../api/pages.js';
-import type { QueryOf } from '../api/query.js';
 import type { JsonFlags, PageFlags } from '../command.js';
 import { EXIT_FAILURE } from '../failure.js';
 import { confirm, willAsk, type YesFlags } from '../input/confirm.js';
+import { parseChoice } from '../input/flag-values.js';
 import { parseId } from '../input/ids.js';
 import { printPage, printResult } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
@@ -17,32 +18,31 @@ const POLL_MS = 1000;
 export interface ListFlags extends PageFlags {
   tenant?: string;
   bot?: string;
-  status?: QueryOf<ApiClient['broadcasts']['list']>['status'];
+  status?: string;
 }
 
 export interface RecipientsFlags extends PageFlags {
-  status?: QueryOf<ApiClient['broadcasts']['recipients'], 1>['status'];
+  status?: string;
 }
 
 export interface ShowFlags extends PageFlags {
-  recipients?: RecipientsFlags['status'] | 'all';
+  recipients?: string;
 }
 
 export interface SteerFlags extends JsonFlags, YesFlags {}
 
 export async function list(flags: ListFlags): Promise<void> {
-  const filter = { tenant_id: flags.tenant, bot_id: flags.bot, status: flags.status };
+  const status = parseChoice('--status', BROADCAST_STATUSES, flags.status);
+  const filter = { tenant_id: flags.tenant, bot_id: flags.bot, status };
   const { broadcasts } = await connect();
   printPage(flags, await readPages((page) => broadcasts.list({ ...filter, ...page }), flags), BROADCASTS);
 }
 
 export async function listRecipients(typedId: string, flags: RecipientsFlags): Promise<void> {
   const id = parseId('broadcast', typedId);
+  const status = parseChoice('--status', RECIPIENT_STATUSES, flags.status);
   const { broadcasts } = await connect();
-  const found = await readPages(
-    (page) => broadcasts.recipients(id, { status: flags.status, ...page }),
-    flags,
-  );
+  const found = await readPages((page) => broadcasts.recipients(id, { status, ...page }), flags);
   printPage(flags, found, RECIPIENTS);
 }
 

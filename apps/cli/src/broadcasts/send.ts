@@ -1,8 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import { parse } from 'yaml';
-import { BROADCAST_LIMITS, isRecord } from '#contracts';
+import { BROADCAST_LIMITS } from '#contracts';
 import type { Api } from '#sdk';
-import { decodeText } from '#text';
 import { connect } from '../api/connect.js';
 import type { JsonFlags } from '../command.js';
 import { UsageError } from '../failure.js';
@@ -12,6 +10,7 @@ import { note, printResult } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
 import { countOf, printable } from '../terminal.js';
 import { parseTime } from '../times.js';
+import { parseContent } from './content-file.js';
 import { formatPreview } from './format.js';
 
 export interface SendFlags extends JsonFlags, YesFlags {
@@ -45,12 +44,6 @@ function pack(bytes: Buffer): string {
       `is over ${INPUT_LIMIT} even when packed; leave out columns that the message does not use`,
     );
   return packed;
-}
-
-function parseContent(bytes: Buffer): object {
-  const content: unknown = parse(decodeText(bytes).text);
-  if (!isRecord(content)) throw new Error('must hold "message", "translations" or both');
-  return content;
 }
 
 async function contentOf({ text, markdown, message, file }: SendFlags): Promise<object> {

@@ -1,7 +1,8 @@
-import { quote, suggest, STAGES } from '#contracts';
+import { STAGES } from '#contracts';
 import type { ApiClient } from '#sdk';
 import type { QueryOf } from '../api/query.js';
 import { UsageError } from '../failure.js';
+import { parseChoice } from '../input/flag-values.js';
 import { parseTime } from '../times.js';
 
 export interface FilterFlags {
@@ -16,13 +17,6 @@ export interface FilterFlags {
 /** The API's filter, holding only the keys that were given. */
 export type Filter = QueryOf<ApiClient['deadLetters']['groups']>;
 
-function parseStage(text: string): Filter['stage'] {
-  const stage = text.toLowerCase();
-  const known = STAGES.find((each) => each === stage);
-  if (known) return known;
-  throw new UsageError(`--stage is one of ${STAGES.join(', ')}, not ${quote(text)}${suggest(stage, STAGES)}`);
-}
-
 export function toFilter(
   { tenant, bot, stage, reason, since, until }: FilterFlags,
   nowMs = Date.now(),
@@ -34,7 +28,7 @@ export function toFilter(
   return {
     ...(tenant && { tenant_id: tenant }),
     ...(bot && { bot_id: bot }),
-    ...(stage && { stage: parseStage(stage) }),
+    ...(stage && { stage: parseChoice('--stage', STAGES, stage) }),
     ...(reason && { reason }),
     ...(since && { since: parseTime('--since', since, nowMs) }),
     ...(until && { until: parseTime('--until', until, nowMs) }),

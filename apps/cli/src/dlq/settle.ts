@@ -1,6 +1,6 @@
 import { messageOf } from '#concurrency';
 import { LIMITS } from '#contracts';
-import { type ApiClient, ApiError } from '#sdk';
+import { type Api, type ApiClient, ApiError } from '#sdk';
 import { connect } from '../api/connect.js';
 import type { JsonFlags } from '../command.js';
 import { EXIT_FAILURE, UsageError } from '../failure.js';
@@ -81,15 +81,23 @@ function selectionOf(filter: Filter): Filter | { all: true } {
   return Object.keys(filter).length > 0 ? filter : { all: true };
 }
 
-function count(letters: Letters, action: Action, filter: Filter): Promise<Outcome> {
-  return withProgress('Counting', () => letters[`${action}All`]({ ...selectionOf(filter), dry_run: true }));
+/** Given a limit, it also answers with a cursor that reaches only the letters that it counted. */
+function count(
+  letters: Letters,
+  action: Action,
+  filter: Filter,
+  limit?: number,
+): Promise<Api.DeadLettersRetryAllAnswer> {
+  return withProgress('Counting', () =>
+    letters[`${action}All`]({ ...selectionOf(filter), dry_run: true, limit }),
+  );
 }
 
 /** In steps, so that there is progress to show and no call outlasts its time limit. */
-function settleInSteps(letters: Letters, action: Action, filter: Filter): Promise<Outcome> {
+function settleInSteps(letters: Letters, action: Action, filter: Filter, start?: string): Promise<Outcome> {
   return withProgress(DOING[action], async (progress) => {
     const outcome: Outcome = { matched: 0, done: 0, skipped: [], dry_run: false };
-    let cursor: string | undefined;
+    let cursor = start;
     do {
       const body = { ...selectionOf(filter), dry_run: false, limit: LIMITS.pageSize, cursor };
       const step = await letters[`${action}All`](body).catch((error: unknown) => {
@@ -116,13 +124,11 @@ async function settleMatching(
   if (flags.dryRun) return count(letters, action, filter);
   if (action === 'retry' || !willAsk(flags)) return settleInSteps(letters, action, filter);
 
-  // What dies while the question waits was not counted in it, so it is not discarded.
-  const now = new Date().toISOString();
-  const counted = { ...filter, until: filter.until && filter.until < now ? filter.until : now };
-  const preview = await count(letters, action, counted);
-  if (preview.matched === 0) return { ...preview, dry_run: false };
-  await confirmDiscard(flags, preview.matched);
-  return settleInSteps(letters, action, counted);
+  // What arrives while the question waits was not counted in it, so it is not discarded.
+  const { matched, next_cursor } = await count(letters, action, filter, LIMITS.pageSize);
+  if (matched === 0) return { matched, done: 0, skipped: [], dry_run: false };
+  await confirmDiscard(flags, matched);
+  return settleInSteps(letters, action, filter, next_cursor ?? undefined);
 }
 
 /** Retries or discards the letters that ids, filters or `--all` select. */

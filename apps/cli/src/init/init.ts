@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { codeOf, messageOf } from '#concurrency';
-import { CHANNELS, check, configApi, formatProblems, nameSchema, oneOf, quote } from '#contracts';
-import type { z } from 'zod';
+import { CHANNELS, configApi, nameSchema, oneOf } from '#contracts';
 import { findEndpoint, urlOf } from '../api/endpoint.js';
 import { UsageError } from '../failure.js';
+import { parseFlag } from '../input/flag-values.js';
 import { formatTable } from '../output/table.js';
 import { printable } from '../terminal.js';
 import { CHANNEL_STARTERS } from './channels.js';
@@ -14,12 +14,6 @@ export interface InitFlags {
   tenant?: string;
   bot?: string;
   force?: boolean;
-}
-
-function parse<Value>(flag: string, schema: z.ZodType<Value>, text: string): Value {
-  const checked = check(schema, text);
-  if (checked.ok) return checked.value;
-  throw new UsageError(`${flag} ${quote(text)}: ${formatProblems(checked.problems)}`);
 }
 
 /** As a shell must be given it. */
@@ -55,9 +49,9 @@ async function save(file: string, text: string, force = false): Promise<void> {
 export async function init(file: string, flags: InitFlags): Promise<void> {
   if (/\.json$/i.test(file))
     throw new UsageError('the starter is YAML, for its comments; end its name with .yaml');
-  const channel = parse('--channel', oneOf(CHANNELS), flags.channel ?? 'telegram');
-  const tenantId = parse('--tenant', nameSchema, flags.tenant ?? 'my-team');
-  const botId = parse('--bot', nameSchema, flags.bot ?? `${tenantId}-${channel}`);
+  const channel = parseFlag('--channel', oneOf(CHANNELS), flags.channel ?? 'telegram');
+  const tenantId = parseFlag('--tenant', nameSchema, flags.tenant ?? 'my-team');
+  const botId = parseFlag('--bot', nameSchema, flags.bot ?? `${tenantId}-${channel}`);
   const starter = { channel, tenantId, botId, schemaUrl: urlOf(await findEndpoint(), configApi.schema.path) };
   const text = writeStarter(starter);
   if (file === '-') return void process.stdout.write(text);

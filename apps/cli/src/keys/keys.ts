@@ -1,8 +1,10 @@
+import { oneOf, SCOPES } from '#contracts';
 import type { Api } from '#sdk';
 import { connect } from '../api/connect.js';
 import { readPages } from '../api/pages.js';
 import type { JsonFlags } from '../command.js';
 import { confirm, willAsk, type YesFlags } from '../input/confirm.js';
+import { parseFlag } from '../input/flag-values.js';
 import { parseId } from '../input/ids.js';
 import { note, printPage, printResult } from '../output/print.js';
 import type { ListLayout } from '../output/table.js';
@@ -46,7 +48,10 @@ export async function create(flags: CreateFlags): Promise<void> {
   const body = {
     tenant_id: tenant,
     name,
-    scopes: scopes?.split(/[\s,]+/).filter(Boolean) as Api.KeysCreateBody['scopes'],
+    scopes: scopes
+      ?.split(/[\s,]+/)
+      .filter(Boolean)
+      .map((scope) => parseFlag('--scopes', oneOf(SCOPES), scope)),
     expires_at: expires === undefined ? undefined : parseTime('--expires', expires, Date.now(), 'ahead'),
   };
   const made = await (await connect()).keys.create(body);

@@ -1,11 +1,11 @@
-import { open, rm, stat } from 'node:fs/promises';
-import type { Writable } from 'node:stream';
+import { stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, messageOf } from '#concurrency';
+import { messageOf } from '#concurrency';
 import type { ExportLine } from '#contracts';
 import { connect } from '../api/connect.js';
 import type { JsonFlags } from '../command.js';
 import { parseName } from '../input/ids.js';
+import { writeNewFile } from '../output/new-file.js';
 import { note } from '../output/print.js';
 import { type Progress, withProgress } from '../output/progress.js';
 import { countOf, printable, printableJson } from '../terminal.js';
@@ -49,37 +49,24 @@ async function* checked({ body }: Response, progress: Progress): AsyncGenerator<
     throw new Error(`the export is incomplete: ${line?.type === 'error' ? line.detail : cause}`);
 }
 
-async function writeNewFile(path: string, write: (file: Writable) => Promise<void>): Promise<void> {
-  const file = await open(path, 'wx', 0o600).catch((error: unknown) => {
-    throw new Error(`cannot write ${path}: ${codeOf(error) === 'EEXIST' ? 'it exists' : messageOf(error)}`);
-  });
-  try {
-    await write(file.createWriteStream());
-  } catch (error) {
-    await file.close();
-    await rm(path);
-    throw error;
-  }
-}
-
 export async function exportData(flags: ExportFlags): Promise<void> {
   const { output, json } = flags;
   const tenant = parseName('tenant', flags.tenant);
   const user = userOf(flags);
   const { privacy } = await connect();
-  const copyTo = (target: Writable): Promise<void> =>
+  const copy = (write: (lines: AsyncIterable<string>) => Promise<void>): Promise<void> =>
     withProgress(
       'Exporting',
       async (progress) => {
         const answer = await (user ? privacy.exportUser(tenant, user) : privacy.exportTenant(tenant));
-        await pipeline(checked(answer, progress), target, { end: target !== process.stdout });
+        await write(checked(answer, progress));
       },
       // The lines may reach the same terminal, through a pipe too.
       { hidden: output === undefined },
     );
-  if (output === undefined) return copyTo(process.stdout);
+  if (output === undefined) return copy((lines) => pipeline(lines, process.stdout, { end: false }));
 
-  await writeNewFile(output, copyTo);
+  await writeNewFile(output, (file) => copy((lines) => writeFile(file, lines)));
   if (json) console.log(printableJson({ file: output, bytes: (await stat(output)).size }));
   else if (process.stderr.isTTY) note(`Wrote ${output}.`);
 }

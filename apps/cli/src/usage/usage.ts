@@ -1,9 +1,10 @@
-import { usageApi } from '#contracts';
+import { CHANNELS, usageApi } from '#contracts';
 import type { Api, ApiClient } from '#sdk';
 import { connect } from '../api/connect.js';
 import { readPages } from '../api/pages.js';
 import type { QueryOf } from '../api/query.js';
 import type { JsonFlags } from '../command.js';
+import { parseChoice } from '../input/flag-values.js';
 import { printResult } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
 import { formatList, type ListLayout } from '../output/table.js';
@@ -14,7 +15,7 @@ type Query = QueryOf<ApiClient['usage']['list']>;
 type Quota = Awaited<ReturnType<ApiClient['usage']['list']>>['quotas'][number];
 
 export interface UsageFlags extends JsonFlags, Partial<Record<'tenant' | 'since' | 'until', string>> {
-  channel?: Query['channel'];
+  channel?: string;
   csv?: boolean;
 }
 
@@ -59,7 +60,7 @@ export async function usage(flags: UsageFlags): Promise<void> {
   const { tenant, channel, since, until, csv } = flags;
   const query = {
     tenant_id: tenant,
-    channel,
+    channel: parseChoice('--channel', CHANNELS, channel),
     from: since && dayOf(parseTime('--since', since, Date.now())),
     to: until && dayOf(parseTime('--until', until, Date.now())),
   };

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { scratchDirectory } from './scratch.js';
 
-const EXECUTABLE = fileURLToPath(new URL('../../../../bin/relevo.js', import.meta.url));
+export const EXECUTABLE = fileURLToPath(new URL('../../../../bin/relevo.js', import.meta.url));
 
 /** Makes the pipes of a question pass for a terminal, as Node cannot open a real one. */
 const AS_TERMINAL = '--import=data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true';
