@@ -178,13 +178,21 @@ export function botsCases(context: ConsoleContext) {
     const bot = relevo.simulate<TelegramBot>('telegram');
     await relevo.register(bot, { bot: { token: `${bot.token}old` } });
     await relevo.send(bot, { chat_id: '1', text: 'held' });
-    const page = await context.open(`/bots?tenant=${bot.name}`);
+    const page = await context.open(`/bots?tenant=${bot.name}`, { isIntercepted: true });
     await page.getByRole('cell', { name: 'Suspended' }).waitFor();
     await expectPresentable(page, 'bots');
     await page.goto(`/console/bots/${bot.name}`);
     await page.getByRole('alert').getByText('invalid_token').waitFor();
     await expectPresentable(page, 'bot-suspended');
     const etag = (await stored(bot.name)).headers.get('etag');
+    // Cancel, pressed while the platform is being asked, saves nothing.
+    await page.route('**/bots/check*', (route) => press(page, 'Cancel').then(() => route.continue()), {
+      times: 1,
+    });
+    await press(page, 'Replace credentials');
+    await fill(page, { 'Bot token': bot.token });
+    await Promise.all([page.waitForResponse('**/bots/check*'), press(page, 'Check and save')]);
+
     await press(page, 'Replace credentials');
     await fill(page, { 'Bot token': bot.token });
     const body = { ok: false, error_code: 400, description: HOSTILE };

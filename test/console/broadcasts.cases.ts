@@ -142,10 +142,14 @@ export function broadcastsCases(context: ConsoleContext) {
     await sending.when('has begun', ({ progress }) => progress.sent > 0);
     await page.getByRole('button', { name: 'Pause' }).click();
     await page.getByText('Paused').waitFor();
-    expect((await sending.show()).status).toBe('paused');
+    // The late half of a double click.
+    await page
+      .getByRole('button', { name: 'Resume' })
+      .evaluate((button) => button.dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 })));
     await page.getByLabel('Recipients').first().selectOption('sent');
     await page.getByRole('cell', { name: 'Sent' }).first().waitFor();
     await expectPresentable(page, 'broadcast');
+    expect((await sending.show()).status).toBe('paused');
 
     const reader = await relevo.keyFor(bot.name, ['read']);
     const readOnly = await context.open(`/broadcasts/${sending.id}`, { token: reader.key, locale: 'es' });

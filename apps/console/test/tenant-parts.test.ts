@@ -1,12 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import {
-  placeOf,
-  readTexts,
-  redo,
-  reviewedTextsOf,
-  storedSecretsIn,
-  textsOf,
-} from '../src/pages/tenants/parts.js';
+import { placeOf, readTexts, reviewedTextsOf, storedSecretsIn, textsOf } from '../src/pages/tenants/parts.js';
+import { redo } from '../src/pages/tenants/redo.js';
 
 const EMPTY = { routes: '', messages: '', settings: '' };
 const KEPT = { keep: true };
@@ -30,6 +24,14 @@ describe("a tenant's texts", () => {
     const settings = 'vars: { a: 1200000000000000001, b: 007, c: +34600, d: -100, e: .inf }';
     expect(readTexts({ ...EMPTY, settings }).typed).toEqual({
       vars: { a: '1200000000000000001', b: '007', c: '+34600', d: -100, e: '.inf' },
+    });
+  });
+
+  it("keep a price's zeros where it is text, and not where it is a number", () => {
+    const settings = 'vars: { price: 10.00 }\nopenai: { temperature: 1.0 }';
+    expect(readTexts({ ...EMPTY, settings }).typed).toEqual({
+      vars: { price: '10.00' },
+      openai: { temperature: 1 },
     });
   });
 
@@ -77,5 +79,13 @@ describe("a tenant's texts", () => {
     expect(redo(base, base.replace('f', 'F'), `new\n${base}`)).toBe('new\na\nb\nc\nd\ne\nF\n');
     expect(redo(base, base, 'theirs\n')).toBe('theirs\n');
     expect(redo(base, base.replace('c', 'mine'), base.replace('c', 'theirs'))).toBeUndefined();
+  });
+
+  it('keep an edit on its own route, though others have the same lines', () => {
+    const route = (name, attempts = 8, delay = 500) =>
+      `- name: ${name}\n  concurrency: 64\n  retry:\n    attempts: ${attempts}\n    initial_delay_ms: ${delay}\n    max_delay_ms: 9\n`;
+    const [base, mine] = [route('a') + route('b'), route('a', 8, 1) + route('b')];
+    expect(redo(base, mine, route('a', 3) + route('b'))).toBeUndefined();
+    expect(redo(base, mine, route('new') + base)).toBe(route('new') + mine);
   });
 });

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { Api } from 'relevo/sdk';
 import { readEditable } from '~/data/editable';
 import { defineTexts, useTexts } from '~/i18n/texts';
@@ -65,6 +65,11 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
   const [values, setValues] = useState<Credentials>({});
   const [failedCheck, setFailedCheck] = useState<Check>();
   const names = replaceableIn(bot);
+  const isCancelled = useRef(false);
+  function cancel(): void {
+    isCancelled.current = true;
+    onClose();
+  }
 
   const save = useMutation({
     async mutationFn({ isForced }: { isForced: boolean }) {
@@ -74,6 +79,7 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
         ? undefined
         : await api.bots.checkCredentials(next, { query: { replace: 'true' } });
       if (check?.status === 'problem') return setFailedCheck(check);
+      if (isCancelled.current) return;
       await api.bots.replace(bot.id, next, ifUnchanged);
       toast(t.saved);
       onClose();
@@ -81,7 +87,7 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
   });
 
   return (
-    <Dialog title={t.title} onClose={onClose}>
+    <Dialog title={t.title} onClose={cancel}>
       <Form onSubmit={() => save.mutate({ isForced: false })}>
         <p>{t.about}</p>
         {numberIds.length > 1 && (
@@ -112,7 +118,7 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
           </>
         )}
         <Row justify="end">
-          <Button onClick={onClose}>{t.cancel}</Button>
+          <Button onClick={cancel}>{t.cancel}</Button>
           {failedCheck && (
             <Button disabled={save.isPending} onClick={() => save.mutate({ isForced: true })}>
               {t.force}

@@ -42,7 +42,8 @@ export function Steering({ broadcast: { id, status } }: { broadcast: Broadcast }
         variant={verb === 'resume' ? 'primary' : 'plain'}
         icon={verb === 'resume' ? Play : Pause}
         isBusy={steer.isPending}
-        onClick={() => steer.mutate()}
+        // By the second click of two, Pause may have become Resume.
+        onClick={({ detail }) => detail <= 1 && steer.mutate()}
       >
         {t[verb]}
       </Button>

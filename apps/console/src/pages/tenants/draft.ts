@@ -3,7 +3,8 @@ import { useMemo, useState } from 'react';
 import type { Tenant } from '~/data/directory';
 import { type Editable, readEditable } from '~/data/editable';
 import { useSession } from '~/session/session';
-import { byPart, type Part, PARTS, type PartTexts, redo, textsOf } from './parts';
+import { byPart, type Part, PARTS, type PartTexts, textsOf } from './parts';
+import { redo } from './redo';
 
 export type Stored = Editable<Tenant> & { texts: PartTexts };
 

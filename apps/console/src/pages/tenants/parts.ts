@@ -1,5 +1,4 @@
-import { applyPatch, createPatch } from 'diff';
-import { isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit, type Document } from 'yaml';
+import { isMap, isNode, isPair, isScalar, isSeq, parseDocument, stringify, visit, type Document } from 'yaml';
 
 /** A tenant is edited as three texts, which are checked and saved together. */
 export const PARTS = ['routes', 'messages', 'settings'] as const;
@@ -93,14 +92,24 @@ function lineAt(text: string, offset = 0): number {
     : text.slice(0, offset).split('\n').length;
 }
 
+/** Where a price such as 10.00 is text, and keeps its zeros. */
+function holdsText(ancestors: readonly unknown[]): boolean {
+  const keys = ancestors.map((node) => (isPair(node) && isScalar(node.key) ? node.key.value : undefined));
+  return (
+    ['vars', 'messages', 'reply'].some((key) => keys.includes(key)) &&
+    !keys.includes('native') &&
+    !keys.includes('components')
+  );
+}
+
 function parse(text: string): Document {
   const document = parseDocument(text, { prettyErrors: false, stringKeys: true });
   visit(document, {
-    Scalar(_, scalar) {
+    Scalar(_, scalar, ancestors) {
       // A Discord id has more digits than a number holds, and 007 or +34600 is not the number that it reads as.
       const { value, source = '' } = scalar;
-      const isAltered = /^[+-]?\d+$/.test(source) ? String(value) !== source : !Number.isFinite(value);
-      if (typeof value === 'number' && isAltered) scalar.value = source;
+      const isText = /^[+-]?\d+$/.test(source) || !Number.isFinite(value) || holdsText(ancestors);
+      if (typeof value === 'number' && isText && String(value) !== source) scalar.value = source;
     },
   });
   return document;
@@ -160,11 +169,4 @@ function offsetOf(document: Document, path: Path): number {
 export function placeOf(texts: PartTexts, path: Path): Place {
   const part = partOf(path[0]);
   return { part, line: lineAt(texts[part], offsetOf(parse(texts[part]), path)) };
-}
-
-/** Redoes an edit of `base` on `theirs`. Undefined if both changed the same lines. */
-export function redo(base: string, mine: string, theirs: string): string | undefined {
-  if (theirs === base || theirs === mine) return mine;
-  const merged = applyPatch(theirs, createPatch('', base, mine, '', '', { context: 2 }));
-  return merged === false ? undefined : merged;
 }
