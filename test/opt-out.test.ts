@@ -124,6 +124,19 @@ describe.concurrent('STOP', () => {
   });
 });
 
+it('erases by phone a subscriber whose conversation has expired', async ({ expect }) => {
+  const { relevo } = context;
+  const bot = await relevo.addBot<WhatsAppApp>('whatsapp');
+  await ask(bot, { user: PHONE, text: 'hi' });
+  await subscribed(bot, PHONE);
+  expect(await countOf(relevo, 'router.subscriptions', bot.name, `user_id <> phone`)).toBe(1);
+  for (const table of ['conversations', 'users', 'aliases'])
+    await relevo.sql(`DELETE FROM router.${table} WHERE tenant_id = $1`, [bot.name]);
+
+  await eraseUser(relevo, { id: bot.name }, bot, PHONE);
+  expect(await countOf(relevo, 'router.subscriptions', bot.name)).toBe(0);
+});
+
 describe.concurrent('Telegram', () => {
   it('mutes a user who blocks the bot until they unblock it', async ({ expect }) => {
     const bot = await context.relevo.addBot<TelegramBot>('telegram');

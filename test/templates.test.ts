@@ -8,6 +8,7 @@ import { credentialsOf, NO_LIMITS, range } from './support/bots.js';
 import { SHARDS, withChannel } from './support/clean-slate.js';
 import { useInstallation } from './support/fixture.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { eraseTenant } from './support/privacy.js';
 import { until } from './support/until.js';
 
 const context = useInstallation(ONE_PROCESS);
@@ -190,6 +191,15 @@ describe.concurrent('managing templates', () => {
 
     expect((await create(guest, 'refused', { components: [{ type: 'BODY' }] })).status).toBe(400);
     expect((await create(guest, 'refused')).status).toBe(201);
+  });
+
+  it("does not leave an erased tenant's templates to its neighbour", async () => {
+    const { owner, guest } = await addSharedApp();
+    await create(guest, 'secret');
+    await eraseTenant(context.relevo, guest);
+    await sync(owner);
+    expect(namesOf(await list(owner))).toEqual(['hello_world en_US']);
+    expect((await create(owner, 'secret', { language: 'es' })).status).toBe(409);
   });
 });
 

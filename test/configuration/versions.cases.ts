@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { range } from '../support/bots.js';
+import { credentialsOf, range } from '../support/bots.js';
 import { ask } from '../support/exchanges.js';
 import { api, applyFile, context, statusOf, user } from './shared.js';
 
@@ -44,6 +44,19 @@ describe('versions', () => {
     const bot = await relevo.addBot('telegram');
     const { version } = await relevo.apply({});
     await api('DELETE', `/v1/bots/${bot.name}`);
+    await relevo.inForce((await api('POST', `/v1/config/versions/${version}/rollback`)).body.version);
+    expect(await ask(bot, { user, text: 'again' })).toBe('echo again');
+  });
+
+  it("give a bot that comes back its own token, though another tenant's bot has had its id since", async () => {
+    const { relevo } = context;
+    const [bot, other] = [await relevo.addBot('telegram'), relevo.simulate('telegram')];
+    const { version } = await relevo.apply({});
+    await api('DELETE', `/v1/bots/${bot.name}`);
+    await relevo.apply({
+      tenants: [{ id: other.name }],
+      bots: [{ ...credentialsOf(other), id: bot.name, tenant: other.name }],
+    });
     await relevo.inForce((await api('POST', `/v1/config/versions/${version}/rollback`)).body.version);
     expect(await ask(bot, { user, text: 'again' })).toBe('echo again');
   });

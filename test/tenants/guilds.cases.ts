@@ -72,6 +72,31 @@ describe('a guild', () => {
     });
   });
 
+  it("is named in no command that the bot's owner sees, and survives either's export", async () => {
+    const { relevo } = context;
+    const { owner, former, path } = await sharedBot(counting);
+    const commands = [
+      { name: 'everywhere', description: 'a' },
+      { name: 'theirs', description: 'b', guilds: [guild] },
+      { name: 'both', description: 'c', guilds: [guild, '77'] },
+    ];
+    await edit('PUT', path, {
+      ...(await relevo.api('GET', path)).body,
+      commands,
+      fallback_tenant: former.id,
+    });
+
+    const own = (await owner.api('GET', '/v1/config')).body;
+    expect(own.bots[0].commands).toEqual([commands[0], { ...commands[2], guilds: ['77'] }]);
+    const operators = (await relevo.api('GET', `/v1/config?tenant_id=${owner.id}`)).body;
+    for (const { body } of [
+      await owner.api('POST', '/v1/config', own),
+      await relevo.api('POST', '/v1/config', operators),
+    ])
+      expect(body.changes.map(({ action }) => action)).toEqual(['unchanged', 'unchanged']);
+    expect((await relevo.api('GET', path)).body).toMatchObject({ commands, fallback_tenant: former.id });
+  });
+
   it('brings its next tenant nothing, and is out of its former tenant’s reach', async () => {
     const { relevo } = context;
     const slow = latch();

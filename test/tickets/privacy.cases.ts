@@ -56,10 +56,10 @@ describe.concurrent('tickets', () => {
     await desk.act(closed, 'close');
     await until('it has let go', () => countOf(relevo, 'router.tickets', tenant, 'NOT holds'));
     await relevo.sql(
-      "UPDATE router.tickets SET opened_at = opened_at - interval '3 days', closed_at = closed_at - interval '3 days' WHERE tenant_id = $1",
+      "UPDATE router.tickets SET opened_at = opened_at - interval '41 days', closed_at = closed_at - interval '41 days' WHERE tenant_id = $1",
       [tenant],
     );
-    await relevo.apply({ tenants: [{ id: tenant, retention: { transcripts_days: 2 } }] });
+    await relevo.apply({ tenants: [{ id: tenant, retention: { transcripts_days: 40 } }] });
     await until('it is gone', async () => (await desk.tickets()).length === 1);
     expect(await desk.tickets()).toMatchObject([{ id: open.id }]);
     expect(await countOf(relevo, 'router.ticket_entries', tenant)).toBe(1);

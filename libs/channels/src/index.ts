@@ -1,6 +1,6 @@
 export type * from './adapter.js';
 export { adapterFor } from './adapters.js';
-export { isPrivate } from './privacy.js';
+export { isPrivate } from './is-private.js';
 export * from './discord/gateway/index.js';
 export type * from './shared/media.js';
 export type * from './types/proxying.js';

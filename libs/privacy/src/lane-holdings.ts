@@ -4,7 +4,7 @@ import { fieldsOf, isAbout, mentions, showPayload, withoutSecrets } from './payl
 import type { Person } from './protocol.js';
 import type { Expiry } from './tenant-retention.js';
 
-const ERASED_ENDING = `'{"version":1,"status":"erased"}'`;
+export const ERASED_ENDING = `'{"version":1,"status":"erased"}'`;
 
 export function laneErasureMigration(schema: string): Migration {
   return sqlMigration(

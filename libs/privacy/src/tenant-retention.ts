@@ -18,6 +18,8 @@ export interface Expiry {
   /** Left out, `datedBy` is indexed and only grows, so each row is looked at once. Else a unique column to walk along. */
   along?: string;
   where?: string;
+  /** When its rows are deleted anyway, if not by the installation's period for `setting`. */
+  keptMs?: number;
   /** A statement that reads from `expired`. Left out, the rows are deleted. */
   erase?: string;
 }
@@ -79,10 +81,10 @@ export class TenantRetention implements OnApplicationBootstrap, BeforeApplicatio
     this.pump.wake();
   }
 
-  private daysOf({ setting }: Expiry): [string, number][] {
+  private daysOf({ setting, keptMs = this.keptMs[setting] ?? Infinity }: Expiry): [string, number][] {
     return [...this.config.tenantIds].sort().flatMap((id): [string, number][] => {
       const days = this.config.tenant(id)?.retention?.[setting];
-      return days !== undefined && days * DAY_MS < (this.keptMs[setting] ?? Infinity) ? [[id, days]] : [];
+      return days !== undefined && days * DAY_MS < keptMs ? [[id, days]] : [];
     });
   }
 

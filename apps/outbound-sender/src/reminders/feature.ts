@@ -1,7 +1,7 @@
-import { DAY_MS, REMINDER_LIMITS } from '#contracts';
 import { scheduleMigration } from '#outbox';
 import { type Feature, retentionProvider, scheduleProvider } from '#service';
 import { SCHEMA } from '../schema.js';
+import { PRESSABLES_KEPT_MS } from './holdings.js';
 import { remindersMigration } from './migration.js';
 import { PressNotice } from './press-notice.js';
 import { PressesController } from './presses.controller.js';
@@ -23,7 +23,7 @@ export const reminders: Feature = {
     WithdrawalsRepository,
     ReminderIntake,
     PressNotice,
-    retentionProvider(REMINDER_LIMITS.pressDays * DAY_MS, PRESSABLES),
+    retentionProvider(PRESSABLES_KEPT_MS, PRESSABLES),
   ],
   migrations: [scheduleMigration(SCHEMA), remindersMigration],
 };

@@ -1,5 +1,14 @@
+import { DAY_MS, REMINDER_LIMITS } from '#contracts';
 import type { Bind } from '#database';
-import { type Expiry, type Holding, type Person, SCHEDULE_HOLDING, showParcel, without } from '#privacy';
+import {
+  ERASED_ENDING,
+  type Expiry,
+  type Holding,
+  type Person,
+  SCHEDULE_HOLDING,
+  showParcel,
+  without,
+} from '#privacy';
 import { SCHEMA } from '../schema.js';
 
 function isTheirs({ bot_id, chats, conversations }: Person, bind: Bind): string {
@@ -14,7 +23,7 @@ const erasing = (ids: string): string => `
     SELECT id, 0, id, now(), fingerprint, tenant_id FROM erased ON CONFLICT DO NOTHING RETURNING id, tenant_id
   )
   INSERT INTO ${SCHEMA}.endings (id, replay, tenant_id, ending)
-  SELECT id, 0, tenant_id, '{"version":1,"status":"erased"}' FROM barred ON CONFLICT DO NOTHING`;
+  SELECT id, 0, tenant_id, ${ERASED_ENDING} FROM barred ON CONFLICT DO NOTHING`;
 
 /** To be erased before the lanes, which is where they go. */
 export const SCHEDULED_HOLDINGS: Holding[] = [
@@ -34,8 +43,10 @@ export const PRESSABLES_HOLDING: Holding = {
   user: { where: isTheirs },
 };
 
+export const PRESSABLES_KEPT_MS = REMINDER_LIMITS.pressDays * DAY_MS;
+
 export const REMINDER_EXPIRIES: Expiry[] = [
-  { setting: 'history_days', table: `${SCHEMA}.pressables`, datedBy: 'sent_at' },
+  { setting: 'history_days', table: `${SCHEMA}.pressables`, datedBy: 'sent_at', keptMs: PRESSABLES_KEPT_MS },
   {
     setting: 'history_days',
     table: `${SCHEMA}.reminders`,

@@ -134,7 +134,13 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
   const ids = union(
     person.ids,
     aliases.flatMap(({ name, holder }) => (holder === null ? [name] : [name, holder])),
-    await pairedIds(records, person, users, accounts, aliases),
+    await pairedIds(
+      records,
+      person,
+      users.length > 0 ? users : await records.subscribers(person),
+      accounts,
+      aliases,
+    ),
   );
   const chats = union(person.chats, ids, directChats);
   const lanes = union(accounts, numbers).flatMap((account_id) =>

@@ -20,6 +20,11 @@ export interface ConversationRecord {
 const SELECT_USERS = statement<UserRecord>(`
   SELECT platform_id, phone, direct_chats FROM ${SCHEMA}.users WHERE bot_id = $1 AND (id = ANY ($2) OR phone = ANY ($3))`);
 
+/** A subscription outlasts its user's row and aliases. A number means its latest subscriber. */
+const SELECT_SUBSCRIBERS = statement<UserRecord>(`
+  SELECT DISTINCT ON (phone_key) user_id AS platform_id, phone, '{}'::text[] AS direct_chats
+  FROM ${SCHEMA}.subscriptions WHERE phone_key = ANY ($1) ORDER BY phone_key, started_at DESC`);
+
 const SELECT_CONVERSATIONS = statement<ConversationRecord>(`
   SELECT id, account_id, chat_id, thread_id FROM ${SCHEMA}.conversations
   WHERE bot_id = $1 AND (last_user = ANY ($2) OR chat_id = ANY ($3))`);
@@ -38,6 +43,10 @@ export class IdentityRecords {
 
   users(person: Person): Promise<UserRecord[]> {
     return this.queries.run(SELECT_USERS, [person.bot_id, userKeysOf(person), person.ids]);
+  }
+
+  subscribers(person: Person): Promise<UserRecord[]> {
+    return this.queries.run(SELECT_SUBSCRIBERS, [userKeysOf(person)]);
   }
 
   conversations(person: Person): Promise<ConversationRecord[]> {

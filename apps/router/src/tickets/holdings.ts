@@ -35,12 +35,14 @@ export const TICKET_HOLDINGS: Holding[] = [
   withheld('ticket_numbers'),
 ];
 
+const KEPT_MS = TICKET_LIMITS.keptDays * DAY_MS;
+
 /** A ticket holds what was said, so it is kept no longer than the tenant keeps that elsewhere. */
 export const TICKET_EXPIRIES = (['transcripts_days', 'conversations_days'] as const).map(
-  (setting): Expiry => ({ setting, table: TICKETS, datedBy: 'closed_at' }),
+  (setting): Expiry => ({ setting, table: TICKETS, datedBy: 'closed_at', keptMs: KEPT_MS }),
 );
 
-export const ticketRetention = retentionProvider(TICKET_LIMITS.keptDays * DAY_MS, {
+export const ticketRetention = retentionProvider(KEPT_MS, {
   table: TICKETS,
   column: 'closed_at',
 });

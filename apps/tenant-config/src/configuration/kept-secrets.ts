@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  type Bot,
   check,
   childOf,
   CONFIG_KINDS,
@@ -13,6 +14,7 @@ import {
 } from '#contracts';
 import { Refusal } from '#service';
 import { mapSecrets, type SecretMapper } from '#tenancy';
+import { sharesClaim } from '../tenancy/claims.js';
 import { indexOf, keyOf } from './kinds.js';
 
 /** A secret in a document that is walked. Written as JSON, it is the marker that keeps it. */
@@ -145,7 +147,15 @@ export function readDocument(
   );
 }
 
+/** Its id may since have gone to another tenant's bot, or to a Discord application that the old keys do not fit. */
+function continues(today: Bot, older: Bot | undefined): boolean {
+  if (!older) return false;
+  return sharesClaim(today, older) || (today.tenant === older.tenant && today.channel !== 'discord');
+}
+
 /** `older`, with today's secret wherever `{ keep: true }` would find one. */
 export function withCurrentSecrets(older: Configuration, current: Configuration): Configuration {
-  return fillAll(boxSecrets(older), current) as Configuration;
+  const olderBots = new Map(older.bots.map((bot) => [bot.id, bot]));
+  const bots = current.bots.filter((bot) => continues(bot, olderBots.get(bot.id)));
+  return fillAll(boxSecrets(older), { ...current, bots }) as Configuration;
 }

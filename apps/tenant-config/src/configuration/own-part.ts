@@ -1,8 +1,21 @@
-import { type Bot, CONFIG_KINDS, type Configuration, NO_CONFIGURATION } from '#contracts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Bot, CONFIG_KINDS, type Configuration, type DiscordBot, NO_CONFIGURATION } from '#contracts';
 import type { Reach } from '#database';
 import { Refusal } from '#service';
 import { byKind, itemsOf, ownerOf } from './kinds.js';
 import { keepAttachments, overlay } from './merge.js';
+
+/** A command for hidden guilds alone goes, since one that names none is registered everywhere. */
+function narrowCommands(
+  { commands, guilds }: DiscordBot,
+  isShown: (tenantId: string) => boolean,
+): DiscordBot['commands'] {
+  return commands?.flatMap((command) => {
+    const shown = command.guilds?.filter((id) => guilds?.[id] === undefined || isShown(guilds[id]));
+    if (shown?.length === command.guilds?.length) return [command];
+    return shown?.length ? [{ ...command, guilds: shown }] : [];
+  });
+}
 
 /** A bot with only the guilds, numbers and fallback of the tenants that `isShown` accepts. */
 export function narrowBot(bot: Bot, isShown: (tenantId: string) => boolean): Bot {
@@ -12,30 +25,38 @@ export function narrowBot(bot: Bot, isShown: (tenantId: string) => boolean): Bot
   const { guilds, fallback_tenant: fallback } = bot;
   return {
     ...bot,
+    ...(bot.commands && { commands: narrowCommands(bot, isShown) }),
     guilds: guilds && Object.fromEntries(Object.entries(guilds).filter(([, tenant]) => isShown(tenant))),
     fallback_tenant: fallback !== undefined && isShown(fallback) ? fallback : undefined,
   };
 }
 
-/** What a caller may see and describe: all, or a tenant and the bots it owns, less what others have on them. */
-export function partOf(configuration: Configuration, tenantId: Reach['tenantId']): Configuration {
+/** All, or a tenant and the bots that it owns. */
+export function ownedBy(configuration: Configuration, tenantId: Reach['tenantId']): Configuration {
   if (tenantId === undefined) return configuration;
   return {
     ...NO_CONFIGURATION,
     tenants: configuration.tenants.filter(({ id }) => id === tenantId),
-    bots: configuration.bots
-      .filter(({ tenant }) => tenant === tenantId)
-      .map((bot) => narrowBot(bot, (named) => named === tenantId)),
+    bots: configuration.bots.filter(({ tenant }) => tenant === tenantId),
   };
+}
+
+/** What a caller may see and describe: all, or what it owns, less what others have on its bots. */
+export function partOf(configuration: Configuration, tenantId: Reach['tenantId']): Configuration {
+  if (tenantId === undefined) return configuration;
+  const owned = ownedBy(configuration, tenantId);
+  return { ...owned, bots: owned.bots.map((bot) => narrowBot(bot, (named) => named === tenantId)) };
 }
 
 function keepOthersAttachments(bot: Bot, stored: Bot): Bot {
   const others = narrowBot(stored, (named) => named !== stored.tenant);
   const kept = keepAttachments(bot, others);
-  if (kept.channel !== 'discord' || others.channel !== 'discord') return kept;
+  if (kept.channel !== 'discord' || others.channel !== 'discord' || stored.channel !== 'discord') return kept;
+  const ownCommands = narrowCommands(stored, (named) => named === stored.tenant);
   const isShared = Object.keys(others.guilds ?? {}).length > 0;
   return {
     ...(isShared ? kept : (bot as typeof kept)),
+    ...(ownCommands && isDeepStrictEqual(kept.commands, ownCommands) && { commands: stored.commands }),
     fallback_tenant: kept.fallback_tenant ?? others.fallback_tenant,
   };
 }

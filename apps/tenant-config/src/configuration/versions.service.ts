@@ -17,7 +17,7 @@ import { HistoryRepository, type HistoryRow, type Span } from './history.reposit
 import { asKept, withCurrentSecrets } from './kept-secrets.js';
 import { byKind, type ItemName, itemsOf, keyOf, without } from './kinds.js';
 import { overlay } from './merge.js';
-import { partOf, withPart } from './own-part.js';
+import { ownedBy, partOf, withPart } from './own-part.js';
 import { requireVersion } from './preconditions.js';
 import { reportOn, showChange } from './report.js';
 
@@ -69,7 +69,7 @@ export class VersionsService {
     const { tenant_id: tenantId = caller.tenantId, version = span.latest } = query;
     requireKept(version, span);
     const { items, names } = await this.undoTo(caller, version, span);
-    const part = partOf(overlay(without(base, names), items), tenantId);
+    const part = ownedBy(partOf(overlay(without(base, names), items), caller.tenantId), tenantId);
     if (tenantId !== undefined && part.tenants.length === 0)
       throw new Refusal('not_found', `there is no tenant ${tenantId} in version ${version}`);
     // Left out, suspension stays as it is when the file is applied.

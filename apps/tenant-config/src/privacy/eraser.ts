@@ -3,6 +3,8 @@ import { Broker } from '#broker';
 import { messageOf, Pump, within } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
+import { AuthorsRepository } from '../templates/authors.repository.js';
+import { TemplateAccounts } from '../templates/template-accounts.js';
 import { Custodians } from './custodians.js';
 import { ErasuresRepository, type LeasedErasure } from './erasures.repository.js';
 import { PastVersions } from './past-versions.js';
@@ -35,6 +37,8 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly custodians: Custodians,
     private readonly removal: TenantRemoval,
     private readonly pastVersions: PastVersions,
+    private readonly authors: AuthorsRepository,
+    private readonly accounts: TemplateAccounts,
     private readonly config: LiveConfig,
     private readonly broker: Broker,
   ) {}
@@ -83,9 +87,14 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
       await this.removal.remove(progress.actor, tenant_id);
     if (progress.isRoundBegun) return;
     if (!isFirst) await this.requireDrained();
-    // In every round, since what was in flight may have begun a conversation.
-    if (person) erasure.person = await this.custodians.identify(person);
-    else progress.found += await this.pastVersions.forget(tenant_id);
+    if (person) {
+      // In every round, since what was in flight may have begun a conversation.
+      erasure.person = await this.custodians.identify(person);
+      await this.erasures.keepPerson(erasure);
+    } else {
+      progress.found += await this.pastVersions.forget(tenant_id);
+      await this.authors.disown(tenant_id, this.accounts.ofOthersThan(tenant_id));
+    }
     progress.isRoundBegun = true;
   }
 

@@ -37,6 +37,10 @@ const SAVE = statement(`
   UPDATE ${SCHEMA}.erasures SET person = $3, progress = $4, lease = NULL, due_at = now() + $5::float8 * interval '1 ms'
   WHERE (id, lease) = ($1, $2)`);
 
+const KEEP_PERSON = statement(
+  `UPDATE ${SCHEMA}.erasures SET person = $3 WHERE (id, lease) = ($1, $2) RETURNING 1`,
+);
+
 const COMPLETE = `
   WITH completed AS (
     UPDATE ${SCHEMA}.erasures SET person = NULL, progress = $3, lease = NULL, completed_at = now()
@@ -120,6 +124,12 @@ export class ErasuresRepository {
       JSON.stringify(progress),
       restMs,
     ]);
+  }
+
+  /** To be called before any step, which deletes the rows that the person's other ids were found by. */
+  async keepPerson({ id, lease, person }: LeasedErasure): Promise<void> {
+    const kept = await this.database.run(KEEP_PERSON, [id, lease, JSON.stringify(person)]);
+    if (kept.length === 0) throw new Error('another replica has taken the erasure over');
   }
 
   complete(erasure: LeasedErasure): Promise<void> {

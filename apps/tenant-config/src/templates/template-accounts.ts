@@ -54,6 +54,13 @@ export class TemplateAccounts {
     );
   }
 
+  /** The ids of the accounts in which any other tenant has a number. */
+  ofOthersThan(tenantId: string): string[] {
+    return this.matching({})
+      .filter(({ account }) => account.numbers.some(({ tenant }) => tenant !== tenantId))
+      .map(({ account }) => account.id);
+  }
+
   private matching({ tenant_id, bot_id, business_account_id }: AccountChoice): ReachedAccount[] {
     return [...this.config.bots]
       .filter(({ id }) => id === (bot_id ?? id))

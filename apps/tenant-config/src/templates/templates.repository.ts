@@ -4,6 +4,7 @@ import { deriveId } from '#contracts';
 import { columns, Database, type Statement, statement, textArray } from '#database';
 import { SCHEMA } from '../schema.js';
 import type { BusinessAccount } from '../whatsapp/business-accounts.js';
+import { ERASED_AUTHOR } from './authors.repository.js';
 import { ACCOUNTS_SETTING } from './migration.js';
 
 const TABLE = `${SCHEMA}.templates`;
@@ -55,6 +56,7 @@ const SAVE = `
     unnest($5::uuid[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[])
       AS given (id, platform_id, name)
     LEFT JOIN ${SCHEMA}.template_authors AS author ON (author.business_account_id, author.name) = ($2, given.name)
+  WHERE author.tenant_id IS DISTINCT FROM '${ERASED_AUTHOR}'
   ON CONFLICT (id) DO UPDATE
   SET (tenant_id, common, status_at, quality_at, category_at, updated_at, platform_id, status, reason, category, quality, parameter_format, components) = (
     excluded.tenant_id, excluded.common, excluded.status_at, excluded.quality_at, excluded.category_at, excluded.updated_at, excluded.platform_id,

@@ -35,6 +35,12 @@ function keyOf({ noun, id }: Claim): string {
   return `${noun} ${id.replace(/^0+/, '')}`;
 }
 
+/** Whether two descriptions are of one bot on its platform. */
+export function sharesClaim(one: Bot, other: Bot): boolean {
+  const keys = new Set(claimsOf(one).map(keyOf));
+  return claimsOf(other).some((claim) => keys.has(keyOf(claim)));
+}
+
 /** Only those that the edit brings about, so that a configuration which holds one already stays editable. */
 export function clashesBetween(current: Configuration, next: Configuration): Clash[] {
   const held = new Set(
