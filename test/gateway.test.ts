@@ -216,6 +216,20 @@ describe.concurrent('the Gateway', () => {
     },
   );
 
+  it('stores what it holds for a full backlog before a change ends its session', async ({ expect }) => {
+    const gate = latch();
+    const { bot, handler, change, write, connected } = await gatewayBot({ logic: () => gate.opened });
+    await connected();
+    write(numbers(0, BACKLOG));
+    await backlogIsFull(bot.name);
+    write(numbers(BACKLOG, BACKLOG + 3));
+    await until('it holds them', () => shardsIn(bot, 'stalled'));
+    await change({ intents: ['direct_messages'] });
+    await until('a new session has begun', () => bot.gateway.identifyCount === 2);
+    gate.open();
+    await expect.poll(() => textsAt(handler)).toEqual(numbers(0, BACKLOG + 3));
+  });
+
   it("serves a shared bot's other tenants while one's backlog is full, and drops what is no one's", async ({
     expect,
   }) => {

@@ -30,7 +30,7 @@ export class Deliveries {
     private readonly platforms: PlatformClient,
   ) {}
 
-  async store(bot: DiscordBot, batch: Delivery[], hidesMore: boolean): Promise<void> {
+  async store(bot: DiscordBot, batch: Delivery[], mustPass: boolean): Promise<void> {
     for (const delivery of batch) {
       if (Date.now() > (delivery.reception?.interaction?.answerByMs ?? Infinity)) this.giveUp(bot, delivery);
     }
@@ -38,8 +38,8 @@ export class Deliveries {
     const all = mergeReceptions(receptions);
     try {
       // Discord cannot hold back one guild, so a shared bot's events pass a full backlog rather than stop the others.
-      // So does a batch behind which an entitlement may be waiting.
-      await (hidesMore || isShared(bot) ? this.receiver.store(bot, all) : this.receiver.keep(bot, all));
+      // So does a batch behind which an entitlement may be waiting, and one that would otherwise be lost.
+      await (mustPass || isShared(bot) ? this.receiver.store(bot, all) : this.receiver.keep(bot, all));
     } catch (error) {
       for (const delivery of batch) {
         const interaction = delivery.reception?.interaction;

@@ -14,8 +14,8 @@ export class Feed<Item extends { bytes: number }> {
   private bytes = 0;
 
   constructor(
-    /** `hidesMore`: others wait behind the batch, here or with whoever can no longer push. */
-    private readonly store: (batch: Item[], hidesMore: boolean) => Promise<void>,
+    /** `mustPass`: others wait behind the batch, here or with whoever can no longer push, or the feed is stopping. */
+    private readonly store: (batch: Item[], mustPass: boolean) => Promise<void>,
     observer: PumpObserver,
   ) {
     this.pump = new Pump(() => this.storeNext(), observer, RETRY_DELAY_MS);
@@ -32,16 +32,20 @@ export class Feed<Item extends { bytes: number }> {
     this.pump.wake();
   }
 
-  /** Tries one more batch. What remains is for the next holder to ask for again. */
+  /** Stores what it can, even past a full backlog: the session may end before the next holder asks for it again. */
   async stop(): Promise<void> {
     await this.pump.stop();
-    await this.storeNext().catch(() => undefined);
+    try {
+      while (this.items.length > 0) await this.storeNext(true);
+    } catch {
+      // What remains is for the next holder to ask for.
+    }
   }
 
-  private async storeNext(): Promise<number> {
+  private async storeNext(isLastChance = false): Promise<number> {
     const batch = this.items.slice(0, BATCH_ITEMS_MAX);
     if (batch.length === 0) return IDLE_REST_MS;
-    await this.store(batch, this.items.length > batch.length || this.isFull);
+    await this.store(batch, isLastChance || this.items.length > batch.length || this.isFull);
     for (const { bytes } of this.items.splice(0, batch.length)) this.bytes -= bytes;
     return 0;
   }

@@ -10,10 +10,6 @@ import type { ShardState } from './shard-state.js';
 /** Discord's 5 s, and a margin for the way there. */
 const TURN = `interval '5500 ms'`;
 
-/** Discord resets the token of a bot that spends its last identify, and other software may spend some too. */
-const RESERVED_SHARE = 0.05;
-const RESERVED_MIN = 2;
-
 const BACKOFF_FIRST_MS = 5000;
 const BACKOFF_MAX_MS = 15 * 60_000;
 const STREAK_ENDS_MS = 2 * BACKOFF_MAX_MS;
@@ -30,10 +26,6 @@ const TAKE_TURN = statement<object>(`
 
 export type InfoAnswer =
   { kind: 'answered'; info: GatewayInfo } | { kind: 'unauthorized' } | { kind: 'wait'; delayMs: number };
-
-export function isBudgetSpent({ session_start_limit: { total, remaining } }: GatewayInfo): boolean {
-  return remaining <= Math.max(total * RESERVED_SHARE, RESERVED_MIN);
-}
 
 /** The wait doubles with each identify of a streak, so a shard that can never keep a session spends 100 a day. */
 export function nextIdentifyAtMs({ identified }: ShardState): number {

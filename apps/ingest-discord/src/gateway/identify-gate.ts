@@ -1,14 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { GatewayInfo } from '#channels';
+import { type GatewayInfo, isBudgetSpent } from '#channels';
 import type { DiscordBot } from '#contracts';
 import { createLog } from '#telemetry';
-import {
-  type IdentifyBudget,
-  type InfoAnswer,
-  isBudgetSpent,
-  nextIdentifyAtMs,
-  noteIdentify,
-} from './identify-budget.js';
+import { type IdentifyBudget, type InfoAnswer, nextIdentifyAtMs, noteIdentify } from './identify-budget.js';
 import type { Holding, ShardLeases } from './shard-leases.js';
 
 const IN_LINE: InfoAnswer = { kind: 'wait', delayMs: 500 };

@@ -31,8 +31,8 @@ export class SessionStream {
   ) {
     this.received = shard.state.session;
     this.outage = new OutageLog(log, `storing the Gateway's events for ${shard.bot.id}`);
-    this.feed = new Feed(async (batch, hidesMore) => {
-      await deliveries.store(shard.bot, batch, hidesMore);
+    this.feed = new Feed(async (batch, mustPass) => {
+      await deliveries.store(shard.bot, batch, mustPass);
       const previous = shard.state.session;
       shard.state.session = batch.at(-1)?.session;
       if (shard.state.session?.id !== previous?.id) onNewSession();

@@ -4,7 +4,7 @@ import {
   diagnoseIdentifyBudget,
   findings,
   getApplication,
-  getIdentifyBudget,
+  getGatewayInfo,
   GUILDS_PER_PAGE,
   listGuilds,
   type Membership,
@@ -40,7 +40,8 @@ async function checkCommands({ bot, chores }: Examination<DiscordBot>): Promise<
       'Mend what Discord names. A guild must have the bot, invited with the applications.commands scope';
     return findings.problem('commands', `are not registered: ${state.trouble.detail}`, fix);
   }
-  return state?.fresh
+  // With many guilds, reading them all again takes longer than a check waits.
+  return state?.ranAt
     ? findings.ok('commands', 'are registered')
     : findings.warning('commands', 'are still being registered', 'Check again later');
 }
@@ -55,6 +56,6 @@ export async function checkDiscord(examination: Examination<DiscordBot>): Promis
     ...ofApplication,
     ...(await checkGuilds(examination)),
     await checkCommands(examination),
-    ...(bot.gateway ? [diagnoseIdentifyBudget(bot, await ask(getIdentifyBudget(bot)))] : []),
+    ...(bot.gateway ? [diagnoseIdentifyBudget(bot, await ask(getGatewayInfo(bot)))] : []),
   ];
 }

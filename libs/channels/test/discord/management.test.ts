@@ -5,7 +5,7 @@ import {
   diagnoseGuilds,
   diagnoseIdentifyBudget,
   getApplication,
-  getIdentifyBudget,
+  getGatewayInfo,
   hasCommands,
   listGuilds,
   putCommands,
@@ -75,7 +75,7 @@ describe('declared commands', () => {
         putCommands(bot, '21', []),
         getApplication(bot),
         listGuilds(bot, '5'),
-        getIdentifyBudget(bot),
+        getGatewayInfo(bot),
       ];
       expect(inquiries.flatMap(({ request }) => discordOpenApiProblems(request))).toEqual([]);
     },
@@ -163,10 +163,13 @@ describe('a check', () => {
   it.each([
     [1000, 'ok'],
     [100, 'warning'],
-    [1, 'problem'],
+    [50, 'problem'],
   ])('of %i identifies left is %s', (remaining, status) => {
     expect(
-      diagnoseIdentifyBudget(bot, { ok: true, value: { remaining, total: 1000, shards: 2 } }).status,
+      diagnoseIdentifyBudget(bot, {
+        ok: true,
+        value: { shards: 2, session_start_limit: { remaining, total: 1000 } },
+      }).status,
     ).toBe(status);
   });
 });

@@ -17,3 +17,11 @@ export const gatewayInfoSchema = z.object({
   }),
 });
 export type GatewayInfo = z.infer<typeof gatewayInfoSchema>;
+
+/** Discord resets the token of a bot that spends its last identify, and other software may spend some too. */
+const RESERVED_SHARE = 0.05;
+const RESERVED_MIN = 2;
+
+export function isBudgetSpent({ session_start_limit: { total, remaining } }: GatewayInfo): boolean {
+  return remaining <= Math.max(total * RESERVED_SHARE, RESERVED_MIN);
+}

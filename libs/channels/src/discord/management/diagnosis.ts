@@ -9,7 +9,8 @@ import {
   webhookUrlOf,
 } from '../../shared/findings.js';
 import type { Said } from '../../shared/inquiry.js';
-import type { Application, IdentifyBudget, Membership } from './inquiries.js';
+import { type GatewayInfo, isBudgetSpent } from '../gateway/gateway-info.js';
+import type { Application, Membership } from './inquiries.js';
 
 const PORTAL = 'the Developer Portal';
 const TOKEN_FIX = `Reset the token in ${PORTAL}, under Bot, and apply it`;
@@ -79,7 +80,7 @@ function intentsFinding({ intents }: DiscordBot, flags: number): Finding {
   return warning(
     'intents',
     'without message_content, messages in guilds have no text unless they mention the bot',
-    `If it needs their text, turn the intent on in ${PORTAL}, under Bot${intents ? ', and add it to "intents"' : ''}`,
+    `If it needs their text, turn the intent on in ${PORTAL}, under Bot, and name it in "intents"${intents ? '' : ' with the others: a session keeps the intents that it began with'}`,
   );
 }
 
@@ -154,12 +155,17 @@ export function diagnoseGuilds(bot: DiscordBot, said: Said<Membership[]>): Findi
   ];
 }
 
-export function diagnoseIdentifyBudget(bot: DiscordBot, said: Said<IdentifyBudget>): Finding {
+export function diagnoseIdentifyBudget(bot: DiscordBot, said: Said<GatewayInfo>): Finding {
   const subject = 'identify budget';
   if (!said.ok) return findingOfDenial(subject, said, TOKEN_FIX);
-  const { remaining, total, shards } = said.value;
+  const {
+    shards,
+    session_start_limit: { remaining, total },
+  } = said.value;
   const detail = `${remaining} of today's ${total} sessions are left`;
   const fix = 'Find what keeps connecting with this token; at none, Discord resets it';
+  if (isBudgetSpent(said.value))
+    return problem(subject, `${detail}, so Relevo begins none until Discord renews them`, fix);
   if (remaining < (bot.shards ?? shards)) return problem(subject, detail, fix);
   return remaining < total * IDENTIFIES_LOW_SHARE ? warning(subject, detail, fix) : ok(subject, detail);
 }

@@ -4,6 +4,7 @@ import { readDelayMs } from '../../shared/delays.js';
 import { isSuccess } from '../../shared/failures.js';
 import { readFields, readHeader, readId, readString } from '../../shared/fields.js';
 import { denialKindOf, deny, type Inquiry, readCount, saidIfRead } from '../../shared/inquiry.js';
+import { type GatewayInfo, gatewayInfoSchema } from '../gateway/gateway-info.js';
 import { discordRequest } from '../request.js';
 import { type CommandPayload, GLOBAL_SCOPE } from './commands.js';
 
@@ -23,12 +24,6 @@ export interface Membership {
   guildId: string;
   /** The bot's, before any channel overrides them. */
   permissions: bigint;
-}
-
-export interface IdentifyBudget {
-  remaining: number;
-  total: number;
-  shards: number;
 }
 
 function inquiry<Value>(
@@ -71,14 +66,11 @@ export function listGuilds(bot: DiscordBot, afterId?: string): Inquiry<Membershi
   );
 }
 
-export function getIdentifyBudget(bot: DiscordBot): Inquiry<IdentifyBudget> {
-  return inquiry(discordRequest(bot, 'GET', '/gateway/bot'), (body) => {
-    const { shards, session_start_limit } = readFields(body);
-    const limit = readFields(session_start_limit);
-    const [remaining, total] = [readCount(limit.remaining), readCount(limit.total)];
-    if (remaining === undefined || total === undefined) return undefined;
-    return { remaining, total, shards: readCount(shards) ?? 1 };
-  });
+export function getGatewayInfo(bot: DiscordBot): Inquiry<GatewayInfo> {
+  return inquiry(
+    discordRequest(bot, 'GET', '/gateway/bot'),
+    (body) => gatewayInfoSchema.safeParse(body).data,
+  );
 }
 
 function commandsPath({ application_id }: DiscordBot, scope: string): string {
