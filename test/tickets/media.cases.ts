@@ -75,6 +75,7 @@ describe.concurrent('files on a ticket', () => {
         attachment: { kind: 'image', bytes: 'internal' },
         fields: { media_group_id: '1' },
       } as const;
+      desk.write(item);
       desk.write({ ...item, text });
       desk.write(item);
       desk.write({ ...item, fields: { media_group_id: '2' }, text: 'For you' });

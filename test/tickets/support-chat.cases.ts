@@ -114,6 +114,27 @@ describe.concurrent('a support chat', () => {
     expect(texts.flatMap((text) => /flood (\d)/.exec(text)?.[1] ?? [])).toEqual(range(9).map(String));
   });
 
+  it('is shown every file of a burst that was gathered, five posts at a time', async ({ expect }) => {
+    const { action } = await context.relevo.handler(() => ({ handover: {} }));
+    const routes = [{ http: action, gather: { quiet_ms: 30_000, max_events: 12 }, during_ticket: true }];
+    const desk = await openDesk('telegram', { chat: 'same', routes });
+    const sendPhotos = () => {
+      for (const index of range(12))
+        desk.bot.say({ user, text: `photo ${index}`, attachment: { kind: 'image', bytes: 'photo' } });
+    };
+    const photos = () => desk.posts().filter(({ attachments }) => attachments?.length);
+    const countOfPosts = () =>
+      countOf(context.relevo, 'router.ticket_posts', desk.bot.name, 'unsent_since IS NOT NULL');
+    sendPhotos();
+    await until('all are shown', async () => photos().length === 12 && (await countOfPosts()) === 0);
+    expect(photos().map(({ text }) => /photo (\d+)/.exec(text)?.[1])).toEqual(range(12).map(String));
+
+    desk.bot.revokeToken();
+    sendPhotos();
+    await desk.entriesAt(await desk.ticketOf(), 24);
+    expect(await countOfPosts()).toBe(5);
+  });
+
   it('keeps a mistyped note from the user, and says that an edit is not passed on', async ({ expect }) => {
     const desk = await openDesk('telegram', { chat: 'same' });
     await desk.open();

@@ -136,6 +136,7 @@ export class EventAttempt {
       this.extensions.record({
         ...conclusion,
         event,
+        part: index,
         messages: index === length - 1 ? conclusion.messages : [],
       }),
     );

@@ -167,6 +167,7 @@ export class EventProcessor implements Processor<BotEvent> {
       span: job.span,
       situation,
       decided: {},
+      job,
       brief: () => this.extensions.brief(context),
     };
     const startedAtMs = performance.now();

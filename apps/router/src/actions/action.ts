@@ -10,7 +10,7 @@ import type {
   Tenant,
 } from '#contracts';
 import type { Effect } from '#database';
-import type { Ending, Setback } from '#lanes';
+import type { Ending, Job, Setback } from '#lanes';
 import type { Span } from '#telemetry';
 import type { Situation } from '../extensions/situation.js';
 
@@ -31,6 +31,8 @@ export interface ActionContext {
   decided: Answer;
   /** What the extensions add to the event for a bot's own code. */
   brief(): Promise<Partial<HandlerEvent>>;
+  /** Its `followers` are the events that wait behind this one. */
+  job: Pick<Job<BotEvent>, 'followers'>;
 }
 
 /** What commits with the end of an event. */

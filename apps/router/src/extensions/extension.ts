@@ -57,6 +57,8 @@ export interface Conclusion {
   span: Span;
   /** Above 0 when a dead letter is tried again. */
   replay: number;
+  /** Its place among events that were gathered, from 0. */
+  part?: number;
 }
 
 /** How a feature takes part in handling events. It decides and describes; only the processor commits. */

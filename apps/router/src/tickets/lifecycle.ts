@@ -8,6 +8,7 @@ import {
   deriveId,
   type Destination,
   eventLaneOf,
+  partsOf,
   raiseEvent,
   SPOKEN_TYPES,
   type Tenant,
@@ -25,6 +26,8 @@ import { closingPost, openingPost, TRANSCRIPT_ENTRIES } from './support-chat/wor
 import { raise, together } from './tasks.js';
 import { type Closer, summaryOf, type Ticket } from './ticket.js';
 import { TicketsRepository } from './tickets.repository.js';
+
+const CATCH_UP_MS_MIN = 2000;
 
 const changes = new Counter('relevo_tickets_total', 'Tickets opened and closed', ['tenant_id', 'change']);
 
@@ -67,7 +70,10 @@ export class Lifecycle {
       tenant.support?.chat ? this.transcripts.before(event, TRANSCRIPT_ENTRIES) : [],
     ]);
     const id = randomUUID();
-    const first = SPOKEN_TYPES.has(event.type) ? messageOf(id, event) : undefined;
+    const said = SPOKEN_TYPES.has(event.type)
+      ? partsOf(event).flatMap((part) => messageOf(id, part) ?? [])
+      : [];
+    const [first, ...later] = said;
     const ticket: Ticket = {
       id,
       number,
@@ -76,7 +82,7 @@ export class Lifecycle {
       reason: kept(reason),
       opened_at: isoNow(),
       holds: true,
-      entry_count: first ? 1 : 0,
+      entry_count: said.length,
       idle_ms: 0,
       unsent_posts: 0,
       has_deferred: false,
@@ -85,12 +91,16 @@ export class Lifecycle {
     const hasFiles = Boolean(first?.files?.length);
     return together(
       {
-        effects: first ? [openingOf(ticket), additionOf(ticket, first)] : [openingOf(ticket)],
+        effects: [
+          openingOf(ticket),
+          ...said.map((entry) => additionOf(ticket, entry, { deferred: entry !== first })),
+        ],
         shipments: [raise('ticket.reroute', ticket, { id: deriveId('ticket-reroute', id), span })],
       },
       this.watch(ticket, turn),
       this.posts.announce(ticket, openingPost(ticket, transcript, hasFiles ? undefined : first), turn),
       first && hasFiles ? this.posts.show(ticket, first, turn) : undefined,
+      later.length > 0 ? this.catchUpLater(ticket, turn) : undefined,
     );
   }
 
@@ -123,6 +133,17 @@ export class Lifecycle {
       },
       this.posts.announce(ticket, closingPost(ticket, closing.closed_by, entry), turn, { id: entry.id }),
     );
+  }
+
+  /** Sets the timer that posts the entries which were deferred. */
+  catchUpLater(ticket: Ticket, { event, span }: Turn, delayMs = 0): Consequences {
+    const atMs = Date.now() + Math.max(Math.ceil(delayMs), CATCH_UP_MS_MIN);
+    const task = raise('ticket.catch_up', ticket, {
+      id: deriveId('ticket-catch-up', ticket.id, event.id),
+      span,
+      atMs,
+    });
+    return { effects: [this.schedule.set(deriveId('ticket-catch-up', ticket.id), atMs, task)] };
   }
 
   private watch(ticket: Ticket, { event, tenant, span }: Turn): Consequences {

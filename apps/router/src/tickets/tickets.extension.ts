@@ -88,10 +88,10 @@ export class TicketsExtension implements Extension {
     return answer.handover || answer.close_ticket ? this.change(answer, context) : undefined;
   }
 
-  record({ event, tenant, situation, span, replay }: Conclusion): Consequences | undefined {
+  record({ event, tenant, situation, span, replay, part }: Conclusion): Consequences | undefined {
     const ticket = SPOKEN_TYPES.has(event.type) && situation.known(OPEN_TICKET);
     if (!ticket || !tenant || originOf(event) !== 'user' || isInSupportChat(event, tenant)) return undefined;
-    return this.messages.pass(ticket, { event, tenant, span }, replay > 0);
+    return this.messages.pass(ticket, { event, tenant, span }, { replay, part });
   }
 
   private async change(

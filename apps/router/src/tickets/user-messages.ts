@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { deriveId, TICKET_LIMITS } from '#contracts';
-import { Schedule } from '#outbox';
+import { TICKET_LIMITS } from '#contracts';
 import type { Consequences } from '../actions/action.js';
+import type { Conclusion } from '../extensions/extension.js';
 import { additionOf, markPosted } from './effects.js';
 import { messageOf } from './entry.js';
 import { Lifecycle } from './lifecycle.js';
 import { Posts, type Turn } from './support-chat/posts.js';
-import { raise, together } from './tasks.js';
+import { together } from './tasks.js';
 import type { Ticket } from './ticket.js';
 import { TicketsRepository } from './tickets.repository.js';
 
 /** All tickets share the support chat's allowance, so each has only this many places in its queue. */
 const UNSENT_POSTS_MAX = 5;
-const CATCH_UP_MS = { min: 2000, max: 60_000 };
+const CATCH_UP_MS_MAX = 60_000;
 
 /** Brings what a user says during a ticket to the agents. */
 @Injectable()
@@ -21,18 +21,21 @@ export class UserMessages {
     private readonly tickets: TicketsRepository,
     private readonly lifecycle: Lifecycle,
     private readonly posts: Posts,
-    private readonly schedule: Schedule,
   ) {}
 
   /** A replay may have been shown already, so it is deferred: an entry that is there stays as it is. */
-  pass(ticket: Ticket, turn: Turn, isReplay: boolean): Consequences | undefined {
+  pass(
+    ticket: Ticket,
+    turn: Turn,
+    { replay, part = 0 }: Pick<Conclusion, 'replay' | 'part'>,
+  ): Consequences | undefined {
     const entry = messageOf(ticket.id, turn.event);
     if (!entry) return undefined;
-    const deferred = isReplay || ticket.has_deferred || ticket.unsent_posts >= UNSENT_POSTS_MAX;
+    const deferred = replay > 0 || ticket.has_deferred || ticket.unsent_posts + part >= UNSENT_POSTS_MAX;
     return together(
       { effects: [additionOf(ticket, entry, { deferred })] },
       deferred ? undefined : this.posts.show(ticket, entry, turn),
-      deferred && !ticket.has_deferred ? this.catchUpLater(ticket, turn) : undefined,
+      deferred && !ticket.has_deferred ? this.lifecycle.catchUpLater(ticket, turn) : undefined,
       ticket.entry_count + 1 >= TICKET_LIMITS.entries
         ? this.lifecycle.close(ticket, 'limit', turn)
         : undefined,
@@ -44,21 +47,11 @@ export class UserMessages {
     const waiting = await this.tickets.deferred(ticket.id, room + 1);
     const due = waiting.slice(0, room);
     // A chat that takes nothing may be down for days.
-    const delayMs = room > 0 ? 0 : Math.min(ticket.idle_ms / 10, CATCH_UP_MS.max);
+    const delayMs = room > 0 ? 0 : Math.min(ticket.idle_ms / 10, CATCH_UP_MS_MAX);
     return together(
       { effects: due.map(({ id }) => markPosted({ id })) },
       ...due.map((entry) => this.posts.show(ticket, entry, turn)),
-      waiting.length > room ? this.catchUpLater(ticket, turn, delayMs) : undefined,
+      waiting.length > room ? this.lifecycle.catchUpLater(ticket, turn, delayMs) : undefined,
     );
-  }
-
-  private catchUpLater(ticket: Ticket, { event, span }: Turn, delayMs = 0): Consequences {
-    const atMs = Date.now() + Math.max(Math.ceil(delayMs), CATCH_UP_MS.min);
-    const task = raise('ticket.catch_up', ticket, {
-      id: deriveId('ticket-catch-up', ticket.id, event.id),
-      span,
-      atMs,
-    });
-    return { effects: [this.schedule.set(deriveId('ticket-catch-up', ticket.id), atMs, task)] };
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type BotEvent, deriveId, originOf } from '#contracts';
+import { type BotEvent, deriveId, GATHERING, originOf } from '#contracts';
 import { filesOf, MediaLinks } from '#media';
 import type { ActionContext, ActionResult, Consequences } from '../../actions/action.js';
 import { type Act, Desk, OBSTACLES } from '../desk.js';
@@ -15,6 +15,9 @@ import { MISTAKES, refusalPost, UNKNOWN_POST } from './wording.js';
 /** How long a reply waits for the id of a post that is being sent, and for a colleague's reply to be paired. */
 const POST_PATIENCE_MS = 300_000;
 const REPLY_PATIENCE_MS = 2000;
+/** How long an album's item waits for the others, any of which may have the caption. */
+const ALBUM_PATIENCE_MS = 1000;
+const ALBUM_ITEMS_MAX = 10;
 const LOOK_AGAIN_MS = { min: 50, max: 2000 };
 
 function inChat({ bot_id, chat }: BotEvent, message_id: string): ChatMessage {
@@ -28,9 +31,20 @@ function isWrittenByPerson(event: BotEvent): boolean {
   return isWritten && message_id !== undefined && !forwarded && originOf(event) === 'user';
 }
 
-/** Only an album's first item has its caption. One with a command pairs the album, which keeps the rest from the user. */
+/** An item with a command pairs its album, which keeps the later ones from the user. */
 function albumOf(event: BotEvent): ChatMessage | undefined {
   return event.album_id === undefined ? undefined : inChat(event, `album ${event.album_id}`);
+}
+
+function isReply(intent: Intent): intent is Intent & { kind: 'reply' } {
+  return 'kind' in intent && intent.kind === 'reply';
+}
+
+async function isCommandBehind({ event, job }: ActionContext): Promise<boolean> {
+  const behind = await job.followers().peek(ALBUM_ITEMS_MAX, GATHERING.bytesMax);
+  return behind.some(
+    ({ parcel }) => parcel && parcel.body.album_id === event.album_id && !isReply(intentOf(parcel.body)),
+  );
 }
 
 /** Hears the support chat. Only a person's reply to one of a ticket's messages does anything. */
@@ -48,11 +62,14 @@ export class Agents {
     const { reply_to, received_at, message_id } = event;
     if (!reply_to || !isWrittenByPerson(event)) return { answer: {} };
 
+    const ageMs = Date.now() - Date.parse(received_at);
+    if (event.album_id !== undefined && ageMs < ALBUM_PATIENCE_MS)
+      return { waitMs: ALBUM_PATIENCE_MS - Math.max(ageMs, 0) };
+
     const { ticket, hasUnsent } = await this.pairings.find(event, inChat(event, reply_to.message_id));
     if (ticket) return { answer: {}, ...(await this.obey(ticket, context)) };
 
     const isToBot = quotesTheBot(event, bot);
-    const ageMs = Date.now() - Date.parse(received_at);
     if (ageMs < (isToBot && hasUnsent ? POST_PATIENCE_MS : REPLY_PATIENCE_MS))
       return { waitMs: Math.min(Math.max(ageMs / 2, LOOK_AGAIN_MS.min), LOOK_AGAIN_MS.max) };
     const notice = isToBot
@@ -65,8 +82,9 @@ export class Agents {
     const { event } = context;
     const [intent, album] = [intentOf(event), albumOf(event)];
     if (!album) return this.act(ticket, intent, context);
-    if ('kind' in intent && intent.kind === 'reply') {
-      const isHeldBack = (await this.pairings.find(event, album)).ticket !== undefined;
+    if (isReply(intent)) {
+      const isHeldBack =
+        (await this.pairings.find(event, album)).ticket !== undefined || (await isCommandBehind(context));
       return this.act(ticket, isHeldBack ? { ...intent, kind: 'note' } : intent, context);
     }
     const consequences = await this.act(ticket, intent, context);
