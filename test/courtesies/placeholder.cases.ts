@@ -177,12 +177,13 @@ export function placeholderCases(context: ReturnType<typeof useInstallation>) {
     expect(bot.isThinking(delivery)).toBe(false);
   });
 
-  it('does not take a private follow-up behind a deferral, or behind another', async () => {
+  it('does not take a private follow-up behind a deferral, a call that failed, or another', async () => {
     const { bot } = await handledBot<DiscordBot>(context.relevo, 'discord', ({ raw }) => {
       const webhook = `/webhooks/${raw.application_id}/${raw.token}`;
       return {
         calls: [
           { method: 'POST', path: `/interactions/${raw.id}/${raw.token}/callback`, params: { type: 5 } },
+          { method: 'PATCH', path: `${webhook}/messages/@original`, params: { content: 'x'.repeat(2001) } },
           { method: 'POST', path: webhook, params: PRIVATE },
           { method: 'POST', path: webhook, params: PRIVATE },
         ],

@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
+import type { DiscordBot } from '../../apps/simulator/src/index.js';
 import { ask, receivedBy } from '../support/exchanges.js';
 import { handledBot } from '../support/handled-bot.js';
 import { until } from '../support/until.js';
-import { chat_id, type Context, HOUR_MS, inMs, verbsOf } from './shared.js';
+import { chat_id, type Context, HOUR_MS, inMs, SLOW_RETRY, verbsOf } from './shared.js';
 
 export function answering(context: Context) {
-  const { send, becomes, list } = verbsOf(context);
+  const { send, show, becomes, list } = verbsOf(context);
 
   it('schedules, replaces and cancels by key, in the order of the answers', async () => {
     const { bot } = await handledBot(context.relevo, 'telegram', ({ text }) =>
@@ -35,6 +36,24 @@ export function answering(context: Context) {
     bot.say({ user: chat_id, text: `${foreign} visit ${own[1]}` });
     for (const id of own) await becomes(id, 'cancelled');
     expect((await list(other)).data).toMatchObject([{ id: foreign, status: 'scheduled' }]);
+  });
+
+  it('does not try again a reminder that was cancelled while a worker held it', async () => {
+    const { relevo } = context;
+    const answer = { cancel: ['visit'], replies: [{ text: 'done' }] };
+    const { bot } = await handledBot(relevo, 'telegram', () => answer, { bot: SLOW_RETRY });
+    const setLane = (fields: string) =>
+      relevo.sql(`UPDATE outbound_sender.lanes SET ${fields} WHERE id = $1`, [id]);
+    bot.inject({ fault: { kind: 'server_error' }, chat: 9 });
+    const id = await send(bot, { chat_id: '9', key: 'visit', send_at: inMs(0) });
+    await until('it waits for a retry', async () => (await show(id)).waiting?.for === 'retry');
+
+    await setLane('fence = -1');
+    await ask(bot, { user: chat_id, text: 'cancel' });
+    expect((await show(id)).status).toBe('queued');
+    await setLane('fence = NULL, due_at = now()');
+    await becomes(id, 'cancelled');
+    expect(bot.sentTo(9)).toEqual([]);
   });
 
   it('schedules, replaces and cancels from routes alone, in each conversation by itself', async ({
@@ -80,5 +99,14 @@ export function answering(context: Context) {
     await until('the reminder is sent', () => bot.sent.length > 0 && !bot.isThinking(command));
     expect(bot.sent).toMatchObject([{ text: 'later', via: 'message' }]);
     expect(await context.relevo.deadLetters(bot)).toMatchObject([{ reason: 'cannot_be_private' }]);
+  });
+
+  it("sends a private command's reminder to the channel if its rule allows that", async () => {
+    const bot = await context.relevo.addBot<DiscordBot>('discord', {
+      routes: [{ reply: { text: 'noted' }, remind: { text: 'now', in_seconds: 1, ephemeral: false } }],
+      bot: { commands: [{ name: 'remind', description: 'Later', ephemeral: true }] },
+    });
+    bot.say({ user: chat_id, text: '/remind' });
+    expect(await receivedBy(bot, chat_id, 2)).toEqual(['noted', 'now']);
   });
 }

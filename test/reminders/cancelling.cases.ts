@@ -4,9 +4,7 @@ import { eventsAt, receivedBy } from '../support/exchanges.js';
 import { handledBot } from '../support/handled-bot.js';
 import { countOf } from '../support/privacy.js';
 import { until } from '../support/until.js';
-import { chat_id, type Context, HOUR_MS, inMs, STATUSES, verbsOf } from './shared.js';
-
-const SLOW_RETRY = { retry: { initial_delay_ms: 60_000, max_delay_ms: 60_000 } };
+import { chat_id, type Context, HOUR_MS, inMs, SLOW_RETRY, STATUSES, verbsOf } from './shared.js';
 
 export function cancelling(context: Context) {
   const { send, show, becomes, cancel } = verbsOf(context);

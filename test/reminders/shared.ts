@@ -8,6 +8,7 @@ export interface Context {
 
 export const HOUR_MS = 3_600_000;
 export const chat_id = '15550001';
+export const SLOW_RETRY = { retry: { initial_delay_ms: 60_000, max_delay_ms: 60_000 } };
 export const STATUSES = { when: { type: 'status' } };
 
 export const inMs = (ms: number) => new Date(Date.now() + ms).toISOString();

@@ -54,7 +54,7 @@ const destinationSchema = z.looseObject({
       fills_placeholder: z.boolean(),
       /** On the reply that fills it: the later ones, which take its place if this is not sent. Absent if a call may. */
       followed_by: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
-      /** On a private reply or call: the replies before it. If none has taken the public placeholder's place, it deletes that. */
+      /** On a private reply or call: the replies and public calls before it. If none has taken the public placeholder's place, it deletes that. */
       preceded_by: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
       /** The command was declared so: its placeholder is private, and so is what follows. */
       ephemeral: z.boolean().optional(),
@@ -154,4 +154,17 @@ export interface SendResult {
   maybe_duplicated: boolean;
   reason?: string;
   metadata?: Record<string, unknown>;
+}
+
+/** For a message that goes after these, any of which may have taken the placeholder's place. */
+export function behind({ interaction, ...to }: Destination, preceded_by: string[] | undefined): Destination {
+  return {
+    ...to,
+    interaction: interaction && {
+      ...interaction,
+      fills_placeholder: false,
+      followed_by: undefined,
+      preceded_by,
+    },
+  };
 }

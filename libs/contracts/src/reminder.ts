@@ -66,6 +66,10 @@ export const remindTermsShape = {
   name: nameSchema
     .optional()
     .describe("A name to cancel it by. It replaces the conversation's unsent reminder of that name."),
+  ephemeral: z
+    .literal(false, 'can only be false, since a reminder cannot be private')
+    .optional()
+    .describe('False lets the reminder of a private Discord command go to its channel, for all to see.'),
 };
 
 function inUtc(time: string | undefined): string | undefined {

@@ -121,6 +121,6 @@ export class ReminderIntake {
     const named = (await this.reminders.named(tenantId, name)).filter(({ is_open }) => is_open);
     const ids = [...named.map(({ id }) => id), ...(idSchema.safeParse(name).success ? [name] : [])];
     for (const id of ids)
-      await this.withdrawals.withdraw(tenantId, id, cancelledBy("the bot's answer to an event"));
+      await this.withdrawals.insist(tenantId, id, cancelledBy("the bot's answer to an event"));
   }
 }

@@ -59,7 +59,7 @@ export class Scheduler {
   private async keepNewest(tenantId: string, key: string): Promise<void> {
     const [newest, ...older] = await this.repository.named(tenantId, key);
     for (const { id, is_open } of older) {
-      if (newest && is_open) await this.withdrawals.withdraw(tenantId, id, replacedBy(newest.id));
+      if (newest && is_open) await this.withdrawals.insist(tenantId, id, replacedBy(newest.id));
     }
   }
 

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Cause } from '#contracts';
+import { type Cause, deriveId } from '#contracts';
 import type { StoredProgress } from '#lanes';
 import { Outbox, Schedule } from '#outbox';
 import { SpanKind, startSpan } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { conclusionOf, report } from '../sending/conclude.js';
+import type { SendAttempt } from '../sending/send-attempt.js';
 import type { SendNotes } from '../sending/send-notes.js';
 import { expiryOf } from './expiry.js';
 import { type Unsent, WithdrawalsRepository } from './withdrawals.repository.js';
@@ -26,6 +27,8 @@ export function cancelledBy(who: string): Grounds {
 export function replacedBy(id: string): Grounds {
   return { status: 'cancelled', reason: 'replaced', detail: `the message ${id} has the same key` };
 }
+
+const markOf = (tenantId: string, id: string): string => deriveId('withdrawn-late', tenantId, id);
 
 /** Ends messages that no worker holds, wherever they wait and whatever for. */
 @Injectable()
@@ -54,6 +57,19 @@ export class Withdrawals {
       if (await this.end(unsent, progress, finale)) return 'withdrawn';
     }
     return 'being sent';
+  }
+
+  /** For a caller that cannot be told to ask again: what is being sent is at least not tried once more. */
+  async insist(tenantId: string, id: string, grounds: Grounds): Promise<void> {
+    if ((await this.withdraw(tenantId, id, grounds)) === 'being sent')
+      await this.repository.noteObeyed(markOf(tenantId, id), tenantId);
+  }
+
+  /** Whether a scheduled message, of which nothing has been shown, was withdrawn during an earlier claim. */
+  async wasInsistedOn({ job, message, part, progress }: SendAttempt): Promise<boolean> {
+    const isFresh =
+      message.scheduled_for !== undefined && job.parcel.replay === 0 && part === 0 && !progress.doom;
+    return isFresh && this.repository.wasObeyed(markOf(message.tenant_id, message.id));
   }
 
   private async end(

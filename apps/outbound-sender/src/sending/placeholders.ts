@@ -8,8 +8,15 @@ import type { SendAttempt } from './send-attempt.js';
 
 type Dismissal = ReturnType<ChannelAdapter['planCall']>;
 
-/** An edit's first id is that of the message which it changed. */
-function showedNewMessage({ apologised, is_edit, platform_message_ids: ids }: JobRecord): boolean {
+/** An edit's first id is that of the message which it changed. A call's record names no message. */
+function showedNewMessage({
+  kind,
+  status,
+  apologised,
+  is_edit,
+  platform_message_ids: ids,
+}: JobRecord): boolean {
+  if (kind === 'call') return status === 'sent';
   return apologised === true || (Array.isArray(ids) && ids.length > (is_edit ? 1 : 0));
 }
 

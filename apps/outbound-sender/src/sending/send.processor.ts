@@ -8,6 +8,7 @@ import { Clearance, needsClearance } from '../chats/clearance.js';
 import { NOT_OWN, Ownership } from '../chats/ownership.js';
 import { Pacer } from '../limits/pacer.js';
 import { PressNotice } from '../reminders/press-notice.js';
+import { Withdrawals } from '../reminders/withdrawals.js';
 import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
 import { Courier } from './courier.js';
 import { mayMeetPlaceholder, Placeholders } from './placeholders.js';
@@ -36,6 +37,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     private readonly aftermath: Aftermath,
     private readonly terms: TenantTerms,
     private readonly notice: PressNotice,
+    private readonly withdrawals: Withdrawals,
     private readonly placeholders: Placeholders,
   ) {
     config.onChange(() => aftermath.breakers.probeAllNow((id) => config.bot(id)));
@@ -91,6 +93,10 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     if (unless !== undefined) {
       const cause = { reason: 'answered', detail: 'the query had an answer already' };
       return (await this.timing.isSuperseded(unless)) ? attempt.drop('cancelled', cause) : undefined;
+    }
+    if (await this.withdrawals.wasInsistedOn(attempt)) {
+      const detail = 'it was cancelled or replaced during an attempt that then failed';
+      return attempt.drop('cancelled', { reason: 'cancelled', detail });
     }
     const hindrance = await this.clearance.check(attempt, bot);
     return (

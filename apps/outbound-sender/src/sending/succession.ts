@@ -1,21 +1,8 @@
 import { adapterFor } from '#channels';
 import { isoNow } from '#concurrency';
-import { deriveId, type Destination, type OutboundMessage } from '#contracts';
+import { behind, deriveId, type OutboundMessage } from '#contracts';
 
 // What becomes of Discord's placeholder when the reply that was to fill it ends unsent.
-
-/** For a message that goes after these, any of which may have taken the placeholder's place. */
-function behind({ interaction, ...to }: Destination, preceded_by: string[]): Destination {
-  return {
-    ...to,
-    interaction: interaction && {
-      ...interaction,
-      fills_placeholder: false,
-      followed_by: undefined,
-      preceded_by,
-    },
-  };
-}
 
 /** A courtesy that shows nothing, since an interaction has no typing. It only deletes a placeholder that is left. */
 export function sweeperAfter(message: OutboundMessage): OutboundMessage | undefined {

@@ -4,6 +4,7 @@ import {
   type Answer,
   type AnswerReply,
   answerIdOf,
+  behind,
   type Bot,
   BOT_LANE,
   type BotEvent,
@@ -11,6 +12,7 @@ import {
   deriveId,
   type Destination,
   type Envelope,
+  LIMITS,
   type OutboundCall,
   type OutboundMessage,
   type OutboundReply,
@@ -74,9 +76,7 @@ function sharingPlaceholder(
       return { ...message, to: { ...to, interaction: { ...to.interaction, followed_by } }, apology };
     }
     const isExposed = place > 0 && !to.interaction.ephemeral && adapterFor(channel).asksPrivacy?.(content);
-    const preceded_by = isExposed ? ids.slice(0, place) : undefined;
-    const interaction = { ...to.interaction, fills_placeholder: false, preceded_by };
-    return { ...message, to: { ...to, interaction } };
+    return { ...message, to: behind(to, isExposed ? ids.slice(0, place) : undefined) };
   });
 }
 
@@ -99,10 +99,11 @@ function repliesOf(
     : messages;
 }
 
-/** The sender cannot tell what such a call showed, and must not delete it. A query's answer has a lane of its own. */
-function writesInPublic({ call, to }: OutboundMessage): boolean {
-  const isPrivate = to.interaction?.preceded_by !== undefined;
-  return call !== undefined && usesInteraction(call, to) && call.method.toUpperCase() !== 'GET' && !isPrivate;
+/** A query's answer has a lane of its own, and so no interaction. */
+function mayShowInPublic(message: OutboundMessage): boolean {
+  const { call, to } = message;
+  const isPrivateCall = call !== undefined && to.interaction?.preceded_by !== undefined;
+  return mayFillPlaceholder(message, to) && !isPrivateCall && call?.method.toUpperCase() !== 'GET';
 }
 
 /** One that may not be made is shipped all the same, and becomes a dead letter by itself. */
@@ -120,14 +121,18 @@ function callOf(
     queryId === undefined
       ? envelopeOf(event, deriveId('call', event.id, index), chat ?? target)
       : envelopeOf(event, answerIdOf(event, queryId), queryLaneOf(queryId));
-  if (!privateCall || !chat?.interaction?.fills_placeholder) return { ...envelope, call };
-  if (chat.interaction.ephemeral || earlier.some(writesInPublic)) return { ...envelope, call };
+  if (!privateCall || !chat?.interaction?.fills_placeholder || chat.interaction.ephemeral)
+    return { ...envelope, call };
 
-  const preceded_by = earlier
-    .filter((message) => message.content && showsAtOnce(message))
-    .map(({ id }) => id);
-  const interaction = { ...chat.interaction, fills_placeholder: false, preceded_by };
-  return { ...envelope, to: { ...chat, interaction }, call: privateCall };
+  const shown = earlier.filter(mayShowInPublic).slice(0, LIMITS.repliesPerAnswer);
+  return {
+    ...envelope,
+    to: behind(
+      chat,
+      shown.map(({ id }) => id),
+    ),
+    call: privateCall,
+  };
 }
 
 /** An answer's replies and then its calls, or undefined when it has replies and the event has no chat for them. */

@@ -15,7 +15,7 @@ export class RemindAction implements Action<'remind'> {
   constructor(private readonly reply: AutoReplyAction) {}
 
   async run(
-    { in_seconds, max_late_seconds, name, ...reply }: RemindRule,
+    { in_seconds, max_late_seconds, name, ephemeral, ...reply }: RemindRule,
     context: ActionContext,
   ): Promise<ActionResult> {
     const result = await this.reply.run(reply, context);
@@ -24,6 +24,7 @@ export class RemindAction implements Action<'remind'> {
       send_at: inSeconds(in_seconds),
       expires_at: max_late_seconds === undefined ? undefined : inSeconds(in_seconds + max_late_seconds),
       key: name && keyOf(name, context.event),
+      ...(ephemeral === false && { ephemeral }),
     };
     return { answer: { replies: result.answer.replies?.map((each) => ({ ...each, ...terms })) } };
   }

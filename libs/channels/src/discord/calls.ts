@@ -9,17 +9,14 @@ import { isFlaggedPrivate } from './draft.js';
 import { CALLBACK, isSnowflake } from './interaction.js';
 import { limits } from './limits.js';
 import { discordRequest, interactionRequest } from './request.js';
+import { ORIGINAL, webhookOf } from './routes.js';
 import { sharing } from './sharing.js';
 
 const WRITES_A_MESSAGE =
   /^(POST|PATCH) (channels\/\d+\/messages(\/\d+)?|webhooks\/\d+\/[^/]+(\/messages\/[^/]+)?)$/;
 
-function webhookOf(bot: DiscordBot, token: string): string {
-  return `/webhooks/${bot.application_id}/${encodeURIComponent(token.toWellFormed())}`;
-}
-
 export function originalOf(bot: DiscordBot, token: string): string {
-  return `${webhookOf(bot, token)}/messages/@original`;
+  return `${webhookOf(bot, token)}${ORIGINAL}`;
 }
 
 /**

@@ -6,6 +6,10 @@ export type Interaction = NonNullable<Destination['interaction']>;
 
 export const ORIGINAL = '/messages/@original';
 
+export function webhookOf(bot: DiscordBot, token: string): string {
+  return `/webhooks/${bot.application_id}/${encodeURIComponent(token.toWellFormed())}`;
+}
+
 export function throughToken(
   bot: DiscordBot,
   { token }: Interaction,
@@ -13,11 +17,7 @@ export function throughToken(
   path: string,
   body?: object,
 ): PlatformRequest {
-  return interactionRequest(
-    method,
-    `/webhooks/${bot.application_id}/${encodeURIComponent(token)}${path}`,
-    body,
-  );
+  return interactionRequest(method, webhookOf(bot, token) + path, body);
 }
 
 /** A token reaches only messages that were sent with it, which are younger than its interaction. */

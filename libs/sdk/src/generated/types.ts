@@ -1421,6 +1421,8 @@ export type RouteDocument = {
     max_late_seconds?: number;
     /** A name to cancel it by. It replaces the conversation's unsent reminder of that name. */
     name?: string | number;
+    /** False lets the reminder of a private Discord command go to its channel, for all to see. */
+    ephemeral?: false;
   };
   /** Cancels the reminders of the conversation that have these names. */
   cancel_reminder?: string | number | (string | number)[];
