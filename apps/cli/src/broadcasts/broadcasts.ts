@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BROADCAST_STATUSES, RECIPIENT_STATUSES } from '#contracts';
-import type { ApiClient } from '#sdk';
 import { connect } from '../api/connect.js';
 import { readPages } from '../api/pages.js';
 import type { JsonFlags, PageFlags } from '../command.js';
