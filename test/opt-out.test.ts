@@ -1,5 +1,6 @@
 import { describe, it } from 'vitest';
 import { Database, EffectfulStatement } from '#database';
+import { userKeyOf } from '../apps/router/src/identity/user-key.js';
 import { Audience } from '../apps/router/src/subscriptions/audience.js';
 import { WhatsAppNames } from '../apps/router/src/subscriptions/names.js';
 import type { DiscordBot, TelegramBot, WhatsAppApp } from '../apps/simulator/src/index.js';
@@ -124,7 +125,9 @@ describe.concurrent('STOP', () => {
   });
 });
 
-it('erases by phone a subscriber whose conversation has expired', async ({ expect }) => {
+it('erases by phone a subscriber whose conversation has expired, and not an earlier one of that number', async ({
+  expect,
+}) => {
   const { relevo } = context;
   const bot = await relevo.addBot<WhatsAppApp>('whatsapp');
   await ask(bot, { user: PHONE, text: 'hi' });
@@ -132,9 +135,23 @@ it('erases by phone a subscriber whose conversation has expired', async ({ expec
   expect(await countOf(relevo, 'router.subscriptions', bot.name, `user_id <> phone`)).toBe(1);
   for (const table of ['conversations', 'users', 'aliases'])
     await relevo.sql(`DELETE FROM router.${table} WHERE tenant_id = $1`, [bot.name]);
+  await relevo.sql(
+    `INSERT INTO router.subscriptions
+     SELECT (jsonb_populate_record(s, $2)).* FROM router.subscriptions s WHERE tenant_id = $1`,
+    [
+      bot.name,
+      {
+        user_id: 'US.1',
+        user_key: userKeyOf({ tenant_id: bot.name, bot_id: bot.name }, 'US.1'),
+        started_at: '2020-01-01',
+      },
+    ],
+  );
 
   await eraseUser(relevo, { id: bot.name }, bot, PHONE);
-  expect(await countOf(relevo, 'router.subscriptions', bot.name)).toBe(0);
+  expect(
+    await relevo.sql('SELECT user_id FROM router.subscriptions WHERE tenant_id = $1', [bot.name]),
+  ).toEqual([{ user_id: 'US.1' }]);
 });
 
 describe.concurrent('Telegram', () => {

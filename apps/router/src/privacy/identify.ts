@@ -131,16 +131,13 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     }
   }
 
+  // Only at the first look: once they are erased, their number's latest subscriber is someone else.
+  const paired =
+    users.length === 0 && person.chat_lanes.length === 0 ? await records.subscribers(person) : users;
   const ids = union(
     person.ids,
     aliases.flatMap(({ name, holder }) => (holder === null ? [name] : [name, holder])),
-    await pairedIds(
-      records,
-      person,
-      users.length > 0 ? users : await records.subscribers(person),
-      accounts,
-      aliases,
-    ),
+    await pairedIds(records, person, paired, accounts, aliases),
   );
   const chats = union(person.chats, ids, directChats);
   const lanes = union(accounts, numbers).flatMap((account_id) =>
