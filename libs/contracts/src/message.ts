@@ -54,8 +54,10 @@ const destinationSchema = z.looseObject({
       fills_placeholder: z.boolean(),
       /** On the reply that fills it: the later ones, which take its place if this is not sent. Absent if a call may. */
       followed_by: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
-      /** On a private reply or call: the replies and public calls before it. If none has taken the public placeholder's place, it deletes that. */
+      /** On a private reply or call: the replies before it. If none has taken the public placeholder's place, it deletes that. */
       preceded_by: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
+      /** In its place when public calls are among them, which a sender that does not know this key would delete. */
+      preceded_by_calls: z.array(z.guid()).max(LIMITS.repliesPerAnswer).optional(),
       /** The command was declared so: its placeholder is private, and so is what follows. */
       ephemeral: z.boolean().optional(),
       /** The message with the button is private. */
@@ -167,4 +169,9 @@ export function behind({ interaction, ...to }: Destination, preceded_by: string[
       preceded_by,
     },
   };
+}
+
+/** Nothing unless the message must not show in a public placeholder's place. */
+export function predecessorsOf({ interaction }: Destination): string[] | undefined {
+  return interaction?.preceded_by ?? interaction?.preceded_by_calls;
 }

@@ -28,7 +28,11 @@ export function replacedBy(id: string): Grounds {
   return { status: 'cancelled', reason: 'replaced', detail: `the message ${id} has the same key` };
 }
 
-const markOf = (tenantId: string, id: string): string => deriveId('withdrawn-late', tenantId, id);
+const LATE_REASONS = ['cancelled', 'replaced'];
+
+function markOf(tenantId: string, id: string, reason: string): string {
+  return deriveId('withdrawn-late', tenantId, id, reason);
+}
 
 /** Ends messages that no worker holds, wherever they wait and whatever for. */
 @Injectable()
@@ -62,14 +66,20 @@ export class Withdrawals {
   /** For a caller that cannot be told to ask again: what is being sent is at least not tried once more. */
   async insist(tenantId: string, id: string, grounds: Grounds): Promise<void> {
     if ((await this.withdraw(tenantId, id, grounds)) === 'being sent')
-      await this.repository.noteObeyed(markOf(tenantId, id), tenantId);
+      await this.repository.noteObeyed(markOf(tenantId, id, grounds.reason), tenantId);
   }
 
-  /** Whether a scheduled message, of which nothing has been shown, was withdrawn during an earlier claim. */
-  async wasInsistedOn({ job, message, part, progress }: SendAttempt): Promise<boolean> {
-    const isFresh =
-      message.scheduled_for !== undefined && job.parcel.replay === 0 && part === 0 && !progress.doom;
-    return isFresh && this.repository.wasObeyed(markOf(message.tenant_id, message.id));
+  /** Why a scheduled message, of which nothing has been shown, was withdrawn during an earlier claim. */
+  async insistedOn({ job, message, part, progress }: SendAttempt): Promise<Cause | undefined> {
+    const { tenant_id, id, scheduled_for } = message;
+    if (scheduled_for === undefined || job.parcel.replay > 0 || part > 0 || progress.doom) return undefined;
+    const marks = await Promise.all(
+      LATE_REASONS.map((reason) => this.repository.wasObeyed(markOf(tenant_id, id, reason))),
+    );
+    const reason = LATE_REASONS[marks.indexOf(true)];
+    return reason === undefined
+      ? undefined
+      : { reason, detail: `it was ${reason} during an attempt that did not send it` };
   }
 
   private async end(

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor, type ChannelAdapter } from '#channels';
-import { type Bot, type JobRecord, LIMITS } from '#contracts';
+import { type Bot, type JobRecord, LIMITS, predecessorsOf } from '#contracts';
 import { Database } from '#database';
 import { History } from '#lanes';
 import { SCHEMA } from '../schema.js';
@@ -21,7 +21,7 @@ function showedNewMessage({
 }
 
 export function mayMeetPlaceholder({ message, part, progress }: SendAttempt): boolean {
-  return message.to.interaction?.preceded_by !== undefined && part === 0 && !progress.dismissedPlaceholder;
+  return predecessorsOf(message.to) !== undefined && part === 0 && !progress.dismissedPlaceholder;
 }
 
 /** Discord shows the first follow-up in place of a placeholder that is left, and to everyone, even if it is private. */
@@ -36,7 +36,7 @@ export class Placeholders {
   /** The request that takes the placeholder away, unless an earlier reply is known to have taken its place. */
   async dismissalBefore({ message }: SendAttempt, bot: Bot): Promise<Dismissal | undefined> {
     const { tenant_id, to } = message;
-    const ids = to.interaction?.preceded_by?.join();
+    const ids = predecessorsOf(to)?.join();
     const earlier = ids ? await this.history.find({ ids, tenant_id }, LIMITS.repliesPerAnswer) : [];
     if (earlier.some(({ record }) => showedNewMessage(record))) return undefined;
 

@@ -94,10 +94,8 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
       const cause = { reason: 'answered', detail: 'the query had an answer already' };
       return (await this.timing.isSuperseded(unless)) ? attempt.drop('cancelled', cause) : undefined;
     }
-    if (await this.withdrawals.wasInsistedOn(attempt)) {
-      const detail = 'it was cancelled or replaced during an attempt that then failed';
-      return attempt.drop('cancelled', { reason: 'cancelled', detail });
-    }
+    const withdrawal = await this.withdrawals.insistedOn(attempt);
+    if (withdrawal) return attempt.drop('cancelled', withdrawal);
     const hindrance = await this.clearance.check(attempt, bot);
     return (
       hindrance &&

@@ -16,6 +16,7 @@ import {
   type OutboundCall,
   type OutboundMessage,
   type OutboundReply,
+  predecessorsOf,
   queryLaneOf,
   showsMessage,
   splitReply,
@@ -102,7 +103,7 @@ function repliesOf(
 /** A query's answer has a lane of its own, and so no interaction. */
 function mayShowInPublic(message: OutboundMessage): boolean {
   const { call, to } = message;
-  const isPrivateCall = call !== undefined && to.interaction?.preceded_by !== undefined;
+  const isPrivateCall = call !== undefined && predecessorsOf(to) !== undefined;
   return mayFillPlaceholder(message, to) && !isPrivateCall && call?.method.toUpperCase() !== 'GET';
 }
 
@@ -125,14 +126,11 @@ function callOf(
     return { ...envelope, call };
 
   const shown = earlier.filter(mayShowInPublic).slice(0, LIMITS.repliesPerAnswer);
-  return {
-    ...envelope,
-    to: behind(
-      chat,
-      shown.map(({ id }) => id),
-    ),
-    call: privateCall,
-  };
+  const ids = shown.map(({ id }) => id);
+  const to = shown.some((message) => message.call)
+    ? { ...chat, interaction: { ...chat.interaction, preceded_by_calls: ids } }
+    : behind(chat, ids);
+  return { ...envelope, to, call: privateCall };
 }
 
 /** An answer's replies and then its calls, or undefined when it has replies and the event has no chat for them. */

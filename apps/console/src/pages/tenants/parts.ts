@@ -96,7 +96,7 @@ function lineAt(text: string, offset = 0): number {
 function holdsText(ancestors: readonly unknown[]): boolean {
   const keys = ancestors.map((node) => (isPair(node) && isScalar(node.key) ? node.key.value : undefined));
   return (
-    ['vars', 'messages', 'reply'].some((key) => keys.includes(key)) &&
+    ['vars', 'messages', 'reply', 'remind', 'parameters'].some((key) => keys.includes(key)) &&
     !keys.includes('native') &&
     !keys.includes('components')
   );

@@ -43,7 +43,10 @@ function isReply(intent: Intent): intent is Intent & { kind: 'reply' } {
 async function isCommandBehind({ event, job }: ActionContext): Promise<boolean> {
   const behind = await job.followers().peek(ALBUM_ITEMS_MAX, GATHERING.bytesMax);
   return behind.some(
-    ({ parcel }) => parcel && parcel.body.album_id === event.album_id && !isReply(intentOf(parcel.body)),
+    ({ parcel }) =>
+      parcel?.body.type === 'message' &&
+      parcel.body.album_id === event.album_id &&
+      !isReply(intentOf(parcel.body)),
   );
 }
 
