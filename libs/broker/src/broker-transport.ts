@@ -57,8 +57,16 @@ export class BrokerTransport extends Server implements CustomTransportStrategy {
     callback();
   }
 
+  /** Requests are still answered: a handler that is running may need this process to check its key. */
+  async stopDraining(): Promise<void> {
+    await Promise.all(this.consumers.splice(0).map((consumer) => consumer.stop()));
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.consumers.splice(0), ...this.responders.splice(0)].map((part) => part.stop()));
+    await Promise.all([
+      this.stopDraining(),
+      ...this.responders.splice(0).map((responder) => responder.stop()),
+    ]);
   }
 
   on(): void {

@@ -103,7 +103,7 @@ export async function startServices(
   const stop = async (): Promise<void> => {
     readiness.draining = true;
     // First, so that other replicas take over the shards while this one finishes its jobs.
-    await transport.close();
+    await transport.stopDraining();
     await app.close();
     await pulses.stop();
     metricsServer.close().closeAllConnections();
