@@ -138,6 +138,29 @@ describe.concurrent('a quiet period', () => {
     expect(await receivedBy(bot, group, 3)).toEqual(['a+b', 'c', '/end']);
   });
 
+  it("shows an edit of a dead letter's text in its messages", async () => {
+    const { relevo } = context;
+    const logic: Logic = ({ gathered }) =>
+      gathered[0].text === 'bad' ? new Respond(400) : replying(gathered.map(({ text = '-' }) => text).join());
+    const { bot, atOnce } = await gatheringBot({ quiet_ms: 50 }, logic);
+    await atOnce(['bad', 'words']);
+    const [{ id, payload }] = await relevo.deadLetters(bot);
+    await relevo.api('POST', `/v1/dead-letters/${id}/retry`, { payload: { ...payload, text: 'good' } });
+    expect(await receivedBy(bot, user)).toEqual(['good,-']);
+  });
+
+  it('hands each message to a drop-in bot that has taken the route over', async () => {
+    const { relevo } = context;
+    const { bot, atOnce } = await gatheringBot({ quiet_ms: 50 }, () => new Respond(400));
+    await atOnce(['a', 'b']);
+    const [{ id }] = await relevo.deadLetters(bot);
+    await relevo.apply({ tenants: [{ id: bot.name, routes: [{ drop_in: {} }] }] });
+    await relevo.api('POST', `/v1/dead-letters/${id}/retry`);
+    const poll = async () =>
+      (await relevo.api('GET', `/proxy/telegram/bot${bot.token}/getUpdates`)).body.result;
+    await expect.poll(poll).toMatchObject([{ message: { text: 'a' } }, { message: { text: 'b' } }]);
+  });
+
   it('gives every attempt the same messages, and keeps them all in a dead letter', async () => {
     const { relevo } = context;
     const { bot, handler, atOnce } = await gatheringBot({ quiet_ms: 50 }, async (event) => {

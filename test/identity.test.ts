@@ -5,6 +5,7 @@ import { range, textsTo } from './support/bots.js';
 import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { counting, handledBot, replying } from './support/handled-bot.js';
+import { Respond } from './support/handler-server.js';
 import { telegramMessage } from './support/payloads.js';
 import { accepted, reached } from './support/sends.js';
 import { until } from './support/until.js';
@@ -41,6 +42,26 @@ describe.concurrent('a Telegram group that becomes a supergroup', () => {
       );
     },
   );
+
+  it("keeps its new id, and its user's new name, when an earlier message is retried", async () => {
+    const { relevo } = context;
+    const { bot, handler } = await handledBot(relevo, 'telegram', () => new Respond(400), MESSAGES);
+    bot.say({ user, group, name: 'Before', text: 'before' });
+    const [{ id }] = await relevo.deadLetters(bot);
+    handler.logic = counting;
+    await Promise.all(
+      bot.migrate(group, supergroup, { announce: true }).map((delivery) => delivery.accepted),
+    );
+    await ask(bot, { user, group: supergroup, name: 'After', text: 'after' });
+
+    await relevo.api('POST', `/v1/dead-letters/${id}/retry`);
+    expect(await receivedBy(bot, supergroup, 2)).toEqual(['1', '2']);
+    const { data } = (await relevo.api('GET', `/v1/conversations?bot_id=${bot.name}&chat_id=${supergroup}`))
+      .body;
+    expect(data).toContainEqual(
+      expect.objectContaining({ state: { count: 2 }, user: expect.objectContaining({ name: 'After' }) }),
+    );
+  });
 
   it('gets a message that its old id refused, and its state follows', async () => {
     const { relevo } = context;

@@ -46,8 +46,22 @@ function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload
   return body.value;
 }
 
+/** Routes and handlers read `gathered`, so an edit of the joined words must show there: all in the first message. */
+function spreadingEdit(event: BotEvent, original: unknown): BotEvent {
+  const { text, command, button, form, gathered: [first, ...others] = [] } = event;
+  const { data: was } = eventSchema.safeParse(original);
+  if (!first || isDeepStrictEqual(was, event) || !isDeepStrictEqual(was?.gathered, event.gathered))
+    return event;
+  const words = { command, button, form };
+  const gathered =
+    text === was?.text
+      ? [{ ...first, ...words }, ...others]
+      : [{ ...first, ...words, text }, ...others.map((other) => ({ ...other, text: undefined }))];
+  return { ...event, gathered };
+}
+
 function eventToReplay(letter: DeadLetter, payload: unknown): BotEvent {
-  const event = parsePayload(eventSchema, letter, payload);
+  const event = spreadingEdit(parsePayload(eventSchema, letter, payload), letter.payload);
   if (Date.now() < (deadlineOf(event)?.handleByMs ?? Infinity)) return event;
   const remedy = 'to have it handled all the same, remove "deadline_at" from its payload';
   throw new Refusal('conflict', `it could be answered only until ${event.deadline_at}; ${remedy}`);

@@ -123,7 +123,9 @@ export class EventAttempt {
     const courtesy =
       !isDeferred && courtesyAfter(principal ? { ...conclusion, event: principal.parcel.body } : conclusion);
     if (courtesy) shipments.unshift(shipMessage(courtesy));
-    const visit = job.refusal ? undefined : conversationEffectOf(event, answer, tenant);
+    const visit = job.refusal
+      ? undefined
+      : conversationEffectOf(event, answer, tenant, conclusion.replay > 0);
     if (visit) effects.push(visit);
     return { kind: 'finished', ending, effects, shipments };
   }

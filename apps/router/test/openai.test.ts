@@ -135,6 +135,7 @@ describe('a request', () => {
     [{ text: 'hi', chat: { kind: 'group' }, user: { name: 'Ana' } }, '«Ana»: hi'],
     [{ type: 'edit', text: 'hi' }, undefined],
     [{ text: 'hi', user: { is_bot: true } }, undefined],
+    [{ text: 'here?', gathered: [{}, { location: {} }] }, '[location, not shown to you]\nhere?'],
     [{}, undefined],
   ])('about %j asks %j', (fields, question) => {
     expect(questionOf({ type: 'message', chat: { kind: 'private' }, attachments: [], ...fields })).toBe(

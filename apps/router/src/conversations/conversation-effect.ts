@@ -5,16 +5,19 @@ import { userKeyOf } from '../identity/user-key.js';
 import { SCHEMA } from '../schema.js';
 import { changesState, liveStateOf } from './state.js';
 
-const writeConversation = effectWriter<Record<string, string | number | undefined>>({
+const unlessKnownBetter = (column: string): string => `CASE WHEN is_dated IS NULL THEN ${column}
+  WHEN (SELECT true FROM ${SCHEMA}.conversations WHERE id = effects.id) IS NULL THEN ${column} END`;
+
+const writeConversation = effectWriter<Record<string, string | number | boolean | undefined>>({
   columns: `
     id uuid, tenant_id text, bot_id text, channel text, account_id text, chat_id text, thread_id text, state text,
     state_writes int, state_ttl_seconds int, user_key uuid, platform_id text, name text, username text, language text, phone text,
-    direct_chat text`,
+    direct_chat text, is_dated boolean`,
   writes: [
     `INSERT INTO ${SCHEMA}.conversations AS known
        (id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, last_user, state, state_version, state_expires_at)
-     SELECT id, tenant_id, bot_id, channel, account_id, chat_id, thread_id, user_key, state, state_writes,
-            now() + make_interval(secs => state_ttl_seconds)
+     SELECT id, tenant_id, bot_id, channel, account_id, ${unlessKnownBetter('chat_id')}, thread_id,
+            ${unlessKnownBetter('user_key')}, state, state_writes, now() + make_interval(secs => state_ttl_seconds)
      FROM effects
      ON CONFLICT (id) DO UPDATE SET
        last_event_at = now(),
@@ -30,7 +33,7 @@ const writeConversation = effectWriter<Record<string, string | number | undefine
      SELECT DISTINCT ON (user_key) user_key, tenant_id, bot_id, channel, platform_id, name, username, language, phone,
             array_remove(ARRAY[direct_chat], NULL)
      FROM effects WHERE user_key IS NOT NULL AND (
-       SELECT ROW(coalesce(effects.name, name), coalesce(effects.username, username),
+       SELECT is_dated IS NULL AND ROW(coalesce(effects.name, name), coalesce(effects.username, username),
                   coalesce(effects.language, language), coalesce(effects.phone, phone))
               IS DISTINCT FROM ROW(name, username, language, phone)
               OR (direct_chat IS NOT NULL AND direct_chat <> ALL (direct_chats))
@@ -62,6 +65,7 @@ export function conversationEffectOf(
   event: BotEvent,
   answer: Answer,
   tenant: Tenant | undefined,
+  isReplay: boolean,
 ): Effect | undefined {
   const { state, state_ttl_seconds } = answer;
   const writesState = changesState(answer);
@@ -89,5 +93,7 @@ export function conversationEffectOf(
     language: label(user?.language),
     phone: label(user?.phone),
     direct_chat: label(directChatOf(event)),
+    // Its chat and user are as they were when the event first came.
+    is_dated: isReplay || isOwnEvent(event) || undefined,
   });
 }

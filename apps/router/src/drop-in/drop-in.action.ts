@@ -5,6 +5,7 @@ import {
   type DropInAction,
   dropInFaultOf,
   isUrgent,
+  partsOf,
   sharesItsChat,
   shipNote,
   type TelegramBot,
@@ -24,16 +25,31 @@ import { SCHEMA } from '../schema.js';
 const HANDED_OVER: Answered = { answer: {}, isHandedOver: true };
 
 /** It leaves for the sender in the commit that ends the event, in a lane that its whole chat shares. */
-function appendToLog(bot: TelegramBot, { event, route, replay }: ActionContext): ActionResult {
-  const { id, tenant_id, bot_id, account_id, chat, conversation_id } = event;
+function appendToLog(bot: TelegramBot, { event: whole, route, replay }: ActionContext): ActionResult {
   const log = updateLogOf(bot);
-  const place = chat ? [account_id, chat.id] : [conversation_id];
-  const lane = deriveId('updates', log, ...(isUrgent(event) ? [id] : place));
-  const note = { version: 1, id, tenant_id, bot_id, note: 'update', log, retry: route.retry, event } as const;
-  return { ...HANDED_OVER, shipments: [shipNote(note, lane, { replay })] };
+  const shipments = partsOf(whole).map((event) => {
+    const { id, tenant_id, bot_id, account_id, chat, conversation_id } = event;
+    const place = chat ? [account_id, chat.id] : [conversation_id];
+    const lane = deriveId('updates', log, ...(isUrgent(event) ? [id] : place));
+    const note = {
+      version: 1,
+      id,
+      tenant_id,
+      bot_id,
+      note: 'update',
+      log,
+      retry: route.retry,
+      event,
+    } as const;
+    return shipNote(note, lane, { replay });
+  });
+  return { ...HANDED_OVER, shipments };
 }
 
-/** Gives the event to a bot that was written for the platform: through its update log, or at its URL. */
+/**
+ * Gives the event to a bot that was written for the platform: through its update log, or at its URL. What an earlier
+ * route gathered goes as the updates that it was.
+ */
 @Injectable()
 export class DropInBotAction implements Action<'drop_in'> {
   readonly key = 'drop_in';
@@ -79,12 +95,13 @@ export class DropInBotAction implements Action<'drop_in'> {
   }
 
   private async forward(bot: WhatsAppBot, url: string, context: ActionContext): Promise<ActionResult> {
-    const { envelope, raw } = context.event;
-    if (!envelope) return permanent('invalid_payload', 'the event has no "envelope" to forward it in');
-    const request = { url, ...webhookOf(bot, envelope, raw), timeoutMs: UPDATE_LIMITS.webhookTimeoutMs };
-    const result = await this.calls.send('webhook', { method: 'POST', ...request }, context);
-    return result.kind === 'answered' && result.status < 300
-      ? HANDED_OVER
-      : { setback: setbackOfWebhook(result, Date.now()) };
+    for (const { envelope, raw } of partsOf(context.event)) {
+      if (!envelope) return permanent('invalid_payload', 'the event has no "envelope" to forward it in');
+      const request = { url, ...webhookOf(bot, envelope, raw), timeoutMs: UPDATE_LIMITS.webhookTimeoutMs };
+      const result = await this.calls.send('webhook', { method: 'POST', ...request }, context);
+      if (result.kind !== 'answered' || result.status >= 300)
+        return { setback: setbackOfWebhook(result, Date.now()) };
+    }
+    return HANDED_OVER;
   }
 }

@@ -1,4 +1,4 @@
-import { type BotEvent, type HistoryBounds, originOf, type TranscriptEntry } from '#contracts';
+import { type BotEvent, type HistoryBounds, originOf, partsOf, type TranscriptEntry } from '#contracts';
 import { quoted } from './prompt.js';
 
 const QUESTION_LENGTH_MAX = 32_000;
@@ -19,11 +19,13 @@ function spokenBy(name: string | undefined, words: string): string {
 
 /** What a user said to the bot. Nothing for an event that asks for no answer, such as a reaction or an edit. */
 export function questionOf(event: BotEvent): string | undefined {
-  const { type, chat, user, text, button, attachments, location, contacts } = event;
+  const { type, chat, user, text, button, attachments } = event;
   if ((type !== 'message' && type !== 'button') || originOf(event) !== 'user') return undefined;
   const unseen = attachments.map(({ kind }) => kind);
-  if (location) unseen.push('location');
-  if (contacts?.length) unseen.push('contact card');
+  for (const { location, contacts } of partsOf(event)) {
+    if (location) unseen.push('location');
+    if (contacts?.length) unseen.push('contact card');
+  }
   const words = wordsOf(text ?? button?.value, unseen).slice(0, QUESTION_LENGTH_MAX);
   return words ? spokenBy(chat?.kind === 'private' ? undefined : user?.name, words) : undefined;
 }

@@ -10,7 +10,9 @@ import { lastingDestinationOf } from './subscriber.js';
 const MESSAGE_NAMES = { stop: 'opted_out', start: 'opted_in' };
 
 /** Relevo has no words of its own for this: a bot says only what its tenant wrote. */
-export function confirmationAfter({ event, tenant, isHandedOver }: Conclusion): Shipment | undefined {
+export function confirmationAfter({ event, tenant, isHandedOver, replay }: Conclusion): Shipment | undefined {
+  // The word took hold when it first arrived, and a later one may have undone that.
+  if (replay > 0) return undefined;
   const keyword = tenant && keywordOf(event, tenant);
   // Every Telegram chat opens with /start.
   if (!keyword || isHandedOver || event.command?.name === 'start') return undefined;
