@@ -333,6 +333,11 @@ describe('what is not a message at all', () => {
     );
 
     expect(await dlq('list', '--reason', 'unreadable')).toMatchObject({ code: 0, stderr: '' });
+    const traceless = letters.find(({ reason, trace_id }) => reason === 'unreadable' && !trace_id);
+    expect(await relevo.cli(['trace', traceless.id])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('unreadable'),
+    });
     const { body } = await api('POST', '/retry', { reason: 'unreadable' });
     expect([body.done, body.skipped.length]).toEqual([0, body.matched]);
   });

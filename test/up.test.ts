@@ -230,11 +230,27 @@ describe('a third start, with --restore', () => {
     expect(await ask(appliedBot, { user: 7, text: 'hello' })).toBe('message number 1');
   });
 
+  it("takes a bot of one's own that is called my-telegram", async () => {
+    const bot = {
+      id: 'my-telegram',
+      channel: 'telegram',
+      tenant: 'mine',
+      mode: 'polling',
+      token: ownBot.token,
+    };
+    folder.write('mine.json', JSON.stringify({ tenants: [{ id: 'mine' }], bots: [bot] }));
+    expect(await run.cli(['apply', '-f', 'mine.json'])).toMatchObject({ code: 0 });
+  });
+
   it('does not warn of the simulator that the backup names', () => expectCleanStop());
 });
 
 describe('a start after one whose simulated bots polled', () => {
   beforeAll(() => start());
+
+  it("leaves one's own my-telegram alone", async () => {
+    expect((await run.cli(['bots', 'list'])).stdout).toMatch(/my-telegram .*mine/);
+  });
 
   it('does not warn of the simulator that is gone', () => expectCleanStop());
 });

@@ -9,6 +9,7 @@ describe.concurrent('settings', () => {
     const { code, stdout, stderr } = await context.relevo.cli(['serve', 'router'], {
       PORT: 'http',
       AMQP_URL: 'user:hunter2',
+      DATABASE_URL: 'postgres://user:hunter2/x@host/relevo',
       RELEVO_MASTER_KEY: 'hunter2',
       RELEVO_ADMIN_TOKEN: '',
       RELEVO_EGRESS_ALLOW: '127.0.0.1/33',
@@ -18,6 +19,7 @@ describe.concurrent('settings', () => {
     for (const fault of [
       'PORT: must',
       'AMQP_URL: must',
+      'DATABASE_URL: is not a valid URL',
       'RELEVO_MASTER_KEY: must',
       'RELEVO_ADMIN_TOKEN: is required',
       'is not a CIDR',

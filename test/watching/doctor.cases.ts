@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { createDatabase, query } from '../support/clean-slate.js';
+import { createDatabase, query, withRedis } from '../support/clean-slate.js';
 import { context } from './shared.js';
 
 async function doctor(env = {}, ...flags: string[]) {
@@ -92,6 +92,27 @@ describe('relevo doctor', () => {
     expect(await subjects()).toEqual(['row security', 'migrations']);
     await query(url, `ALTER DATABASE ${new URL(url).pathname.slice(1)} OWNER TO ${name}`);
     expect(await subjects()).toEqual(['migrations']);
+  });
+
+  it('names what an ACL user of Redis lacks', async () => {
+    const { redis } = context.relevo.urls;
+    const name = `user_${randomBytes(4).toString('hex')}`;
+    const rightsWith = async (...rules: string[]) => {
+      await withRedis(redis, (client) =>
+        client.acl('SETUSER', name, 'on', `>${name}`, '~relevo:*', ...rules),
+      );
+      const { data } = await doctor(
+        { REDIS_URL: changed(redis, { username: name, password: name }) },
+        '--no-bots',
+      );
+      return data
+        .filter(({ section }) => section === 'redis')
+        .map(({ status, subject }) => `${status} ${subject}`);
+    };
+    expect(await rightsWith('+@all', '-@dangerous')).toEqual(['warning rights']);
+    expect(await rightsWith('+info', '-time')).toEqual(
+      expect.arrayContaining(['problem rights', 'ok version']),
+    );
   });
 
   it("checks only a tenant's own bots for its key, away from any service", async () => {

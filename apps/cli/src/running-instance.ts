@@ -17,6 +17,9 @@ const runningInstanceSchema = z.object({
   /** For a queue worker of one's own. */
   amqp_url: z.string().optional(),
   redis_url: z.string().optional(),
+  shards: z.int().optional(),
+  /** Its secrets are under a key from its environment, and not the generated one. */
+  has_given_key: z.boolean().optional(),
   simulator: z.object({ url: httpUrlSchema, control_token: z.string().min(1) }),
 });
 

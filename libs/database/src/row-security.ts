@@ -5,9 +5,12 @@ const TENANT_SETTING = 'relevo.tenant_id';
 /** Policies do not bind a superuser, so one steps down to this role, which every database has. */
 const BOUND_ROLE = 'pg_database_owner';
 
+/** From Postgres 16, a member may lack the right to take on the role. */
+const MAY_SET_ROLE = `CASE WHEN current_setting('server_version_num')::int >= 160000 THEN 'SET' ELSE 'MEMBER' END`;
+
 /** SQL: whether policies bind the current user, or a role that it may step down to. Only a database's owner may. */
 export const CAN_BE_CONFINED = `(
-  SELECT NOT rolbypassrls OR pg_has_role('${BOUND_ROLE}', 'MEMBER') FROM pg_roles WHERE rolname = current_user
+  SELECT NOT rolbypassrls OR pg_has_role('${BOUND_ROLE}', ${MAY_SET_ROLE}) FROM pg_roles WHERE rolname = current_user
 )`;
 
 /** Confines the rest of the transaction to one tenant's rows. */

@@ -8,6 +8,8 @@ import { keySettingsSchema } from './keys.js';
 export * from './keys.js';
 export * from './package-file.js';
 
+export const DEFAULT_METRICS_PORT = 9464;
+
 const MISSPELLING_EDITS_MAX = 2;
 
 /** Read by other parts of Relevo, and so not misspellings. */
@@ -57,6 +59,12 @@ export const settingsSchema = z.object({
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must be a URL such as postgres://user:password@host:5432/relevo')
+    // With no host, as in `user@/relevo?host=/run/postgresql`, it names a socket.
+    .refine(
+      (url) =>
+        !url.startsWith('postgres') || URL.canParse(url) || URL.canParse(url.replace('@/', '@socket/')),
+      'is not a valid URL; percent-encode any / # or ? in its password',
+    )
     .describe(
       'Postgres 15 or later: one database, with a schema for each service. Connect directly, not through a transaction pooler',
     ),
@@ -68,7 +76,7 @@ export const settingsSchema = z.object({
   METRICS_PORT: wholeNumber(0, 65_535)
     .optional()
     .describe(
-      'For `/metrics`. Left out, it is 9464, and if that is taken the process warns and runs without',
+      `For \`/metrics\`. Left out, it is ${DEFAULT_METRICS_PORT}, and if that is taken the process warns and runs without`,
     ),
   RELEVO_ADMIN_TOKEN: z
     .string()
@@ -154,21 +162,25 @@ function misspellingsIn(names: string[]): string[] {
     });
 }
 
+/** Trimmed, and without what is blank. */
+export function givenIn(environment: Environment): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
+}
+
 /** Reads settings from the environment, where an empty value is an absent one. Throws with every fault at once. */
 export function readSettings<Value>(
   schema: z.ZodType<Value>,
   environment: Environment,
   faultsTogether: (given: Record<string, string>) => string[] = () => [],
 ): Value {
-  const entries = Object.entries(environment).flatMap(([name, value]) =>
-    value?.trim() ? [[name, value.trim()] as const] : [],
-  );
-  const given = Object.fromEntries(entries);
+  const given = givenIn(environment);
   const settings = check(schema, given);
   const faults = [
     ...(settings.ok ? [] : settings.problems.map(({ path, message }) => `${path.join('.')}: ${message}`)),
     ...faultsTogether(given),
-    ...misspellingsIn(entries.map(([name]) => name)),
+    ...misspellingsIn(Object.keys(given)),
   ];
   if (settings.ok && faults.length === 0) return settings.value;
   throw new SettingsError(faults);

@@ -85,6 +85,15 @@ function statusOf(error: unknown): number | undefined {
   return error instanceof ApiError ? error.status : undefined;
 }
 
+/** For a refusal by a service that is running. */
+function fixFor(error: unknown): string | undefined {
+  if (statusOf(error) === 429)
+    return 'Wait a minute: this address has asked too often, or sent too many wrong tokens';
+  return statusOf(error) === 503
+    ? 'It or its proxy answers, but lacks something. Mend the other problems first'
+    : undefined;
+}
+
 export async function checkApi(
   { place, environment }: Surroundings,
   settings: Partial<Settings>,
@@ -113,7 +122,7 @@ export async function checkApi(
       );
     return status === 401
       ? problem('token', cause(error), "Set RELEVO_TOKEN to the admin token or to a tenant's key")
-      : problem('address', cause(error), 'Start tenant-config, or correct RELEVO_URL');
+      : problem('address', cause(error), fixFor(error) ?? 'Start tenant-config, or correct RELEVO_URL');
   };
   const checkService = async ({ service, prefix, ask }: Probe): Promise<Finding> => {
     try {
@@ -122,7 +131,11 @@ export async function checkApi(
     } catch (error) {
       if (statusOf(error) === 403) return ok(service, 'answers');
       if (isGuess && statusOf(error) === 404) return skipped(service, 'is not in this process');
-      return problem(service, cause(error), `Start ${service}, and have the proxy send it ${prefix}`);
+      return problem(
+        service,
+        cause(error),
+        fixFor(error) ?? `Start ${service}, and have the proxy send it ${prefix}`,
+      );
     }
   };
 

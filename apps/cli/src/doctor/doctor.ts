@@ -39,7 +39,9 @@ async function startChecks(withBots: boolean): Promise<Record<string, Finding[] 
     ),
     rabbitmq: examine('AMQP_URL', AMQP_URL, (url) => checkRabbitmq(url, RELEVO_SHARDS)),
     redis: examine('REDIS_URL', REDIS_URL, (url) => checkRedis(url, surroundings.place === 'local')),
-    secrets: checkKeys(settings, surroundings, schemas),
+    secrets: surroundings.lacksKey
+      ? [skipped('master key', 'set the one that "relevo up" was given, to check it')]
+      : checkKeys(settings, surroundings, schemas),
     api: api.then(({ findings }) => findings),
     bots: withBots
       ? api.then(({ endpoint }) => checkBots(endpoint, surroundings))

@@ -99,20 +99,28 @@ export class Records {
 
   private async traceOfLetter(id: string): Promise<Subject[]> {
     const letter = await this.api.deadLetters.get(id).catch(unlessMissing);
-    return letter?.trace_id ? [{ trace_id: letter.trace_id }] : [];
+    if (!letter) return [];
+    return [letter.trace_id ? { trace_id: letter.trace_id } : { id }];
   }
 
   private async storyOf(key: Subject): Promise<Story> {
     const trace_id = 'trace_id' in key ? key.trace_id : null;
     const jobs = await this.jobsOf(key);
-    const letters = trace_id
-      ? (await this.api.deadLetters.list({ ...this.scope, trace_id, limit: LIMITS.pageSize })).data
-      : [];
+    const letters = await this.lettersOf(key);
     return {
       trace_id,
       ...jobs,
       dead_letters: letters.map((letter) => ({ ...letter, payload: undefined })).reverse(),
     };
+  }
+
+  /** One that has no trace is found only by its own id. */
+  private async lettersOf(key: Subject): Promise<Api.DeadLetterItem[]> {
+    const { deadLetters } = this.api;
+    if ('trace_id' in key)
+      return (await deadLetters.list({ ...this.scope, ...key, limit: LIMITS.pageSize })).data;
+    const letter = 'id' in key ? await deadLetters.get(key.id).catch(unlessMissing) : undefined;
+    return letter ? [letter] : [];
   }
 
   /** The router is asked first, so a reply that moves on meanwhile is not missed. */

@@ -47,6 +47,10 @@ function troubleOf(job: JobRecord, noun: string, stage: string, { dead_letters }
   if (status === 'cancelled') return [`Not sent: the ${noun} was cancelled.`];
   if (status === 'expired') return [`Not sent: the ${noun} expired first.`];
   if (status !== 'failed' || dead_letters.some((letter) => letter.stage === stage)) return [];
+  if (job.trace_id === null)
+    return [
+      `Failed (${reason}: ${detail}). It has no trace, so look for its dead letter with "relevo dlq list".`,
+    ];
   return [
     `Failed (${reason}: ${detail}). Its dead letter is not open: it was discarded or has expired, or it or its replay is still in the broker.`,
   ];

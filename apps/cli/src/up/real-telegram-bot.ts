@@ -47,6 +47,11 @@ export async function connectRealBot(
   bot: TelegramBot | undefined,
   apiRoot: string,
 ): Promise<string[]> {
+  const owner = (await api.bots.get(BOT_ID).catch(unlessMissing))?.tenant ?? DEMO_TENANT;
+  if (owner !== DEMO_TENANT)
+    return bot
+      ? ['', printable(`TELEGRAM_TOKEN was not added to the demo: ${BOT_ID} is a bot of ${owner}`)]
+      : [];
   if (!bot) {
     await removeEarlierBot(api);
     return [];

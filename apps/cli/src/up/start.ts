@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PLAYGROUND, START_GATE, type StartGate } from '#contracts';
 import { findFreePort, lockDirectory, writePrivateFile } from '#local-infra';
-import { readSettings, settingsSchema } from '#settings';
+import { DEFAULT_METRICS_PORT, givenIn, readSettings, settingsSchema } from '#settings';
 import { Simulator } from '../../../simulator/src/index.js';
 import { clientFor } from '../api/connect.js';
 import { LOCAL_DIRECTORY, RUNNING_INSTANCE_FILE, type RunningInstance } from '../running-instance.js';
@@ -12,7 +12,7 @@ import { loadServices } from '../serve/services.js';
 import { printable } from '../terminal.js';
 import { runDemo, setUpDemo } from './demo.js';
 import { howToGoOn } from './how-to-go-on.js';
-import { localSecrets } from './local-secrets.js';
+import { KEY_SETTINGS, localSecrets } from './local-secrets.js';
 import { connectRealBot, realTelegramBot } from './real-telegram-bot.js';
 import type { Run } from './run.js';
 import { startServersWhile, traceToJaeger } from './servers.js';
@@ -59,7 +59,7 @@ async function untilReady(url: string, signal: AbortSignal): Promise<void> {
 /** Starts everything, in order. */
 export async function start(flags: UpFlags, run: Run): Promise<void> {
   const { undos, signal } = run;
-  const given = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
+  const given = givenIn(process.env);
   const settings = readSettings(localSettingsSchema, given);
   const realBot = realTelegramBot(given.TELEGRAM_TOKEN);
 
@@ -96,7 +96,7 @@ export async function start(flags: UpFlags, run: Run): Promise<void> {
     DATABASE_URL: urls.database,
     REDIS_URL: urls.redis,
     PORT: await portFor('the API', settings.PORT),
-    METRICS_PORT: await portFor('/metrics', settings.METRICS_PORT ?? 9464),
+    METRICS_PORT: await portFor('/metrics', settings.METRICS_PORT ?? DEFAULT_METRICS_PORT),
   };
   const controlToken = randomBytes(24).toString('hex');
   const simulator = await Simulator.start({ controlToken, recordMax: SIMULATOR_RECORD_MAX });
@@ -128,6 +128,8 @@ export async function start(flags: UpFlags, run: Run): Promise<void> {
     database_url: urls.database,
     amqp_url: urls.amqp,
     redis_url: urls.redis,
+    shards: settings.RELEVO_SHARDS,
+    has_given_key: KEY_SETTINGS.some((name) => name in given),
     simulator: { url: simulator.url, control_token: controlToken },
   };
   writePrivateFile(RUNNING_INSTANCE_FILE, JSON.stringify(instance));

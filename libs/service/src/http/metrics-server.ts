@@ -1,10 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import type { Settings } from '#settings';
+import { DEFAULT_METRICS_PORT, type Settings } from '#settings';
 import { collectProcessMetrics, createLog, metricsRegistry } from '#telemetry';
 import { explainListenError } from './listen-error.js';
-
-const DEFAULT_METRICS_PORT = 9464;
 
 /** Serves `/metrics` on its own port, which need not be public. */
 export async function startMetricsServer({ HOST, METRICS_PORT }: Settings): Promise<Server> {
