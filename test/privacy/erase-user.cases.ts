@@ -132,20 +132,28 @@ describe.concurrent('erasing a user', () => {
     expect((await relevo.api('GET', `/v1/messages/${ids[1]}`)).body.status).toBe('erased');
   });
 
+  const writeAs = async (bot: WhatsAppApp, sender: object) => {
+    const [{ businessAccountId: id, phoneNumberId: phone_number_id }] = bot.numbers;
+    const messages = [{ ...sender, id: `wamid.${crypto.randomUUID()}`, type: 'text', text: { body: 'hi' } }];
+    const { sentCount } = bot;
+    bot.post({
+      entry: [{ id, changes: [{ field: 'messages', value: { metadata: { phone_number_id }, messages } }] }],
+    });
+    return (await until('a reply is sent', () => bot.sent[sentCount])).text;
+  };
+
+  it('spares an earlier user of a WhatsApp number who always had a user id', async () => {
+    const shop = await openShop(context.relevo, 'heirs');
+    const from = '15550077';
+    for (const from_user_id of ['US.1', 'US.2']) await writeAs(shop.whatsapp, { from, from_user_id });
+    await eraseUser(context.relevo, shop, shop.whatsapp, from);
+    expect(await writeAs(shop.whatsapp, { from_user_id: 'US.1' })).toBe('all 2');
+    expect(await writeAs(shop.whatsapp, { from_user_id: 'US.2' })).toBe('all 1');
+  });
+
   it('spares the other user of a WhatsApp number that changed hands', async () => {
     const { relevo } = context;
     const shop = await openShop(relevo, 'numbers');
-    const writeAs = async (bot: WhatsAppApp, sender: object) => {
-      const [{ businessAccountId: id, phoneNumberId: phone_number_id }] = bot.numbers;
-      const messages = [
-        { ...sender, id: `wamid.${crypto.randomUUID()}`, type: 'text', text: { body: 'hi' } },
-      ];
-      const { sentCount } = bot;
-      bot.post({
-        entry: [{ id, changes: [{ field: 'messages', value: { metadata: { phone_number_id }, messages } }] }],
-      });
-      return (await until('a reply is sent', () => bot.sent[sentCount])).text;
-    };
     const { whatsapp } = shop;
     const from = '15550076';
     for (const from_user_id of [undefined, 'US.1', 'US.2']) await writeAs(whatsapp, { from, from_user_id });

@@ -83,6 +83,11 @@ async function numbersWrittenTo(
   return numbers.filter((number) => keysAt(number).some((key) => found.has(key)));
 }
 
+/** Only then may a number lead to an unknown id. Once they are erased, whoever is left with it is an earlier user. */
+function isFirstLook({ chat_lanes }: Person): boolean {
+  return chat_lanes.length === 0;
+}
+
 /** A user's row pairs an id with a number. Aliases know better if it has changed hands, but a group makes none. */
 async function pairedIds(
   records: IdentityRecords,
@@ -98,7 +103,8 @@ async function pairedIds(
       accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone)),
     );
     const isStillTheirs = aliases.every(({ key }) => theirs.some((alias) => alias.key === key));
-    if (aliases.length === 0) ids.push(platform_id, phone);
+    const mayBeThem = isFirstLook(person) || person.ids.includes(platform_id);
+    if (aliases.length === 0 && mayBeThem) ids.push(platform_id, phone);
     else if (isStillTheirs && person.ids.includes(platform_id)) ids.push(phone);
   }
   return ids;
@@ -131,9 +137,7 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     }
   }
 
-  // Only at the first look: once they are erased, their number's latest subscriber is someone else.
-  const paired =
-    users.length === 0 && person.chat_lanes.length === 0 ? await records.subscribers(person) : users;
+  const paired = users.length === 0 && isFirstLook(person) ? await records.subscribers(person) : users;
   const ids = union(
     person.ids,
     aliases.flatMap(({ name, holder }) => (holder === null ? [name] : [name, holder])),
