@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { placeOf, readTexts, reviewedTextsOf, storedSecretsIn, textsOf } from '../src/pages/tenants/parts.js';
+import { textsOf } from '../src/pages/tenants/parts.js';
+import { placeOf, readTexts } from '../src/pages/tenants/read-texts.js';
 import { redo } from '../src/pages/tenants/redo.js';
+import { reviewedTextsOf, storedSecretsIn } from '../src/pages/tenants/secrets.js';
 
 const EMPTY = { routes: '', messages: '', settings: '' };
 const KEPT = { keep: true };

@@ -25,7 +25,7 @@ type Closing = z.infer<typeof closingSchema>;
  */
 @Injectable()
 export class ClosedTickets {
-  readonly route = taskRoute(TASK, closingSchema, (closing, context) => this.gather(closing, context));
+  readonly route = taskRoute(TASK, closingSchema, (closing, context) => this.writeUp(closing, context));
 
   constructor(
     private readonly transcripts: Transcripts,
@@ -41,7 +41,7 @@ export class ClosedTickets {
     return raiseTask(event, { id: deriveId(TASK, event.id), span }, { name: TASK, data });
   }
 
-  private async gather(closing: Closing, context: ActionContext): Promise<ActionResult> {
+  private async writeUp(closing: Closing, context: ActionContext): Promise<ActionResult> {
     const [contact, ticket] = await Promise.all([
       contactOf({}, context),
       this.withTranscript(closing, context.event.conversation_id),

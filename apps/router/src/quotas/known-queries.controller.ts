@@ -1,14 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '#broker';
 import { KNOWN_QUERY_PATTERN, type KnownQueryQuestion } from '#contracts';
-import { Database, sqlMigration, statement } from '#database';
+import { Database, statement } from '#database';
 import { SCHEMA } from '../schema.js';
-
-/** In the router's inbox, the fingerprint of a query is the id of its answer. Other events have none. */
-export const queriesMigration = sqlMigration(
-  'Queries1798243200402',
-  `CREATE INDEX inbox_by_answer ON ${SCHEMA}.inbox (fingerprint) WHERE fingerprint IS NOT NULL`,
-);
 
 /** No platform waits this long, so old queries cannot be saved up. */
 const SELECT = statement<object>(`

@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import type { ActionContext } from '../actions/action.js';
 import type { Extension } from '../extensions/extension.js';
-import { USES_METADATA } from './metadata-users.controller.js';
+import { USES_METADATA } from './uses-metadata.js';
 
 /** A press can arrive before the platform's answer to the send, which is what tells the message's id. */
 const SEND_WAIT_MS = 10_000;

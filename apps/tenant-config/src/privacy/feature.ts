@@ -6,6 +6,7 @@ import { Eraser } from './eraser.js';
 import { ErasuresRepository } from './erasures.repository.js';
 import { ErasuresService } from './erasures.service.js';
 import { ExportsService } from './exports.service.js';
+import { FormerTenants } from './former-tenants.js';
 import { erasuresMigration } from './migration.js';
 import { PastVersions } from './past-versions.js';
 import { PrivacyController } from './privacy.controller.js';
@@ -22,6 +23,7 @@ export const privacy: Feature = {
     ErasuresService,
     ErasuresRepository,
     TenantRemoval,
+    FormerTenants,
     PastVersions,
     Eraser,
   ],

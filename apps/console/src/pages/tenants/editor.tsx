@@ -14,7 +14,8 @@ import { CodeEditor } from './code-editor';
 import type { Draft } from './draft';
 import { Guide } from './guide';
 import { partNames } from './part-names';
-import { type Fields, type Part, type Place, readTexts } from './parts';
+import type { Fields, Part } from './parts';
+import { type Place, readTexts } from './read-texts';
 import { type Problem, Problems, problemsIn } from './problems';
 import { Review } from './review';
 

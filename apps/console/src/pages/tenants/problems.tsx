@@ -3,7 +3,8 @@ import { ApiError } from 'relevo/sdk';
 import { defineTexts, useTexts } from '~/i18n/texts';
 import { Notice } from '~/ui/states';
 import { partNames } from './part-names';
-import { partOf, type PartTexts, type Place, placeOf, type Slip } from './parts';
+import { partOf, type PartTexts } from './parts';
+import { type Place, placeOf, type Slip } from './read-texts';
 import styles from './tenants.module.css';
 
 const texts = defineTexts({

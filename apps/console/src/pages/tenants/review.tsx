@@ -11,7 +11,8 @@ import { useToast } from '~/ui/toasts';
 import { Difference } from './difference';
 import type { Draft } from './draft';
 import { partNames } from './part-names';
-import { type Fields, PARTS, reviewedTextsOf, storedSecretsIn } from './parts';
+import { type Fields, PARTS } from './parts';
+import { reviewedTextsOf, storedSecretsIn } from './secrets';
 
 const texts = defineTexts({
   en: {
