@@ -130,6 +130,7 @@ it('names what is wrong, the worst first and each to its own tenant, until it is
       { kind: 'dead_letters', count: 2 },
     ),
   );
+  expect(await relevo.metric('relevo_polling_failing', `bot_id="${revoked.name}"`)).toBe(1);
   const severities = (await read('status')).problems.map(({ severity }) => severity);
   expect(severities.join(' ')).toMatch(/^(critical )+(warning ?)+$/);
   const key = await relevo.keyFor(down.bot.name, ['read']);

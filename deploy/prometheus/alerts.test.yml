@@ -24,6 +24,10 @@ tests:
             exp_annotations:
               summary: 'No replica of dlq-inspector is running and reaching Postgres'
               runbook_url: docs/runbook.md#relevostagedown
+          - exp_labels: { severity: critical, stage: tenant-config }
+            exp_annotations:
+              summary: 'No replica of tenant-config is running and reaching Postgres'
+              runbook_url: docs/runbook.md#relevostagedown
           - exp_labels: { severity: critical, stage: ingest-discord }
             exp_annotations:
               summary: 'No replica of ingest-discord is running and reaching Postgres'
@@ -243,6 +247,23 @@ tests:
             exp_annotations:
               summary: 'Updates arrive for a drop-in bot of stops, and none is taken'
               runbook_url: docs/runbook.md#relevoupdatesnottaken
+
+  - name: a polled bot whose token is refused, and one that fails once
+    interval: 1m
+    input_series:
+      - series: 'relevo_polling_failing{tenant_id="acme", bot_id="acme-bot", reason="invalid_token"}'
+        values: '1+0x10'
+      - series: 'relevo_polling_failing{tenant_id="globex", bot_id="globex-bot", reason="failing"}'
+        values: '1 stale'
+    alert_rule_test:
+      - { alertname: RelevoPollingFailing, eval_time: 4m, exp_alerts: [] }
+      - alertname: RelevoPollingFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: critical, tenant_id: acme, bot_id: acme-bot, reason: invalid_token }
+            exp_annotations:
+              summary: 'acme-bot cannot poll Telegram: invalid_token'
+              runbook_url: docs/runbook.md#relevopollingfailing
 
   - name: a Gateway that stays away, and one that is back at once
     interval: 1m

@@ -4,7 +4,7 @@ groups:
     rules:
       - alert: RelevoStageDown
         expr: |-
-          absent(relevo_lanes_ready{stage="router"}) or absent(relevo_lanes_ready{stage="outbound-sender"}) or absent(relevo_outbox_oldest_seconds{stage="dlq-inspector"}) or (
+          absent(relevo_lanes_ready{stage="router"}) or absent(relevo_lanes_ready{stage="outbound-sender"}) or absent(relevo_outbox_oldest_seconds{stage="dlq-inspector"}) or absent(relevo_upkeep_running{stage="tenant-config"}) or (
             max by (stage) (max_over_time(relevo_outbox_oldest_seconds{stage=~"ingest-.*"}[1d]))
             unless max by (stage) (relevo_outbox_oldest_seconds)
           )
@@ -109,6 +109,14 @@ groups:
         annotations:
           summary: Updates arrive for a drop-in bot of {{ $labels.tenant_id }}, and none is taken
           runbook_url: docs/runbook.md#relevoupdatesnottaken
+      - alert: RelevoPollingFailing
+        expr: max by (tenant_id, bot_id, reason) (relevo_polling_failing) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.bot_id }} cannot poll Telegram: {{ $labels.reason }}"
+          runbook_url: docs/runbook.md#relevopollingfailing
       - alert: RelevoGatewayDown
         expr: sum by (tenant_id, bot_id) (relevo_gateway_shards{state!="connected"}) > 0
         for: 5m

@@ -54,6 +54,7 @@ async function causeEverything(relevo: Installation) {
     await relevo.addBot('discord'),
   ];
   await relevo.addBot('whatsapp', { bot: { numbers: [{ phone_number_id: '1', access_token: 'unknown' }] } });
+  await relevo.addBot('telegram', { bot: { mode: 'polling', token: '7654321:unknown' } });
   const absent = await relevo.addBot('telegram', { routes: [{ drop_in: {} }] });
   await absent.say({ user, text: 'anyone?' }).accepted;
   const { gateway } = await relevo.addBot<DiscordBot>('discord', { bot: { gateway: true } });

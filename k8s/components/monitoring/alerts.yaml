@@ -13,7 +13,7 @@ spec:
       rules:
         - alert: RelevoStageDown
           expr: |-
-            absent(relevo_lanes_ready{stage="router", namespace="relevo", relevo_release="relevo"}) or absent(relevo_lanes_ready{stage="outbound-sender", namespace="relevo", relevo_release="relevo"}) or absent(relevo_outbox_oldest_seconds{stage="dlq-inspector", namespace="relevo", relevo_release="relevo"}) or (
+            absent(relevo_lanes_ready{stage="router", namespace="relevo", relevo_release="relevo"}) or absent(relevo_lanes_ready{stage="outbound-sender", namespace="relevo", relevo_release="relevo"}) or absent(relevo_outbox_oldest_seconds{stage="dlq-inspector", namespace="relevo", relevo_release="relevo"}) or absent(relevo_upkeep_running{stage="tenant-config", namespace="relevo", relevo_release="relevo"}) or (
               max by (stage) (max_over_time(relevo_outbox_oldest_seconds{stage=~"ingest-.*", namespace="relevo", relevo_release="relevo"}[1d]))
               unless max by (stage) (relevo_outbox_oldest_seconds{namespace="relevo", relevo_release="relevo"})
             )
@@ -118,6 +118,14 @@ spec:
           annotations:
             summary: Updates arrive for a drop-in bot of {{ $labels.tenant_id }}, and none is taken
             runbook_url: docs/runbook.md#relevoupdatesnottaken
+        - alert: RelevoPollingFailing
+          expr: max by (tenant_id, bot_id, reason) (relevo_polling_failing{namespace="relevo", relevo_release="relevo"}) > 0
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.bot_id }} cannot poll Telegram: {{ $labels.reason }}"
+            runbook_url: docs/runbook.md#relevopollingfailing
         - alert: RelevoGatewayDown
           expr: sum by (tenant_id, bot_id) (relevo_gateway_shards{state!="connected", namespace="relevo", relevo_release="relevo"}) > 0
           for: 5m

@@ -1,6 +1,6 @@
 import type { Stage } from '#contracts';
 import { Gauge } from '#telemetry';
-import type { Gates } from './job.js';
+import type { Gates, Obstacle } from './job.js';
 import { sinceResumedMs } from './tenant-gates.js';
 
 const waitingJobs = new Gauge('relevo_backlog_jobs', 'Jobs in lanes, across all replicas', [
@@ -45,6 +45,12 @@ export interface JobCount {
   due: number;
   held: number;
   oldest_seconds: number;
+}
+
+/** Old news of an outage says nothing about lanes that another replica is running. */
+export function obstacleOf({ gate, held }: JobCount, gates: Gates): Obstacle | undefined {
+  const obstacle = gate === null ? undefined : gates.obstacleAt?.(gate);
+  return held > 0 && obstacle?.isStale ? undefined : obstacle;
 }
 
 /** What to scale on. More replicas do nothing for lanes behind an open breaker, a full concurrency or a rate limit. */
@@ -95,8 +101,9 @@ export function reportBacklog(
   );
   readyLanes.report(source, [[{ stage }, countReady(counts, gates)]], validMs);
 
-  const down = counts.flatMap(({ tenant_id, gate }) => {
-    const { cause, isSuspension } = (gate === null ? undefined : gates.obstacleAt?.(gate)) ?? {};
+  const down = counts.flatMap((count) => {
+    const { tenant_id, gate } = count;
+    const { cause, isSuspension } = obstacleOf(count, gates) ?? {};
     return gate !== null && cause
       ? [{ labels: { tenant_id, gate, reason: cause.reason }, isSuspension }]
       : [];

@@ -3,6 +3,9 @@ import type { Admission } from './job.js';
 /** This many conversations failing at once is an outage; fewer may be poison events. */
 export const LANES_TO_OPEN = 5;
 
+/** Longer than a call takes to time out, by default. */
+const STALE_AFTER_MS = 75_000;
+
 const FIRST_PROBE_MS = 500;
 const PROBE_INTERVAL_MAX_MS = 2000;
 
@@ -15,6 +18,7 @@ export class Breaker {
   reason: string | undefined;
   private readonly failingLanes = new Set<string>();
   private aliveAtMs = -Infinity;
+  private probedAtMs = 0;
   private probeAtMs = 0;
   private probeIntervalMs = 0;
   private probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS;
@@ -26,6 +30,11 @@ export class Breaker {
 
   get isOpen(): boolean {
     return this.reason !== undefined;
+  }
+
+  /** Only a job closes it, and other replicas may have had them all since the outage. */
+  get isStale(): boolean {
+    return this.isOpen && this.nowMs() - this.probedAtMs > STALE_AFTER_MS;
   }
 
   admit(): Admission {
@@ -41,7 +50,8 @@ export class Breaker {
       Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2),
       this.probeIntervalMaxMs,
     );
-    this.probeAtMs = this.nowMs() + this.probeIntervalMs;
+    this.probedAtMs = this.nowMs();
+    this.probeAtMs = this.probedAtMs + this.probeIntervalMs;
   }
 
   noteAlive(): void {

@@ -26,10 +26,10 @@ export class Breakers {
   }
 
   obstacleAt(gate: string): Obstacle | undefined {
-    const reason = this.find(gate)?.reason;
+    const { reason, isStale } = this.find(gate) ?? {};
     return reason === undefined
       ? undefined
-      : { kind: 'recovery', cause: { reason, detail: 'the breaker is open' } };
+      : { kind: 'recovery', cause: { reason, detail: 'the breaker is open' }, isStale };
   }
 
   /** A change of configuration may be the cure. */

@@ -146,6 +146,8 @@ export interface Obstacle extends Wait {
   isSuspension?: boolean;
   /** The service tells the status of it in words of its own. */
   isReportedApart?: boolean;
+  /** This replica has not looked for a while. */
+  isStale?: boolean;
 }
 
 /** What a service knows of its gates. */

@@ -13,6 +13,17 @@ function createBreaker() {
 }
 
 describe('Breaker', () => {
+  it('goes stale while it is given no job to probe with', () => {
+    const { breaker, clock } = createBreaker();
+    breaker.noteOutage('refused');
+    clock.nowMs = 60_000;
+    expect(breaker.isStale).toBe(false);
+    clock.nowMs = 120_000;
+    expect(breaker.isStale).toBe(true);
+    breaker.noteStart();
+    expect(breaker.isStale).toBe(false);
+  });
+
   it('is open exactly when enough lanes have begun to fail since the last sign of life', () => {
     const events = fc.array(fc.option(fc.nat(LANES_TO_OPEN + 4), { nil: 'answer', freq: 20 }), {
       maxLength: 60,

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { context, metrics, trace } from '@opentelemetry/api';
 import type { NodeSDK, NodeSDKConfiguration } from '@opentelemetry/sdk-node';
 import { pushMetricsThrough } from './metrics.js';
@@ -9,6 +10,9 @@ const TRACE_SETTINGS = [
   'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT',
 ];
 
+/** Without it, replicas would push their metrics into one series. */
+const INSTANCE_ID = randomUUID();
+
 /** `OTEL_SERVICE_NAME` names a service that runs alone. Several keep their own names, and it is their namespace. */
 async function startSdk(
   service: string,
@@ -19,6 +23,7 @@ async function startSdk(
   const given = process.env.OTEL_SERVICE_NAME || undefined;
   const namespace = resources.resourceFromAttributes({
     'service.namespace': (!isAlone && given) || 'relevo',
+    'service.instance.id': INSTANCE_ID,
   });
   const sdk = new NodeSDK({
     serviceName: (isAlone && given) || service,

@@ -135,7 +135,8 @@ export class Gauge<Label extends string> extends Metric {
 
   /** Readings that are not renewed within `validMs` vanish, so that a failing source shows no stale figure. */
   report(source: object, readings: Reading<Label>[], validMs = Infinity): void {
-    this.bySource.set(source, { readings, untilMs: performance.now() + validMs });
+    if (readings.length === 0) this.bySource.delete(source);
+    else this.bySource.set(source, { readings, untilMs: performance.now() + validMs });
   }
 
   pushThrough(meter: otel.Meter): void {

@@ -11,7 +11,7 @@ import type { PlatformClient } from '#egress';
 import { mergeReceptions, type Receiver, strayIfOverLimits } from '#ingest';
 import type { OptionalRedis } from '#redis';
 import { Refusal } from '#service';
-import { createLog, OutageLog, postTroubles } from '#telemetry';
+import { createLog, Gauge, OutageLog, postTroubles } from '#telemetry';
 import { Leadership } from './leadership.js';
 
 const LONG_POLL_SECONDS = 25;
@@ -31,6 +31,11 @@ const FOLLOWER_REST_MS = 60_000;
 const EMPTY_POLL_MIN_MS = 100;
 
 const log = createLog('ingest-telegram');
+const failing = new Gauge('relevo_polling_failing', 'Polled bots whose last poll failed', [
+  'tenant_id',
+  'bot_id',
+  'reason',
+]);
 
 /** Long-polls one bot while this replica leads it. Telegram hears an offset only after the updates are stored. */
 export class Poller {
@@ -53,13 +58,11 @@ export class Poller {
       {
         failed: (error) => {
           outage.failed(error);
-          const { id: bot_id, tenant: tenant_id } = this.bot;
-          const reason = this.refusals > 0 ? 'invalid_token' : 'failing';
-          postTroubles(this, [{ kind: 'polling_failing', tenant_id, stage: 'ingest', bot_id, reason }]);
+          this.report(this.refusals > 0 ? 'invalid_token' : 'failing');
         },
         succeeded: () => {
           outage.succeeded();
-          postTroubles(this, []);
+          this.report(undefined);
         },
       },
       () => backoffMs(REFUSED_TOKEN_BACKOFF, this.refusals),
@@ -76,8 +79,21 @@ export class Poller {
     const stopped = this.pump.stop();
     this.inFlight.abort();
     await stopped;
-    postTroubles(this, []);
+    this.report(undefined);
     await this.leadership.resign();
+  }
+
+  private report(reason: string | undefined): void {
+    const { id: bot_id, tenant: tenant_id } = this.bot;
+    const failures = reason === undefined ? [] : [{ tenant_id, bot_id, reason }];
+    postTroubles(
+      this,
+      failures.map((failure) => ({ kind: 'polling_failing', stage: 'ingest', ...failure })),
+    );
+    failing.report(
+      this,
+      failures.map((labels) => [labels, 1]),
+    );
   }
 
   private async poll(): Promise<number> {

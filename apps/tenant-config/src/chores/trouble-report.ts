@@ -14,6 +14,9 @@ const troubles = new Gauge(
   'Webhooks, commands, templates and numbers that are in trouble at their platform',
   ['tenant_id', 'chore', 'reason'],
 );
+const running = new Gauge('relevo_upkeep_running', '1 while this replica of tenant-config reaches Postgres', [
+  'stage',
+]);
 
 /** Logs when a chore's trouble begins and ends, and counts those that last. */
 @Injectable()
@@ -55,6 +58,7 @@ export class TroubleReport implements OnApplicationBootstrap, BeforeApplicationS
 
   private async count(): Promise<number> {
     const rows = await this.repository.countTroubles();
+    running.report(this, [[{ stage: 'tenant-config' }, 1]], 3 * CENSUS_INTERVAL_MS);
     troubles.report(
       this,
       rows.map(({ tenant_id, chore, reason, count }) => [{ tenant_id, chore, reason }, count]),

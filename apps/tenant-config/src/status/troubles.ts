@@ -5,9 +5,10 @@ import {
   type StatusStage,
   type Trouble,
 } from '#contracts';
-import type { LiveConfig } from '#tenancy';
+import { type LiveConfig, mayUseBot } from '#tenancy';
 import { ALL } from './flow-log.js';
 import { heapsOf, type Observatory, stageOf } from './observatory.js';
+import { isInBackground } from './wording.js';
 
 // These are the alerts' defaults, except that an outbox is worth a look sooner than it is worth waking someone.
 const BACKLOG_JOBS = 10_000;
@@ -99,6 +100,14 @@ function suspensions(observatory: Observatory, config: LiveConfig): Trouble[] {
     .map((tenant_id) => ({ kind: 'tenant_suspended', tenant_id, count: held.get(tenant_id)?.count ?? 0 }));
 }
 
+/** A shard is reported under its bot's owner, and stops the events of every tenant on the bot. */
+function asGuestSees(trouble: Trouble, config: LiveConfig, tenantId: string | undefined): Trouble {
+  const bot = trouble.kind === 'gateway_down' && config.bot(trouble.bot_id ?? '');
+  return bot && tenantId !== undefined && mayUseBot(tenantId, bot)
+    ? { ...trouble, tenant_id: tenantId }
+    : trouble;
+}
+
 /** One tenant's, or all tenants'. */
 export function tenantTroubles(
   observatory: Observatory,
@@ -108,11 +117,13 @@ export function tenantTroubles(
   const reported = reportedBy(observatory);
   const placeOf = ({ tenant_id, stage }: Trouble): string => `${tenant_id} ${stage}`;
   const placesOf = (...kinds: string[]): Set<string> =>
-    new Set(reported.filter(({ kind }) => kinds.includes(kind)).map(placeOf));
+    new Set(
+      reported.filter((trouble) => kinds.includes(trouble.kind) && !isInBackground(trouble)).map(placeOf),
+    );
   // A symptom is left out where what it would say is said already.
   const [stopped, full] = [placesOf('breaker_open', 'bot_suspended'), placesOf('backlog_full')];
   return [
-    ...reported,
+    ...reported.map((trouble) => asGuestSees(trouble, config, tenantId)),
     ...suspensions(observatory, config),
     ...backlogTroubles(observatory, tenantId).filter((trouble) => !full.has(placeOf(trouble))),
     ...failureTroubles(observatory, tenantId).filter((trouble) => !stopped.has(placeOf(trouble))),

@@ -1,4 +1,5 @@
 import type { StatusProblem, Trouble } from '#contracts';
+import { BACKGROUND } from '#lanes';
 
 type Words = [severity: 'critical' | 'warning', detail: string, fix: string];
 
@@ -16,6 +17,11 @@ function lasting(seconds = 0): string {
 function gateOf({ bot_id, account_id, queue, route }: Trouble): string {
   if (bot_id) return account_id ? `number ${account_id} of bot ${bot_id}` : `bot ${bot_id}`;
   return queue ? `queue ${queue}` : `route ${route}`;
+}
+
+/** Such as a CRM's. No user waits for it. */
+export function isInBackground({ route }: Trouble): boolean {
+  return route?.startsWith(`relevo:${BACKGROUND}`) === true;
 }
 
 function quotaOf({ tenant_id, quota }: Trouble): string {
@@ -54,13 +60,20 @@ const WORDS: Record<string, (trouble: Trouble) => Words> = {
     `the platform refuses ${gateOf(trouble)} (${trouble.reason}), holding up ${counted(trouble.count, 'chat')}`,
     `Apply a new token, or mend the account at the platform; relevo bots check says which. Sending then resumes, at once with relevo bots resume ${trouble.bot_id}.`,
   ],
-  breaker_open: (trouble) => [
-    'critical',
-    `${gateOf(trouble)} of ${trouble.tenant_id} is down (${trouble.reason}), holding up ${counted(trouble.count, 'conversation')}`,
-    trouble.bot_id
-      ? "Check the platform's status and the way to it. Sending resumes by itself."
-      : 'Bring its handler or worker back. Work resumes by itself, in order.',
-  ],
+  breaker_open: (trouble) =>
+    isInBackground(trouble)
+      ? [
+          'warning',
+          `${gateOf(trouble)} of ${trouble.tenant_id} is down (${trouble.reason}); its writes wait, and no user does`,
+          'Check that system and its credentials. The writes resume by themselves, in order.',
+        ]
+      : [
+          'critical',
+          `${gateOf(trouble)} of ${trouble.tenant_id} is down (${trouble.reason}), holding up ${counted(trouble.count, 'conversation')}`,
+          trouble.bot_id
+            ? "Check the platform's status and the way to it. Sending resumes by itself."
+            : 'Bring its handler or worker back. Work resumes by itself, in order.',
+        ],
   polling_failing: ({ bot_id, reason }) => [
     'critical',
     `bot ${bot_id} cannot poll Telegram (${reason})`,

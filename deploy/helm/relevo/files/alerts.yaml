@@ -19,6 +19,7 @@ groups:
           absent(relevo_lanes_ready{stage="router"{{ $and }}})
           or absent(relevo_lanes_ready{stage="outbound-sender"{{ $and }}})
           or absent(relevo_outbox_oldest_seconds{stage="dlq-inspector"{{ $and }}})
+          or absent(relevo_upkeep_running{stage="tenant-config"{{ $and }}})
           or (
             max by (stage) (max_over_time(relevo_outbox_oldest_seconds{stage=~"ingest-.*"{{ $and }}}[1d]))
             unless max by (stage) (relevo_outbox_oldest_seconds{{ $all }})
@@ -133,6 +134,14 @@ groups:
         annotations:
           summary: 'Updates arrive for a drop-in bot of {{ $tenant }}, and none is taken'
           runbook_url: '{{ $alerts.runbookUrl }}#relevoupdatesnottaken'
+
+      - alert: RelevoPollingFailing
+        expr: max by (tenant_id, bot_id, reason) (relevo_polling_failing{{ $all }}) > 0
+        for: {{ $alerts.for }}
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $bot }} cannot poll Telegram: {{ $reason }}'
+          runbook_url: '{{ $alerts.runbookUrl }}#relevopollingfailing'
 
       - alert: RelevoGatewayDown
         expr: sum by (tenant_id, bot_id) (relevo_gateway_shards{state!="connected"{{ $and }}}) > 0
