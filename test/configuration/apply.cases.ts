@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { DiscordBot, TelegramBot } from '../../apps/simulator/src/index.js';
+import { range } from '../support/bots.js';
 import { ask } from '../support/exchanges.js';
-import { applyFile, context, statusOf, user } from './shared.js';
+import { applyFile, context, statusOf, telegramBot, user } from './shared.js';
 
 describe.concurrent('relevo apply', () => {
   it('loads a file as Windows saves it, and the second time changes nothing', async () => {
@@ -86,6 +87,19 @@ bots:
       /half.yaml:5:\d+: bots\[1\].tenant: there is no tenant "globx"; did you mean "globex"\?/,
     );
     expect([await statusOf('/v1/tenants/globex'), await statusOf('/v1/bots/half-good')]).toEqual([404, 404]);
+  });
+
+  it("warns when another Telegram bot's token leaves the former one's webhook valid", async () => {
+    const { relevo } = context;
+    const warningsOn = async (bot: object) =>
+      (await relevo.apply({ tenants: [{ id: 'swapped' }], bots: [bot] })).warnings;
+    const [first, second, third] = range(3).map(() => telegramBot('swapped', 'swapped'));
+    await warningsOn(first);
+    expect(await warningsOn({ ...first, token: `${first.token}-new` })).toEqual([]);
+    expect(await warningsOn(second)).toMatchObject([
+      { message: expect.stringContaining('"webhook_secret"') },
+    ]);
+    expect(await warningsOn({ ...third, webhook_secret: 'another' })).toEqual([]);
   });
 
   it('warns of a route that an earlier one hides, and of no other', async () => {

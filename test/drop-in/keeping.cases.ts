@@ -25,21 +25,24 @@ describe.concurrent('an update log', () => {
     expect(textsOf(await poll())).toEqual(['new', 'old']);
   });
 
-  it('makes a dead letter of the oldest when it is full', async () => {
+  it('makes a dead letter of the oldest when it is full, unless the bot has been handed it', async () => {
     const { relevo } = context;
-    const { bot, call, pending, say } = await dropIn();
-    await say('oldest');
+    const { bot, call, poll, pending, say } = await dropIn();
+    await say('in hand');
     await pending(1);
+    await poll();
+    await say('oldest');
+    await pending(2);
     await relevo.sql(
-      `WITH log AS (UPDATE outbound_sender.update_logs SET last_position = 1 + $2::int WHERE tenant_id = $1 RETURNING key)
+      `WITH log AS (UPDATE outbound_sender.update_logs SET last_position = 2 + $2::int WHERE tenant_id = $1 RETURNING key)
        INSERT INTO outbound_sender.updates (log, position, lane, tenant_id, kind, retry, parcel)
-       SELECT key, 1 + n, key, $1, 'message', '', '' FROM log, generate_series(1, $2::int) n`,
+       SELECT key, 2 + n, key, $1, 'message', '', '' FROM log, generate_series(1, $2::int) n`,
       [bot.name, UPDATE_LIMITS.pendingPerBot],
     );
     expect(await relevo.deadLetters(bot)).toMatchObject([
       { reason: 'update_log_full', payload: { text: 'oldest' } },
     ]);
-    await pending(UPDATE_LIMITS.pendingPerBot);
+    await pending(UPDATE_LIMITS.pendingPerBot + 1);
     await call('deleteWebhook', { drop_pending_updates: true });
     await pending(0);
   });

@@ -22,6 +22,7 @@ import { secrets } from './secrets/feature.js';
 import { SnapshotCache } from './snapshots/snapshot-cache.js';
 import { SnapshotsController } from './snapshots/snapshots.controller.js';
 import { status } from './status/feature.js';
+import { SwappedTokens } from './telegram/swapped-tokens.js';
 import { WebhookRegistration } from './telegram/webhook-registration.js';
 import { WebhookWatch } from './telegram/webhook-watch.js';
 import { templates } from './templates/feature.js';
@@ -58,6 +59,7 @@ const features = combine(
     Inquirer,
     TroubleReport,
     CommandRegistration,
+    SwappedTokens,
     WebhookRegistration,
     WebhookWatch,
     AccountNotices,

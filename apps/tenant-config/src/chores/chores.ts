@@ -19,6 +19,9 @@ const RUNS_AT_ONCE = 8;
 const RECHECK_INTERVAL_MS = 1000;
 const AWAIT_POLL_MS = 40;
 
+/** A replica with other settings, as in a rolling update, may have planned since, and then gone. */
+const REPLAN_AFTER_MS = 60_000;
+
 const log = createLog('tenant-config');
 
 interface Kind {
@@ -46,6 +49,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   private held = true;
   private changes = 0;
   private plannedChanges = -1;
+  private plannedAtMs = 0;
 
   constructor(
     private readonly config: LiveConfig,
@@ -114,7 +118,9 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
 
   private async plan(): Promise<void> {
     const { changes } = this;
-    if (!this.config.loaded || changes === this.plannedChanges) return;
+    const isCurrent =
+      changes === this.plannedChanges && performance.now() - this.plannedAtMs < REPLAN_AFTER_MS;
+    if (!this.config.loaded || isCurrent) return;
     const bots = [...this.config.bots];
     const duties = [...this.kinds].flatMap(([name, kind]) =>
       bots.flatMap((bot) =>
@@ -133,6 +139,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
       duties,
     );
     this.plannedChanges = changes;
+    this.plannedAtMs = performance.now();
   }
 
   private async startDue(): Promise<number> {

@@ -8,7 +8,7 @@ import { createLog, OutageLog } from '#telemetry';
 import { SCHEMA } from '../../schema.js';
 import { eventParcelOf, removeUpdate } from './update-log.js';
 
-const { keptMs, pendingPerBot } = UPDATE_LIMITS;
+const { keptMs, pendingPerBot, perPoll } = UPDATE_LIMITS;
 
 const INTERVAL_MS = 5000;
 const PAUSE_MS = 20;
@@ -32,7 +32,7 @@ const TOO_OLD = firstOf(`
   SELECT log, position, parcel FROM ${SCHEMA}.updates
   WHERE written_at < now() - interval '${keptMs} ms' ORDER BY written_at, position`);
 
-/** Only a log whose positions span more than the limit is counted. */
+/** Only a log whose positions span more than the limit is counted. The first few that have ids are in the bot's hands. */
 const TOO_MANY = firstOf(`
   SELECT u.log, u.position, u.parcel FROM ${SCHEMA}.update_logs l,
   LATERAL (
@@ -41,7 +41,9 @@ const TOO_MANY = firstOf(`
     ORDER BY position DESC OFFSET ${pendingPerBot} LIMIT 1
   ) edge,
   LATERAL (
-    SELECT * FROM ${SCHEMA}.updates WHERE log = l.key AND position <= edge.position ORDER BY position LIMIT ${ROWS_PER_STEP}
+    SELECT * FROM ${SCHEMA}.updates WHERE log = l.key AND position <= edge.position
+      AND (update_id IS NULL OR position >= (SELECT min(position) FROM ${SCHEMA}.updates WHERE log = l.key) + ${perPoll})
+    ORDER BY position LIMIT ${ROWS_PER_STEP}
   ) u WHERE l.last_position > ${pendingPerBot}`);
 
 const LIMITS: [Statement<Row>, Cause][] = [
