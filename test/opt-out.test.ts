@@ -2,6 +2,7 @@ import { describe, it } from 'vitest';
 import { Database, EffectfulStatement } from '#database';
 import { userKeyOf } from '../apps/router/src/identity/user-key.js';
 import { Audience } from '../apps/router/src/subscriptions/audience.js';
+import { usernameMutesMigration } from '../apps/router/src/subscriptions/migration.js';
 import { WhatsAppNames } from '../apps/router/src/subscriptions/names.js';
 import type { DiscordBot, TelegramBot, WhatsAppApp } from '../apps/simulator/src/index.js';
 import { ECHO, textsTo } from './support/bots.js';
@@ -155,6 +156,21 @@ it('erases by phone a subscriber whose conversation has expired, and not an earl
 });
 
 describe.concurrent('Telegram', () => {
+  it("loses a block under a channel's username in an upgrade, and no other mute", async ({ expect }) => {
+    const { relevo } = context;
+    await relevo.sql(`
+      INSERT INTO router.mutes (key, reason, tenant_id, bot_id, chat_id, changed_at)
+      SELECT gen_random_uuid(), reason, 'upgraded', 'bot', chat_id, now()
+      FROM (VALUES ('blocked', '@news'), ('blocked', '1'), ('stop', '@news')) AS mute (reason, chat_id)`);
+    await new usernameMutesMigration().up({ query: (sql) => relevo.sql(sql) });
+    expect(
+      await relevo.sql("SELECT reason, chat_id FROM router.mutes WHERE tenant_id = 'upgraded' ORDER BY 1"),
+    ).toEqual([
+      { reason: 'blocked', chat_id: '1' },
+      { reason: 'stop', chat_id: '@news' },
+    ]);
+  });
+
   it('mutes a user who blocks the bot until they unblock it', async ({ expect }) => {
     const bot = await context.relevo.addBot<TelegramBot>('telegram');
     const muted = await subscribed(bot, '1');

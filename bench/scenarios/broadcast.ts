@@ -10,6 +10,8 @@ import { memoryMb } from '../measure.js';
 import { milliseconds, percent, report, spread, whole } from '../report.js';
 
 const RECIPIENTS = Number(process.env.BENCH_RECIPIENTS ?? 100_000);
+/** A second's sends: far more than a replica has under way. */
+const REPEATS_MAX = 1000;
 const FIRST_CHAT = 5_000_000_000;
 const PATIENCE = { timeoutMs: 150_000, intervalMs: 50 };
 
@@ -137,6 +139,9 @@ async function atAThousand(relevo: Installation, heap: ReturnType<typeof startHe
     `${count((times) => times === 0)}, ${count((times) => times > 1)}`,
   );
   report('Throttled by the platform', whole(bot.throttledCount));
+  if (arrivals.includes(0)) throw new Error('A recipient was never reached');
+  if (arrivals.filter((times) => times > 1).length > REPEATS_MAX)
+    throw new Error('More were reached twice than one kill explains');
 }
 
 export async function broadcast(urls: InfrastructureUrls) {

@@ -242,7 +242,7 @@ export function placeholderCases(context: ReturnType<typeof useInstallation>) {
     const [{ id, payload }] = await relevo.deadLetters(bot);
     const retryWith = (content: object) =>
       relevo.api('POST', `/v1/dead-letters/${id}/retry`, {
-        payload: { ...payload, to: { chat_id: payload.to.chat_id }, content },
+        payload: { ...payload, to: { chat_id: payload.to.chat_id }, content, parts_sent: 1 },
       });
     expect(await retryWith(payload.content)).toMatchObject({
       status: 409,

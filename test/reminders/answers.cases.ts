@@ -38,9 +38,12 @@ export function answering(context: Context) {
     expect((await list(other)).data).toMatchObject([{ id: foreign, status: 'scheduled' }]);
   });
 
-  it('does not try again a reminder that was cancelled while a worker held it', async () => {
+  it.each([
+    ['cancelled', { cancel: ['visit'] }, []],
+    ['replaced', {}, [{ text: 'later', key: 'visit', send_at: inMs(HOUR_MS) }]],
+  ])('does not try again a reminder that was %s while a worker held it', async (reason, cancels, replies) => {
     const { relevo } = context;
-    const answer = { cancel: ['visit'], replies: [{ text: 'done' }] };
+    const answer = { ...cancels, replies: [...replies, { text: 'done' }] };
     const { bot } = await handledBot(relevo, 'telegram', () => answer, { bot: SLOW_RETRY });
     const setLane = (fields: string) =>
       relevo.sql(`UPDATE outbound_sender.lanes SET ${fields} WHERE id = $1`, [id]);
@@ -52,7 +55,7 @@ export function answering(context: Context) {
     await ask(bot, { user: chat_id, text: 'cancel' });
     expect((await show(id)).status).toBe('queued');
     await setLane('fence = NULL, due_at = now()');
-    await becomes(id, 'cancelled');
+    expect(await becomes(id, 'cancelled')).toMatchObject({ reason });
     expect(bot.sentTo(9)).toEqual([]);
   });
 

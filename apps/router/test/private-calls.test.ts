@@ -1,0 +1,24 @@
+import { expect, it } from 'vitest';
+import { messagesAnswering } from '../src/answering/replies.js';
+
+it('names public calls before a private one only under a key that earlier senders ignore', () => {
+  const bot = { id: 'b', channel: 'discord', tenant: 'acme', application_id: '11', token: 't', limits: {} };
+  const event = {
+    id: 'e',
+    tenant_id: 'acme',
+    bot_id: 'b',
+    channel: 'discord',
+    type: 'message',
+    platform_type: 'application_command',
+    received_at: new Date().toISOString(),
+    chat: { id: '1', kind: 'private' },
+    raw: { id: '5', token: 'tok', type: 2, application_id: '11' },
+  };
+  const calls = [
+    { method: 'PATCH', path: '/webhooks/11/tok/messages/@original', params: { content: 'for all' } },
+    { method: 'POST', path: '/webhooks/11/tok', params: { content: 'secret', flags: 64 } },
+  ];
+  const [shown, hidden] = messagesAnswering(event, { id: 'acme' }, bot, { calls });
+  expect(hidden.to.interaction.preceded_by_calls).toEqual([shown.id]);
+  expect(hidden.to.interaction.preceded_by).toBeUndefined();
+});
