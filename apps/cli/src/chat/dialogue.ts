@@ -80,7 +80,7 @@ export class Dialogue {
     const answered = await this.conversation.hearsMoreThan(countBefore, this.waitMs);
     if (!answered && !this.conversation.closed) {
       this.complain(
-        `No reply in ${this.waitMs / 1000} s. Perhaps no route matched, or the handler is failing: see "relevo dlq list" and the log of "relevo up".`,
+        `No reply in ${this.waitMs / 1000} s. Perhaps no route replies, the bot was removed, or the handler is failing: see "relevo dlq list" and the log of "relevo up".`,
       );
     }
     return answered;
