@@ -246,7 +246,8 @@ describe.concurrent('subscribing by payment', () => {
     await bot.pay({ user: 1 }).accepted;
     expect(await ask(bot, { user: 1, text: '/vip' })).toBe('in');
     const refunded_payment = { currency: 'XTR', total_amount: 1, telegram_payment_charge_id: 'charge-1' };
-    await bot.post(telegramMessage(bot, 1, { refunded_payment })).accepted;
+    const from = { id: Number(bot.token.split(':')[0]), is_bot: true, first_name: 'Shop' };
+    await bot.post(telegramMessage(bot, 1, { from, refunded_payment })).accepted;
     expect(await ask(bot, { user: 1, text: '/vip' })).toBe('out');
   });
 });
@@ -339,6 +340,7 @@ describe.concurrent('the API', () => {
       ).status;
     expect([await add(HOUR), await add(2 * HOUR), await add(HOUR)]).toEqual([200, 409, 200]);
     expect(secondsOf((await api.list())[0])).toBe(HOUR);
+    expect((await api.add({ topic: 'archive', user_id: '1' }, { 'idempotency-key': 'k' })).status).toBe(200);
   });
 
   it('audits who gave and who took away, without naming the user', async ({ expect }) => {

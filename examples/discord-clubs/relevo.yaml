@@ -9,7 +9,7 @@ profiles:
       - when: { type: subscription }
         queue: { shared: roles }
       - when: { command: membership, subscribed: member }
-        reply: { text: 'You are a member of {{vars.name}}.' }
+        queue: { shared: roles }
       - when: { command: membership }
         reply: { text: 'Join {{vars.name}} at {{vars.checkout}}?user={{user.id}}' }
 

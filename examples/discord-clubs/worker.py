@@ -8,13 +8,21 @@ import time
 import pika
 
 
+def role_call(method, guild, event):
+    user, role = event["user"]["id"], event["vars"]["role"]
+    return {"method": method, "path": f"/guilds/{guild}/members/{user}/roles/{role}"}
+
+
 def answer(event):
+    if event["type"] == "message":
+        # A member's /membership. Discord drops the roles of one who leaves, so it is granted again.
+        reply = {"text": f"You are a member of {event['vars']['name']}."}
+        return {"replies": [reply], "calls": [role_call("PUT", event["chat"]["guild_id"], event)]}
     subscription = event["subscription"]
     if subscription["topic"] != "member":
         return {}
-    guild, user, role = subscription["guild_id"], event["user"]["id"], event["vars"]["role"]
     method = "DELETE" if subscription["change"] == "ended" else "PUT"
-    return {"calls": [{"method": method, "path": f"/guilds/{guild}/members/{user}/roles/{role}"}]}
+    return {"calls": [role_call(method, subscription["guild_id"], event)]}
 
 
 def on_event(channel, delivery, properties, body):

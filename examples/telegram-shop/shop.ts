@@ -26,7 +26,7 @@ const shop: Handler<{ cancelled_at: string }> = (event) => {
   }
   const pass = event.subscriptions?.find(({ topic }) => topic === PASS.topic);
   if (event.type === 'payment' && event.payment.refunded) {
-    // A refund takes back one day, and leaves any others that were paid for.
+    // A refund takes a day off the running pass, even if the day that it paid for is over.
     const expires_at =
       pass?.expires_at && new Date(Date.parse(pass.expires_at) - PASS.seconds * 1000).toISOString();
     return {

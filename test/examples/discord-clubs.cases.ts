@@ -57,7 +57,10 @@ export function clubsCases(context: Context) {
     await pay(CHOIR, 1);
     await until('the role is taken away', () => roleChanges(CHOIR).length === 2);
     expect(roleChanges(CHOIR)).toMatchObject([change('addRole', CHOIR), change('removeRole', CHOIR)]);
-    expect(roleChanges(CHESS)).toMatchObject([change('addRole', CHESS)]);
+    // The second is for /membership.
+    await expect
+      .poll(() => roleChanges(CHESS))
+      .toMatchObject([change('addRole', CHESS), change('addRole', CHESS)]);
     expect(await membership(CHOIR)).toContain('Join The Choir');
   });
 }

@@ -17,6 +17,17 @@ export function causesOf(
   return [deriveId(ofKey, JSON.stringify(entries)), ofKey];
 }
 
+interface Wish {
+  userKey: string;
+  entry: SubscriptionEntry;
+}
+
+/** Those that the request is about. For the user's other topics its key is new. */
+export function standingsAmong(standings: Standing[], wishes: Wish[]): Standing[] {
+  const wished = new Set(wishes.map(({ userKey, entry }) => `${userKey} ${entry.topic}`));
+  return standings.filter(({ user_key, topic }) => wished.has(`${user_key} ${topic}`));
+}
+
 export function isRepeat(standings: Standing[], [ofRequest = '']: string[]): boolean {
   return standings.some(({ causes }) => causes.includes(ofRequest));
 }
@@ -26,10 +37,7 @@ export function refuseReusedKey(standings: Standing[], [ofRequest = '', ofKey = 
     throw new Refusal('conflict', 'this Idempotency-Key was used for a different subscription');
 }
 
-export function refuseExcess(
-  standings: Standing[],
-  wishes: { userKey: string; entry: SubscriptionEntry }[],
-): void {
+export function refuseExcess(standings: Standing[], wishes: Wish[]): void {
   const { topicsPerUser } = SUBSCRIPTION_LIMITS;
   const topicsByUser = new Map(wishes.map(({ userKey }) => [userKey, new Set<string>()]));
   for (const { user_key, topic, is_in_force } of standings)

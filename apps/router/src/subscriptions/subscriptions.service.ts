@@ -6,7 +6,7 @@ import { Outbox } from '#outbox';
 import { type Caller, Refusal } from '#service';
 import { LiveConfig } from '#tenancy';
 import { type Owner, userKeyOf } from '../identity/user-key.js';
-import { causesOf, isRepeat, refuseExcess, refuseReusedKey } from './admission.js';
+import { causesOf, isRepeat, refuseExcess, refuseReusedKey, standingsAmong } from './admission.js';
 import { commitChanges, join, leave } from './changes.js';
 import { Entries } from './entries.js';
 import type { Subscriber } from './subscriber.js';
@@ -76,10 +76,11 @@ export class SubscriptionsService {
       caller,
       wishes.map(({ userKey }) => userKey),
     );
-    refuseReusedKey(standings, origin.causes);
+    const wished = standingsAmong(standings, wishes);
+    refuseReusedKey(wished, origin.causes);
     const subscribers = read.map(({ subscriber }) => subscriber);
     if (this.lanes.backlog.isFull(owner.tenant_id)) {
-      if (isRepeat(standings, origin.causes)) return subscribers;
+      if (isRepeat(wished, origin.causes)) return subscribers;
       throw Refusal.backlogFull(owner.tenant_id);
     }
     refuseExcess(standings, wishes);

@@ -71,6 +71,12 @@ function isEcho(item: Fields): boolean {
   return item.sender_business_bot !== undefined || readFields(item.from).id !== readFields(item.chat).id;
 }
 
+/** A refund's message has been seen to come from the bot itself. In a private chat, the chat names the payer. */
+function payerOf(item: Fields, { chat, user }: EventContent): EventContent['user'] {
+  const isOfChat = item.refunded_payment !== undefined && chat?.kind === 'private' && user?.id !== chat.id;
+  return isOfChat ? actorOf({ from: item.chat }) : user;
+}
+
 function contentOf(payload: unknown, telegramBotId: string, nowMs: number): EventContent {
   const update = readFields(payload);
   const kind = kindOf(update);
@@ -108,7 +114,7 @@ function contentOf(payload: unknown, telegramBotId: string, nowMs: number): Even
     case 'checkout':
       return { ...content, ...checkoutOf(item, content.user, nowMs) };
     case 'payment':
-      return { ...content, payment: paymentOf(item) };
+      return { ...content, user: payerOf(item, content), payment: paymentOf(item) };
     case 'other':
       return { ...content, migration: migrationOf(item) };
     default:
