@@ -146,7 +146,7 @@ describe.concurrent('erasing a user', () => {
     const shop = await openShop(context.relevo, 'heirs');
     const from = '15550077';
     for (const from_user_id of ['US.1', 'US.2']) await writeAs(shop.whatsapp, { from, from_user_id });
-    await eraseUser(context.relevo, shop, shop.whatsapp, from);
+    for (const _ of ['first', 'again']) await eraseUser(context.relevo, shop, shop.whatsapp, from);
     expect(await writeAs(shop.whatsapp, { from_user_id: 'US.1' })).toBe('all 2');
     expect(await writeAs(shop.whatsapp, { from_user_id: 'US.2' })).toBe('all 1');
   });

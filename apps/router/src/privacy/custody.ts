@@ -30,11 +30,14 @@ const conversations: Holding = {
   },
 };
 
-/** An earlier user of the number has a conversation keyed by it, which without an alias its next user would get. */
-const SHIELDS_ANOTHER = `EXISTS (
+/**
+ * An earlier user of the number has a conversation keyed by it, which without an alias its next user would get. Or
+ * their row still has it, and would lead a repeat of this erasure to them.
+ */
+const SHIELDS_ANOTHER = `(EXISTS (
   SELECT FROM ${SCHEMA}.aliases other
   WHERE other.tenant_id = t.tenant_id AND other.original = t.name AND other.original NOT IN (t.original, coalesce(t.former, ''))
-)`;
+) OR EXISTS (SELECT FROM ${SCHEMA}.users WHERE tenant_id = t.tenant_id AND phone = t.name))`;
 
 const VACANT = `t.name || ' erased'`;
 

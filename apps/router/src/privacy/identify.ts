@@ -97,13 +97,15 @@ async function pairedIds(
   theirs: Alias[],
 ): Promise<string[]> {
   const ids: string[] = [];
+  // Their first message may have been on its way until now.
+  const isUnmet = person.ids.length === 1 && person.aliases.length === 0;
   for (const { platform_id, phone } of users) {
     if (phone === null) continue;
     const aliases = await records.aliases(
       accounts.map((account_id) => aliasKeyOf({ ...person, account_id }, phone)),
     );
     const isStillTheirs = aliases.every(({ key }) => theirs.some((alias) => alias.key === key));
-    const mayBeThem = isFirstLook(person) || person.ids.includes(platform_id);
+    const mayBeThem = isFirstLook(person) || isUnmet || person.ids.includes(platform_id);
     if (aliases.length === 0 && mayBeThem) ids.push(platform_id, phone);
     else if (isStillTheirs && person.ids.includes(platform_id)) ids.push(phone);
   }
