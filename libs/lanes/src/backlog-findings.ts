@@ -1,6 +1,6 @@
 import type { Pile, Stage, Trouble } from '#contracts';
 import { postCensus, postTroubles } from '#telemetry';
-import { type JobCount, obstacleOf } from './backlog-metrics.js';
+import { type JobCount, obstaclesIn } from './backlog-metrics.js';
 import { baseOf } from './express.js';
 import type { Gates } from './job.js';
 import { sinceResumedMs } from './tenant-gates.js';
@@ -27,15 +27,15 @@ export function postBacklog(
   const stage = service === 'router' ? 'router' : 'sender';
   const [waiting, suspended]: [Pile[], Pile[]] = [[], []];
   const stopped = new Map<string, Trouble>();
-  for (const row of rows) {
-    const { tenant_id, gate, jobs, oldest_seconds } = row;
+  const obstacleAt = obstaclesIn(rows, gates);
+  for (const { tenant_id, gate, jobs, oldest_seconds } of rows) {
     const terms = gates.termsOf?.(tenant_id);
     const pile = { of: tenant_id, count: jobs };
     if (terms?.suspended) suspended.push(pile);
     else waiting.push({ ...pile, oldest_seconds: Math.min(oldest_seconds, sinceResumedMs(terms) / 1000) });
 
     if (gate === null || terms?.suspended) continue;
-    const { kind, cause, isSuspension, isReportedApart } = obstacleOf(row, gates) ?? {};
+    const { kind, cause, isSuspension, isReportedApart } = obstacleAt(gate) ?? {};
     if (kind !== 'recovery' || isReportedApart) continue;
     const key = `${tenant_id} ${baseOf(gate)}`;
     stopped.set(key, {

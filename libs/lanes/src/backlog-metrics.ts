@@ -47,10 +47,16 @@ export interface JobCount {
   oldest_seconds: number;
 }
 
-/** Old news of an outage says nothing about lanes that another replica is running. */
-export function obstacleOf({ gate, held }: JobCount, gates: Gates): Obstacle | undefined {
-  const obstacle = gate === null ? undefined : gates.obstacleAt?.(gate);
-  return held > 0 && obstacle?.isStale ? undefined : obstacle;
+/** What holds up a gate. Old news of an outage says nothing about one at which another replica is running jobs. */
+export function obstaclesIn(
+  counts: readonly JobCount[],
+  gates: Gates,
+): (gate: string) => Obstacle | undefined {
+  const running = new Set(counts.flatMap(({ gate, held }) => (held > 0 ? [gate] : [])));
+  return (gate) => {
+    const obstacle = gates.obstacleAt?.(gate);
+    return obstacle?.isStale && running.has(gate) ? undefined : obstacle;
+  };
 }
 
 /** What to scale on. More replicas do nothing for lanes behind an open breaker, a full concurrency or a rate limit. */
@@ -101,9 +107,9 @@ export function reportBacklog(
   );
   readyLanes.report(source, [[{ stage }, countReady(counts, gates)]], validMs);
 
-  const down = counts.flatMap((count) => {
-    const { tenant_id, gate } = count;
-    const { cause, isSuspension } = obstacleOf(count, gates) ?? {};
+  const obstacleAt = obstaclesIn(counts, gates);
+  const down = counts.flatMap(({ tenant_id, gate }) => {
+    const { cause, isSuspension } = (gate === null ? undefined : obstacleAt(gate)) ?? {};
     return gate !== null && cause
       ? [{ labels: { tenant_id, gate, reason: cause.reason }, isSuspension }]
       : [];

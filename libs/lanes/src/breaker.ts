@@ -3,8 +3,7 @@ import type { Admission } from './job.js';
 /** This many conversations failing at once is an outage; fewer may be poison events. */
 export const LANES_TO_OPEN = 5;
 
-/** Longer than a call takes to time out, by default. */
-const STALE_AFTER_MS = 75_000;
+const STALE_AFTER_MS = 15_000;
 
 const FIRST_PROBE_MS = 500;
 const PROBE_INTERVAL_MAX_MS = 2000;
@@ -18,7 +17,8 @@ export class Breaker {
   reason: string | undefined;
   private readonly failingLanes = new Set<string>();
   private aliveAtMs = -Infinity;
-  private probedAtMs = 0;
+  /** When a job last failed here. Infinity while a probe is out, which may hang for minutes. */
+  private newsAtMs = 0;
   private probeAtMs = 0;
   private probeIntervalMs = 0;
   private probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS;
@@ -34,7 +34,7 @@ export class Breaker {
 
   /** Only a job closes it, and other replicas may have had them all since the outage. */
   get isStale(): boolean {
-    return this.isOpen && this.nowMs() - this.probedAtMs > STALE_AFTER_MS;
+    return this.isOpen && this.nowMs() - this.newsAtMs > STALE_AFTER_MS;
   }
 
   admit(): Admission {
@@ -50,8 +50,8 @@ export class Breaker {
       Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2),
       this.probeIntervalMaxMs,
     );
-    this.probedAtMs = this.nowMs();
-    this.probeAtMs = this.probedAtMs + this.probeIntervalMs;
+    this.newsAtMs = Infinity;
+    this.probeAtMs = this.nowMs() + this.probeIntervalMs;
   }
 
   noteAlive(): void {
@@ -65,9 +65,11 @@ export class Breaker {
     this.probeIntervalMaxMs = probeIntervalMaxMs;
     const wasOpen = this.isOpen;
     this.change(reason);
-    if (wasOpen) return;
-    this.probeIntervalMs = 0;
-    this.noteStart();
+    if (!wasOpen) {
+      this.probeIntervalMs = 0;
+      this.noteStart();
+    }
+    this.newsAtMs = this.nowMs();
   }
 
   /**

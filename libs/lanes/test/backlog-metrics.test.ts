@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { countReady } from '../src/backlog-metrics.js';
+import { countReady, obstaclesIn } from '../src/backlog-metrics.js';
 
 const counts = [
   { tenant_id: 'a', gate: 'shared', jobs: 40, due: 30, held: 0 },
@@ -18,4 +18,12 @@ it.each([
   ['a concurrency that is exceeded', { admit: admitting(5) }, 0],
 ])('counts as ready only the due lanes that could start at %s', (_name, gates, ready) => {
   expect(countReady(counts, { admit: admitting(), ...gates })).toBe(ready);
+});
+
+it.each([
+  ['a stale breaker', true, undefined],
+  ['a fresh one', false, 'recovery'],
+])('weighs %s against jobs that run at its gate', (_name, isStale, kind) => {
+  const obstacleAt = obstaclesIn(counts, { obstacleAt: () => ({ kind: 'recovery', isStale }) });
+  expect([obstacleAt('shared')?.kind, obstacleAt('idle')?.kind]).toEqual([kind, 'recovery']);
 });

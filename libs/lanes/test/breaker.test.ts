@@ -16,11 +16,12 @@ describe('Breaker', () => {
   it('goes stale while it is given no job to probe with', () => {
     const { breaker, clock } = createBreaker();
     breaker.noteOutage('refused');
-    clock.nowMs = 60_000;
+    clock.nowMs = 10_000;
     expect(breaker.isStale).toBe(false);
-    clock.nowMs = 120_000;
+    clock.nowMs = 20_000;
     expect(breaker.isStale).toBe(true);
     breaker.noteStart();
+    clock.nowMs = 600_000;
     expect(breaker.isStale).toBe(false);
   });
 

@@ -49,7 +49,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   private held = true;
   private changes = 0;
   private plannedChanges = -1;
-  private plannedAtMs = 0;
+  private replanAtMs = performance.now() + REPLAN_AFTER_MS;
 
   constructor(
     private readonly config: LiveConfig,
@@ -118,9 +118,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
 
   private async plan(): Promise<void> {
     const { changes } = this;
-    const isCurrent =
-      changes === this.plannedChanges && performance.now() - this.plannedAtMs < REPLAN_AFTER_MS;
-    if (!this.config.loaded || isCurrent) return;
+    if (!this.config.loaded || (changes === this.plannedChanges && !(await this.shouldPlanAgain()))) return;
     const bots = [...this.config.bots];
     const duties = [...this.kinds].flatMap(([name, kind]) =>
       bots.flatMap((bot) =>
@@ -139,7 +137,18 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
       duties,
     );
     this.plannedChanges = changes;
-    this.plannedAtMs = performance.now();
+  }
+
+  /** Never from a copy of the configuration that may be old, which would undo the plan of a current one. */
+  private async shouldPlanAgain(): Promise<boolean> {
+    if (performance.now() < this.replanAtMs) return false;
+    this.replanAtMs = performance.now() + REPLAN_AFTER_MS;
+    return this.config
+      .find(() => undefined)
+      .then(
+        () => true,
+        () => false,
+      );
   }
 
   private async startDue(): Promise<number> {

@@ -42,7 +42,9 @@ const TOO_MANY = firstOf(`
   ) edge,
   LATERAL (
     SELECT * FROM ${SCHEMA}.updates WHERE log = l.key AND position <= edge.position
-      AND (update_id IS NULL OR position >= (SELECT min(position) FROM ${SCHEMA}.updates WHERE log = l.key) + ${perPoll})
+      AND (update_id IS NULL OR position >= (
+        SELECT position FROM ${SCHEMA}.updates WHERE log = l.key ORDER BY position OFFSET ${perPoll} LIMIT 1
+      ))
     ORDER BY position LIMIT ${ROWS_PER_STEP}
   ) u WHERE l.last_position > ${pendingPerBot}`);
 
