@@ -149,7 +149,7 @@ describe.concurrent('a quiet period', () => {
     expect(await receivedBy(bot, user)).toEqual(['good,-']);
   });
 
-  it('hands each message to a drop-in bot that has taken the route over', async () => {
+  it('hands each message to a drop-in bot that has taken the route over', async ({ expect }) => {
     const { relevo } = context;
     const { bot, atOnce } = await gatheringBot({ quiet_ms: 50 }, () => new Respond(400));
     await atOnce(['a', 'b']);

@@ -144,7 +144,7 @@ export function placeholderCases(context: ReturnType<typeof useInstallation>) {
     expect(await relevo.deadLetters(bot)).toMatchObject([{ reason: 'too_many_buttons' }]);
   });
 
-  it('stays with the reply that took it, when the one before is replayed', async () => {
+  it('stays with the reply that took it, when the one before is replayed', async ({ expect }) => {
     const { relevo } = context;
     const { bot } = await handledBot(relevo, 'discord', () => replying('first', 'second'));
     bot.inject({ fault: INVALID, times: 2 });

@@ -58,7 +58,7 @@ export function clubsCases(context: Context) {
     await until('the role is taken away', () => roleChanges(CHOIR).length === 2);
     expect(roleChanges(CHOIR)).toMatchObject([change('addRole', CHOIR), change('removeRole', CHOIR)]);
     // The second is for /membership.
-    await expect
+    await test.expect
       .poll(() => roleChanges(CHESS))
       .toMatchObject([change('addRole', CHESS), change('addRole', CHESS)]);
     expect(await membership(CHOIR)).toContain('Join The Choir');
