@@ -49,9 +49,9 @@ function parsePayload<Body>(schema: z.ZodType<Body>, letter: DeadLetter, payload
 /** Routes and handlers read `gathered`, so an edit of the joined words must show there: all in the first message. */
 function spreadingEdit(event: BotEvent, original: unknown): BotEvent {
   const { text, command, button, form, gathered: [first, ...others] = [] } = event;
+  if (!first) return event;
   const { data: was } = eventSchema.safeParse(original);
-  if (!first || isDeepStrictEqual(was, event) || !isDeepStrictEqual(was?.gathered, event.gathered))
-    return event;
+  if (isDeepStrictEqual(was, event) || !isDeepStrictEqual(was?.gathered, event.gathered)) return event;
   const words = { command, button, form };
   const gathered =
     text === was?.text

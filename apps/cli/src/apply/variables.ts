@@ -1,5 +1,6 @@
 /** `$${` is an escape. `${{` is a price before a template's variable, and is left alone. */
 const REFERENCE = /\$\$\{(?!\{)|\$\{(?!\{)(?:([A-Za-z_]\w*)(?::-([^{}]*))?\})?/g;
+const OPENING = /\$\{(?!\{)/g;
 const MALFORMED = 'a variable is written ${NAME} or ${NAME:-default}; write $${ for a literal ${';
 
 // Unicode sets these two aside for a program's own use.
@@ -25,17 +26,17 @@ export function maskReferences(text: string): MaskedText {
 
 /** The text to write, for `fillVariables` to give back `text`. */
 export function escapeVariables(text: string): string {
-  return text.replace(/\$\{(?!\{)/g, () => '$${');
+  return text.replace(OPENING, () => '$${');
 }
 
 /** The same for JSON, which must mean no less to the API than it did: `apply` fills no `${` that an escape spells. */
 export function escapeVariablesInJson(json: string): string {
-  return json.replace(/\$\{(?!\{)/g, '\\u0024{');
+  return json.replace(OPENING, '\\u0024{');
 }
 
 /** `value`, as read from `written`, ready for `fillVariables`. */
 export function keepEscapedVariables(value: string, written: string): string {
-  return /\$\{(?!\{)/.test(written) ? value : escapeVariables(value);
+  return written.search(OPENING) >= 0 ? value : escapeVariables(value);
 }
 
 export interface FilledText {
