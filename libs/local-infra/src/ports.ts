@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { createSocket, type Socket } from 'node:dgram';
 import { connect, createServer } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
@@ -10,28 +11,33 @@ const EPHEMERAL_PORT_MIN = 32_768;
 const NEIGHBOURS_TRIED = 20;
 const RANDOM_PORTS_TRIED = 500;
 
-// A port looks free until its server has bound it, which can take seconds.
-const handedOut = new Set<number>();
-
 /**
  * A port that is free on loopback: `preferred`, else one just above it, else a random one.
- * Every port that it picks by itself is below 32768, and is picked once in this process.
+ * Every port that it picks by itself is below 32768. No process is given it again while this one runs.
  */
 export async function findFreePort(preferred?: number): Promise<number> {
-  if (preferred !== undefined && (await isFree(preferred))) {
-    handedOut.add(preferred);
-    return preferred;
-  }
-  for (const port of alternativesTo(preferred)) {
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
-    if (await isFree(port)) return port;
-  }
+  for (const port of candidates(preferred)) if (await claimPort(port)) return port;
   throw new Error(`No port below ${EPHEMERAL_PORT_MIN} is free on ${LOOPBACK}.`);
 }
 
-function* alternativesTo(preferred: number | undefined): Generator<number> {
+/**
+ * A TCP port looks free until its server has bound it, which can take seconds, and again while that restarts.
+ * So this holds the UDP port of the same number, as a sign to other processes, until it is closed or this one ends.
+ */
+export async function claimPort(port: number): Promise<Socket | undefined> {
+  const claim = createSocket('udp4').unref();
+  const isOurs = await new Promise<boolean>((resolve) => {
+    claim.on('error', () => resolve(false));
+    claim.bind({ port, address: LOOPBACK, exclusive: true }, () => resolve(true));
+  });
+  if (isOurs && (await isFree(port))) return claim;
+  claim.close();
+  return undefined;
+}
+
+function* candidates(preferred: number | undefined): Generator<number> {
   if (preferred !== undefined) {
+    yield preferred;
     const last = Math.min(preferred + NEIGHBOURS_TRIED, EPHEMERAL_PORT_MIN - 1);
     for (let port = preferred + 1; port <= last; port++) yield port;
   }

@@ -48,6 +48,11 @@ it('sends OTLP to a Jaeger 1 that takes it, and passes only the flags that it kn
   expect(call).not.toContain('--processor.');
 });
 
+it('gives each of two that start together a port of its own', async () => {
+  const both = await Promise.all([1, 2].map(() => machineWith({ jaeger: LISTEN }).start()));
+  expect(both[0].url).not.toBe(both[1].url);
+});
+
 it('prefers Jaeger 2, and reports its crash', async () => {
   const { directory, start } = machineWith({ jaeger: LISTEN, 'jaeger-all-in-one': 'exit 1' });
   const { crashed } = await start();

@@ -1,4 +1,7 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { releasePorts, reservePort } from '../../../test/support/ports.js';
 import { findFreePort } from '../src/index.js';
 import { occupyPort } from './support/sandbox.js';
 
@@ -8,9 +11,23 @@ it('picks distinct ports below the range that outgoing connections use', async (
   expect(Math.max(...ports)).toBeLessThan(32_768);
 });
 
-it('keeps a preferred port until it is busy', async () => {
-  const preferred = await findFreePort();
+it('keeps a preferred port that is free', async () => {
+  const preferred = await reservePort();
+  releasePorts();
   expect(await findFreePort(preferred)).toBe(preferred);
+});
+
+it('gives another process no port whose server has yet to bind it', async () => {
+  const taken = await findFreePort();
+  const script = `import('#local-infra').then(({ findFreePort }) => findFreePort(${taken})).then(console.log)`;
+  const { stdout } = await promisify(execFile)(process.execPath, ['--eval', script]);
+  expect(Number(stdout)).toBeGreaterThanOrEqual(10_100);
+  expect(Number(stdout)).not.toBe(taken);
+});
+
+it('moves off a preferred port that is busy', async () => {
+  const preferred = await reservePort();
   await occupyPort(preferred);
+  releasePorts();
   expect(await findFreePort(preferred)).not.toBe(preferred);
 });

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PLAYGROUND, START_GATE, type StartGate } from '#contracts';
-import { findFreePort, lockDirectory, writePrivateFile } from '#local-infra';
+import { findFreePort, isFree, lockDirectory, writePrivateFile } from '#local-infra';
 import { DEFAULT_METRICS_PORT, givenIn, readSettings, settingsSchema } from '#settings';
 import { Simulator } from '../../../simulator/src/index.js';
 import { clientFor } from '../api/connect.js';
@@ -39,7 +39,9 @@ export interface UpFlags {
   restore?: string;
 }
 
-async function portFor(name: string, preferred: number): Promise<string> {
+async function portFor(name: string, preferred: number, isGiven: boolean): Promise<string> {
+  // Whoever chose the port may hold its claim, or have another use for UDP there.
+  if (isGiven && preferred && (await isFree(preferred))) return String(preferred);
   const port = await findFreePort(preferred || undefined);
   if (preferred && port !== preferred) console.log(`Port ${preferred} is busy, so ${name} uses ${port}.`);
   return String(port);
@@ -95,8 +97,12 @@ export async function start(flags: UpFlags, run: Run): Promise<void> {
     AMQP_URL: urls.amqp,
     DATABASE_URL: urls.database,
     REDIS_URL: urls.redis,
-    PORT: await portFor('the API', settings.PORT),
-    METRICS_PORT: await portFor('/metrics', settings.METRICS_PORT ?? DEFAULT_METRICS_PORT),
+    PORT: await portFor('the API', settings.PORT, 'PORT' in given),
+    METRICS_PORT: await portFor(
+      '/metrics',
+      settings.METRICS_PORT ?? DEFAULT_METRICS_PORT,
+      'METRICS_PORT' in given,
+    ),
   };
   const controlToken = randomBytes(24).toString('hex');
   const simulator = await Simulator.start({ controlToken, recordMax: SIMULATOR_RECORD_MAX });

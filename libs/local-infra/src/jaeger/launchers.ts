@@ -12,6 +12,7 @@ import { findTool } from '../programs/tool.js';
 
 const IMAGE = 'jaegertracing/jaeger:2.15.0';
 const TRACES_MAX = 20_000;
+const ANY_PORT = 0;
 
 /** Or Jaeger would trace its own queries, and send those spans to whatever has the usual ports. */
 const NO_OWN_TRACES = { JAEGER_DISABLED: 'true', OTEL_TRACES_SAMPLER: 'always_off' };
@@ -84,8 +85,11 @@ async function version1(program: string): Promise<Launcher> {
           ? ['--collector.otlp.enabled=true', `--collector.otlp.http.host-port=${spans}`]
           : [`--collector.zipkin.host-port=${spans}`]),
       ];
-      for (const flag of UNUSED_LISTENERS.filter(takes))
-        args.push(`--${flag}=${LOOPBACK}:${await findFreePort()}`);
+      for (const flag of UNUSED_LISTENERS.filter(takes)) {
+        // The processors listen on UDP, where `findFreePort` holds its claim.
+        const port = flag.startsWith('processor.') ? ANY_PORT : await findFreePort();
+        args.push(`--${flag}=${LOOPBACK}:${port}`);
+      }
       return startProgram(program, args, site);
     },
   };
