@@ -16,10 +16,22 @@ export async function query(databaseUrl: string, text: string, values?: unknown[
   }
 }
 
-/** The URL of a new database on the same server: an empty one, or a copy of `template`. */
+const OWNER = 'ordinary_owner';
+
+/** As managed servers give it. Row-level security binds such a user, and keeps some conditions from using an index. */
+export function asOwner(databaseUrl: string) {
+  return Object.assign(new URL(databaseUrl), { username: OWNER }).href;
+}
+
+/** The superuser's URL of a new database on the same server: an empty one, or a copy of `template`. */
 export async function createDatabase(databaseUrl: string, template = 'DEFAULT') {
   const name = `test_${randomUUID().replaceAll('-', '')}`;
-  await query(databaseUrl, `CREATE DATABASE ${name} TEMPLATE ${template}`);
+  await query(
+    databaseUrl,
+    `DO $$ BEGIN CREATE ROLE ${OWNER} LOGIN CREATEROLE PASSWORD '${new URL(databaseUrl).password}';
+     EXCEPTION WHEN duplicate_object OR unique_violation THEN END $$`,
+  );
+  await query(databaseUrl, `CREATE DATABASE ${name} OWNER ${OWNER} TEMPLATE ${template}`);
   return Object.assign(new URL(databaseUrl), { pathname: name }).href;
 }
 

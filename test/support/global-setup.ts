@@ -4,7 +4,7 @@ import type { TestProject } from 'vitest/node';
 import type { InfrastructureUrls } from '#local-infra';
 import { finishAll } from '../../libs/local-infra/src/waiting.js';
 import { range } from './bots.js';
-import { createDatabase, query } from './clean-slate.js';
+import { asOwner, createDatabase, query } from './clean-slate.js';
 import { installServers, startOwnInfrastructure } from './own-infrastructure.js';
 import { RELEVO_BIN } from './service-process.js';
 
@@ -16,7 +16,7 @@ async function spareUpkeep({ database }: InfrastructureUrls) {
 }
 
 async function migrateTemplate(urls: InfrastructureUrls) {
-  const DATABASE_URL = await createDatabase(urls.database);
+  const DATABASE_URL = asOwner(await createDatabase(urls.database));
   await promisify(execFile)(process.execPath, [RELEVO_BIN, 'migrate'], { env: { DATABASE_URL } });
   return new URL(DATABASE_URL).pathname.slice(1);
 }

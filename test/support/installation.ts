@@ -13,7 +13,7 @@ import {
   type SimulatorOptions,
 } from '../../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS } from './bots.js';
-import { cleanSlate } from './clean-slate.js';
+import { asOwner, cleanSlate } from './clean-slate.js';
 import { HandlerServer, type Logic } from './handler-server.js';
 import { INHERITED_ENV, RELEVO_BIN, ServiceProcess } from './service-process.js';
 import { until } from './until.js';
@@ -32,6 +32,9 @@ export const SEPARATE_PROCESSES = [
   'outbound-sender',
   'outbound-sender',
 ].map((service) => [service]);
+
+/** Discord's own 3 s would turn a stall of the machine into a lost interaction. */
+const PATIENT_DELIVERY = { retryDelaysMs: [100, 250], answerDeadlineMs: 30_000 };
 
 type Env = Record<string, string | undefined>;
 
@@ -78,7 +81,7 @@ export class Installation {
     this.pool.on('error', () => undefined);
     this.env = {
       AMQP_URL: urls.amqp,
-      DATABASE_URL: urls.database,
+      DATABASE_URL: asOwner(urls.database),
       REDIS_URL: urls.redis,
       RELEVO_ADMIN_TOKEN: randomBytes(16).toString('hex'),
       RELEVO_MASTER_KEY: randomBytes(32).toString('base64'),
@@ -212,7 +215,7 @@ export class Installation {
   ) {
     const { name = `${channel}-${++this.botCount}` } = options;
     const url = () => `${this.urlOf(`ingest-${channel}`)}/webhooks/${channel}/${name}`;
-    const shared = { name, webhook: { url }, webhookUrl: url, retryDelaysMs: [100, 250], ...options };
+    const shared = { name, webhook: { url }, webhookUrl: url, ...PATIENT_DELIVERY, ...options };
     const bot =
       channel === 'whatsapp'
         ? this.simulator.whatsapp.addApp(shared)

@@ -41,7 +41,7 @@ describe('a feed', () => {
   it("does not pass a service's transaction that has yet to commit", async () => {
     const { relevo } = context;
     const bot = await relevo.addBot('telegram');
-    const slow = new pg.Client({ connectionString: relevo.urls.database, application_name: 'relevo' });
+    const slow = new pg.Client({ connectionString: relevo.env.DATABASE_URL, application_name: 'relevo' });
     await slow.connect();
     onTestFinished(() => slow.end());
     await slow.query('BEGIN');

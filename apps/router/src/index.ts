@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { endingsMigration, lanesMigration } from '#lanes';
 import { MediaLinks } from '#media';
-import { outboxMigration, scheduleMigration } from '#outbox';
+import { outboxMigration, scheduleMigrations } from '#outbox';
 import { combine, lanesProvider, outboxProvider, scheduleProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
 import { Typing } from './answering/typing.js';
@@ -45,7 +45,7 @@ export const service: ServiceDefinition = {
     ...features.migrations,
     configCopyMigration(SCHEMA),
     outboxMigration(SCHEMA),
-    scheduleMigration(SCHEMA),
+    ...scheduleMigrations(SCHEMA),
     lanesMigration(SCHEMA),
     endingsMigration(SCHEMA),
     aliasesMigration,

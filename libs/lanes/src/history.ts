@@ -7,7 +7,7 @@ import {
   microsOf,
   type Statement,
   statement,
-  timeOfMicros,
+  timeOrInfinity,
 } from '#database';
 import type { Ending, Gates, StoredProgress } from './job.js';
 
@@ -53,7 +53,7 @@ const jobsBy = (schema: string, column: string): string => `(
   SELECT * FROM ${schema}.inbox WHERE ${column === 'ids' ? `id = ANY (string_to_array($1, ',')::uuid[])` : `${column} = $1`}
     AND ($2::uuid IS NULL OR id = $2) AND ($3::uuid IS NULL OR trace_id = $3) AND ($4::text IS NULL OR $4 IN (chat_id, phone))
     AND ($5::text IS NULL OR tenant_id = $5) AND ($6::text IS NULL OR bot_id = $6)
-    AND (accepted_at, id) < (coalesce(${timeOfMicros('$7')}, 'infinity'), $8::uuid)
+    AND (accepted_at, id) < (${timeOrInfinity('$7')}, $8::uuid)
   ${NEWEST})`;
 
 /** An ending can outlive its inbox row, and the id may by then have been used again, hence the test of its time. */

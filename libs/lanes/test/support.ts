@@ -5,7 +5,7 @@ import { Database, effectWriter, migrateSchemas, sqlMigration, statement } from 
 import { endingsMigration, jobOf, lanesMigration, meteringMigration } from '#lanes';
 import { Outbox, outboxMigration } from '#outbox';
 import { setLogLevel } from '#telemetry';
-import { createDatabase, SHARDS } from '../../../test/support/clean-slate.js';
+import { asOwner, createDatabase, SHARDS } from '../../../test/support/clean-slate.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
 import { LaneIntake } from '../src/lane-intake.js';
 import { LaneStore } from '../src/lane-store.js';
@@ -57,7 +57,7 @@ let url;
 
 beforeAll(async () => {
   setLogLevel('error');
-  url = await createDatabase(workerServers().urls.database);
+  url = asOwner(await createDatabase(workerServers().urls.database));
 });
 
 /** Empty lanes in a schema of their own, for the running test. */

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { deriveId } from '#contracts';
 import { Database, migrateSchemas, statement, UnstorableError } from '#database';
-import { Outbox, outboxMigration, Schedule, scheduleMigration } from '#outbox';
-import { createDatabase } from '../../../test/support/clean-slate.js';
+import { Outbox, outboxMigration, Schedule, scheduleMigrations } from '#outbox';
+import { asOwner, createDatabase, query } from '../../../test/support/clean-slate.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
 import { parcelOf, range } from '../../broker/test/support.js';
 
@@ -15,12 +15,14 @@ const NO_BROKER = { shardOf: () => 0, publisher: { onAvailable: () => undefined 
 let url;
 
 beforeAll(async () => {
-  url = await createDatabase(workerServers().urls.database);
+  url = asOwner(await createDatabase(workerServers().urls.database));
 });
 
 async function createSchedule() {
   const schema = `service_${randomUUID().slice(0, 8)}`;
-  await migrateSchemas(url, [{ schema, migrations: [outboxMigration(schema), scheduleMigration(schema)] }]);
+  await migrateSchemas(url, [
+    { schema, migrations: [outboxMigration(schema), ...scheduleMigrations(schema)] },
+  ]);
   const database = new Database({ url, connectionsMax: 4 });
   onTestFinished(() => database.close());
   const outbox = new Outbox(database, NO_BROKER, schema);
@@ -36,6 +38,7 @@ async function createSchedule() {
         exchange: 'relevo.events',
         parcel: { ...parcelOf(body, deriveId('lane')), tenant_id },
       }),
+    schema,
     cancel: (key) => schedule.cancel(deriveId(key)),
     waiting: () => bodiesIn('schedule'),
     released: () => bodiesIn('outbox'),
@@ -69,6 +72,23 @@ it("does not keep a tenant waiting behind another's crowd", async () => {
   startReplica();
   await expect.poll(released).toHaveLength(1201);
   expect((await released()).indexOf('lone')).toBeLessThan(500);
+});
+
+it('reads no more for a crowd when many more rows wait behind it', async () => {
+  const { schema } = await createSchedule();
+  const pagesAfterAdding = async (rows, due) => {
+    await query(
+      url,
+      `INSERT INTO ${schema}.schedule (key, due_at, shard, exchange, lane, tenant_id, parcel)
+       SELECT gen_random_uuid(), ${due}, 0, 'relevo.events', gen_random_uuid(), 'tenant' || n % 50, '{}'
+       FROM generate_series(1, ${rows}) n`,
+    );
+    const release = `SELECT * FROM ${schema}.release_scheduled(50, 1000000)`;
+    const [row] = await query(url, `EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${release}`);
+    return row['QUERY PLAN'][0].Plan['Shared Hit Blocks'];
+  };
+  const alone = await pagesAfterAdding(500, 'now()');
+  expect(await pagesAfterAdding(10_000, `now() + interval '1 day'`)).toBeLessThan(2 * alone);
 });
 
 it('finds what another replica scheduled', async () => {

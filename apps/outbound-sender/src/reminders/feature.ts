@@ -1,4 +1,4 @@
-import { scheduleMigration } from '#outbox';
+import { scheduleMigrations } from '#outbox';
 import { type Feature, retentionProvider, scheduleProvider } from '#service';
 import { SCHEMA } from '../schema.js';
 import { PRESSABLES_KEPT_MS } from './holdings.js';
@@ -25,5 +25,5 @@ export const reminders: Feature = {
     PressNotice,
     retentionProvider(PRESSABLES_KEPT_MS, PRESSABLES),
   ],
-  migrations: [scheduleMigration(SCHEMA), remindersMigration],
+  migrations: [...scheduleMigrations(SCHEMA), remindersMigration],
 };

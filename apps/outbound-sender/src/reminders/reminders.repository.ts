@@ -11,7 +11,7 @@ import {
   type Reach,
   statement,
   textArray,
-  timeOfMicros,
+  timeOrInfinity,
   unprepared,
   UnstorableError,
 } from '#database';
@@ -83,7 +83,7 @@ const SELECT_WAITING = unprepared<Row>(`
   FROM ${SCHEMA}.reminders r
   WHERE ($1::uuid IS NULL OR id = $1) AND ($2::uuid IS NULL OR trace_id = $2) AND ($3::text IS NULL OR chat_id = $3)
     AND ($4::text IS NULL OR tenant_id = $4) AND ($5::text IS NULL OR bot_id = $5) AND NOT ${isInInbox('r.id')}
-    AND (accepted_at, id) < (coalesce(${timeOfMicros('$6')}, 'infinity'), $7::uuid)
+    AND (accepted_at, id) < (${timeOrInfinity('$6')}, $7::uuid)
     AND ($9::uuid[] IS NULL OR id = ANY ($9))
   ORDER BY accepted_at DESC, id DESC LIMIT $8`);
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { BroadcastStatus } from '#contracts';
-import { Database, microsOf, type Reach, statement, timeOfMicros, unprepared } from '#database';
+import { Database, microsOf, type Reach, statement, timeOrInfinity, unprepared } from '#database';
 import type { Script } from './content/script.js';
 import { BROADCASTS } from './tables.js';
 
@@ -77,7 +77,7 @@ const SELECT_PAGE = unprepared<BroadcastRow & { cursor: string }>(`
   SELECT ${SHOWN}, ${microsOf('created_at')} || '.' || id AS cursor FROM ${BROADCASTS}
   WHERE ${VISIBLE} AND ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR bot_id = $2)
     AND ($3::text IS NULL OR ${STATUS} = $3)
-    AND (created_at, id) < (coalesce(${timeOfMicros('$4')}, 'infinity'), $5::uuid)
+    AND (created_at, id) < (${timeOrInfinity('$4')}, $5::uuid)
   ORDER BY created_at DESC, id DESC LIMIT $6`);
 
 /** A replica that holds it sees the change as it lets go. */

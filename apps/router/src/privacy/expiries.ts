@@ -24,7 +24,10 @@ export const EXPIRIES: Expiry[] = [
     table: `${SCHEMA}.users`,
     datedBy: 'created_at',
     along: 'id',
-    where: `NOT ${hasConversation('c.last_user = t.id')} AND NOT ${hasConversation('c.chat_id = ANY (t.direct_chats || t.platform_id)')}`,
+    // Each by itself, since row-level security lets no index serve `t.direct_chats || t.platform_id`.
+    where: ['c.last_user = t.id', 'c.chat_id = t.platform_id', 'c.chat_id = ANY (t.direct_chats)']
+      .map((condition) => `NOT ${hasConversation(condition)}`)
+      .join(' AND '),
   },
   {
     setting: 'conversations_days',
