@@ -20,9 +20,20 @@ const TIMEOUTS = {
   statement_timeout: 5000,
   idle_in_transaction_session_timeout: 5000,
   query_timeout: 6000,
-  // Postgres sends rows before it commits, so a client that stops reading them would keep its locks.
-  options: '-c tcp_user_timeout=5000',
 } satisfies pg.PoolConfig;
+
+const OPTIONS = [
+  // Postgres sends rows before it commits, so a client that stops reading them would keep its locks.
+  '-c tcp_user_timeout=5000',
+  // A function that has locked a lane must then see the jobs that were committed meanwhile.
+  '-c default_transaction_isolation=read\\ committed',
+].join(' ');
+
+/** The driver lets a URL's `options` replace ours, so ours are put in front of those. */
+function connectionTo(url: string): pg.PoolConfig {
+  const connectionString = url.replace(/[?&]options=/, `$&${encodeURIComponent(`${OPTIONS} `)}`);
+  return { connectionString, options: OPTIONS, ...TIMEOUTS };
+}
 
 const log = createLog('database');
 
@@ -58,11 +69,10 @@ export class Database implements Queries {
 
   constructor(private readonly options: DatabaseOptions) {
     this.pool = new pg.Pool({
-      connectionString: options.url,
+      ...connectionTo(options.url),
       application_name: 'relevo',
       max: options.connectionsMax,
       idleTimeoutMillis: 60_000,
-      ...TIMEOUTS,
     });
     this.pool.on('error', (error) => log.debug('an idle connection closed', { error: error.message }));
   }
@@ -152,7 +162,7 @@ export class Database implements Queries {
       installExtensions: false,
       poolSize: ORM_CONNECTIONS_MAX,
       poolErrorHandler: (error: Error) => log.debug('a connection closed', { error: error.message }),
-      extra: TIMEOUTS,
+      extra: connectionTo(this.options.url),
     })
       .initialize()
       .catch((error: unknown) => {

@@ -73,6 +73,16 @@ async function createRole(client: pg.Client, role: string): Promise<string> {
   }
 }
 
+/** A user that may not grant a right gets only a warning. */
+async function requireGranted(client: pg.Client, { schema, role }: SchemaRole): Promise<void> {
+  const { rowCount } = await client.query(`SELECT WHERE has_schema_privilege($1, $2, 'USAGE')`, [
+    role,
+    schema,
+  ]);
+  if (rowCount === 0)
+    throw new Error(`this user may not grant rights on the schema ${schema}; use the one that owns it`);
+}
+
 /** A role that was there before may have rights that would defeat the purpose. */
 async function requireConfined(client: pg.Client, own: SchemaRole, schemas: string[]): Promise<void> {
   const { rows } = await client.query<{ excess: string }>(
@@ -103,6 +113,7 @@ export function setUpRoles(url: string, schemas: string[]): Promise<SchemaRole[]
       const { rowCount } = await client.query('SELECT FROM pg_roles WHERE rolname = $1', [role]);
       if (rowCount === 0) each.url = urlAs(url, database, role, await createRole(client, role));
       await client.query(grantsOf(each, database, version));
+      await requireGranted(client, each);
       await requireConfined(client, each, schemas);
     }
     await client.query('COMMIT');

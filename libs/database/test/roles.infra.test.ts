@@ -87,6 +87,14 @@ it.each([
   expect(await asSuperuser(`SELECT FROM pg_roles WHERE rolname = '${name}_one'`)).toEqual([]);
 });
 
+it("refuses a database's owner when another user owns the schemas", async () => {
+  const { name, url } = await hosted();
+  const asOther = Object.assign(new URL(workerServers().urls.database), { pathname: name }).href;
+  await query(asOther, 'DROP SCHEMA one CASCADE');
+  await migrate(asOther);
+  await expect(setUpRoles(url, SCHEMAS)).rejects.toThrow('may not grant rights on the schema one');
+});
+
 it('refuses a name that Postgres would cut short', async () => {
   const { url } = await hosted('CREATEROLE', randomUUID().padEnd(62, 'x'));
   await expect(setUpRoles(url, SCHEMAS)).rejects.toThrow('is over 63 bytes');
