@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
-import { Batcher, patienceMs } from '#concurrency';
+import { Batcher, patienceMs, UnavailableError } from '#concurrency';
 import { isOverBytes, LIMITS, type Shipment } from '#contracts';
 import { Outbox, type OutboxRow } from '#outbox';
 import { Refusal } from '#service';
@@ -16,6 +16,9 @@ const SATURATED_SPACING_MS = 60;
 
 /** A batch this large has little to gain by waiting, and the callers that wait for it send nothing meanwhile. */
 const ENOUGH_EVENTS = 150;
+
+/** Only while neither the broker nor Postgres answers. Each caller gives up and tries again, but its event stays. */
+const WAITING_MAX = 10_000;
 
 export type Receipt = 'stored' | 'repeated';
 
@@ -50,6 +53,8 @@ export class Depot {
     if (deposits.some(({ parcel }) => isOverBytes(parcel, LIMITS.eventBytes))) {
       throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
     }
+    if (this.batcher.size >= WAITING_MAX)
+      throw new UnavailableError(`${WAITING_MAX} events are waiting to be stored`);
     const isEnough = this.batcher.size + deposits.length >= ENOUGH_EVENTS;
     const waitMs = isEnough ? 0 : this.nextBatchAtMs - performance.now();
     const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit, waitMs)));

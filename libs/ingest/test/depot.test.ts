@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { UnavailableError } from '#concurrency';
 import { range } from '../../../test/support/bots.js';
 import { Depot } from '../src/depot.js';
 
@@ -72,4 +73,12 @@ it('keeps what the first look at the spool found, though the second fails', asyn
 
   await depot.store(['first', 'second']);
   expect({ published, spooled, looks }).toEqual({ published: [], spooled: ['second'], looks: [] });
+});
+
+it('takes no more events while ten thousand wait to be stored', async () => {
+  const { store, sizes } = await startSaturated();
+  const waiting = store(10_000);
+  await expect(store(1)).rejects.toThrow(UnavailableError);
+  await waiting;
+  expect(sizes.reduce((sum, size) => sum + size)).toBe(10_000);
 });

@@ -14,7 +14,7 @@ export const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 export const CLAIMABLE = `(fence IS NULL OR due_at <= 'epoch')`;
 
 /** A claim that has its fill of bytes still takes parcels this small, so large ones hold up no one else. */
-const SMALL_PARCEL_BYTES = 16_384;
+export const SMALL_PARCEL_BYTES = 16_384;
 
 const LEASE_END = `now() + lease_ms * interval '1 ms'`;
 

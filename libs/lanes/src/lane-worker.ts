@@ -192,12 +192,12 @@ export class LaneWorker<Body, Notes = object> {
 
   private async work(job: LeasedJob, leasedAtMs: number): Promise<void> {
     this.busy += 1;
-    this.turns.started(job.line);
+    this.turns.started(job.line, job.bytes);
     if (job.interrupted) this.leases.dropLane(job.lane);
     const lease = this.leases.keep(job, leasedAtMs);
     await this.runner.run(job, () => this.leases.holds(lease));
     this.leases.drop(lease);
-    this.turns.ended(job.line);
+    this.turns.ended(job.line, job.bytes);
     this.lessBusy();
   }
 

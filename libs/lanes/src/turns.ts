@@ -1,5 +1,6 @@
 import { CrowdedGates } from './crowded-gates.js';
 import { baseOf } from './express.js';
+import { SMALL_PARCEL_BYTES } from './functions.js';
 import type { Admission, Line } from './job.js';
 import type { Bid, Request } from './lane-store.js';
 
@@ -7,6 +8,9 @@ const CLAIM_SIZE_MAX = 250;
 
 /** Bulk work stops short of its tenant's share of the workers, so that slow sends cannot hold up a reply. */
 const BULK_SHARE = 0.9;
+
+/** Workers alone would let a few hundred of the largest events exhaust the memory. Small parcels do not count. */
+const LARGE_BYTES_MAX = 64 * 1024 * 1024;
 
 interface KnownLine extends Line {
   dueAtMs: number;
@@ -27,6 +31,7 @@ interface GateUse {
 
 interface TenantShare {
   running: number;
+  largeBytes: number;
   turn: number;
   lines: Map<string, KnownLine>;
 }
@@ -56,6 +61,7 @@ export class Turns {
   private readonly gates = new Map<string, GateUse>();
   private readonly crowded = new CrowdedGates();
   private running = 0;
+  private largeBytes = 0;
   private grants = 0;
 
   /** No lane of a line is claimed before `heldUntilMs`, whenever it is due. */
@@ -129,12 +135,14 @@ export class Turns {
     return this.gates.get(baseOf(gate))?.held ?? 0;
   }
 
-  started(line: Line): void {
+  started(line: Line, bytes = 0): void {
     this.count(line, 1, 0);
+    if (bytes > SMALL_PARCEL_BYTES) this.weigh(line, bytes);
   }
 
-  ended(line: Line): void {
+  ended(line: Line, bytes = 0): void {
     this.count(line, -1, 0);
+    if (bytes > SMALL_PARCEL_BYTES) this.weigh(line, -bytes);
     this.crowded.noteFreed(baseOf(line.gate));
   }
 
@@ -246,8 +254,9 @@ export class Turns {
     return Math.max(line.dueAtMs, this.heldUntilMs(line));
   }
 
-  /** No tenant holds more workers than are left free: at most half, and there are always some for the next. */
+  /** No tenant holds more workers, or bytes, than are left free: at most half, and there are always some for the next. */
   private mayGrow(share: TenantShare, bulk = false): boolean {
+    if (share.largeBytes > 0 && share.largeBytes >= LARGE_BYTES_MAX - this.largeBytes) return false;
     return share.running < (this.workers - this.running) * (bulk ? BULK_SHARE : 1);
   }
 
@@ -268,9 +277,15 @@ export class Turns {
     if (use.held === 0) this.gates.delete(gate);
   }
 
+  private weigh({ tenantId }: Line, bytes: number): void {
+    this.largeBytes += bytes;
+    this.shareOf(tenantId).largeBytes += bytes;
+  }
+
   private shareOf(tenantId: string): TenantShare {
     let share = this.tenants.get(tenantId);
-    if (!share) this.tenants.set(tenantId, (share = { running: 0, turn: 0, lines: new Map() }));
+    if (!share)
+      this.tenants.set(tenantId, (share = { running: 0, largeBytes: 0, turn: 0, lines: new Map() }));
     return share;
   }
 }

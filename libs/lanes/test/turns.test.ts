@@ -39,6 +39,20 @@ describe('Turns', () => {
     expect(claim(turns, [lineOf('a'), lineOf('a', 'a', true)], admit)).toMatchObject([{ bulk: false }]);
   });
 
+  it('holds a tenant back while its large jobs have half of the bytes, and no other', () => {
+    const turns = new Turns(1000);
+    const [heavy, light, eventBytes] = [lineOf('heavy'), lineOf('light'), 4 * 2 ** 20];
+    let started = 0;
+    for (; turns.bid(heavy, 0, open); started += 1) {
+      turns.bidAnswered(heavy);
+      turns.started(heavy, eventBytes);
+    }
+    expect(started).toBe(8);
+    expect(new Set(claim(turns, [heavy, light]).map(({ tenantId }) => tenantId))).toEqual(new Set(['light']));
+    turns.ended(heavy, eventBytes);
+    expect(claim(turns, [heavy])).toContainEqual(expect.objectContaining(heavy));
+  });
+
   it('leaves a tenant workers for urgent jobs while its bulk jobs hang', () => {
     const turns = new Turns(100);
     const urgent = lineOf('a');
