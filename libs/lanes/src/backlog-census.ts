@@ -4,7 +4,8 @@ import type { BacklogNotice, Stage } from '#contracts';
 import { type Database, type Statement, statement, TooSlowError, Vacuum } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 import { postBacklog } from './backlog-findings.js';
-import { type JobCount, reportBacklog } from './backlog-metrics.js';
+import { reportBacklog } from './backlog-metrics.js';
+import { backlogOf, type JobCount } from './backlog.js';
 import type { Gates } from './job.js';
 
 const INTERVAL_MIN_MS = 1000;
@@ -28,6 +29,7 @@ const REST_PER_VACUUM_TIME = 9;
  * messages would not shorten it. It is bounded by how long its retries may take.
  */
 export const BACKGROUND = 'background:';
+const BACKGROUND_MARK = `:${BACKGROUND}`;
 
 /** Counts each tenant's jobs, and tells ingest whose backlog is full so that the platforms hold the rest. */
 export class BacklogCensus {
@@ -53,11 +55,12 @@ export class BacklogCensus {
     );
     this.vacuum = new Vacuum(database, `${schema}.jobs`);
     this.countJobs = statement(`SELECT * FROM ${schema}.count_jobs()`);
-    const isAwaited = `tenant_id = tenant AND strpos(gate, ':${BACKGROUND}') = 0`;
+    // Background lanes are few, so the jobs in the others are counted from an index alone.
     this.countAwaited = statement(`
-      SELECT tenant AS tenant_id, (
-        (SELECT count(*) FROM ${schema}.lanes WHERE ${isAwaited}) + (SELECT count(*) FROM ${schema}.jobs WHERE ${isAwaited})
-      )::int AS jobs FROM unnest($1::text[]) tenant`);
+      SELECT tenant AS tenant_id, ((SELECT count(*) FROM ${schema}.jobs WHERE tenant_id = tenant) + (
+        SELECT sum(CASE WHEN strpos(gate, '${BACKGROUND_MARK}') = 0 THEN 1 ELSE -(SELECT count(*) FROM ${schema}.jobs WHERE lane = key) END)
+        FROM ${schema}.lanes WHERE tenant_id = tenant
+      ))::int AS jobs FROM unnest($1::text[]) tenant`);
   }
 
   isFull(tenantId: string): boolean {
@@ -88,8 +91,9 @@ export class BacklogCensus {
       INTERVAL_MAX_MS,
     );
 
-    reportBacklog(this, stage, rows, this.gates, UNCOUNTED_VALID_MS + restMs);
-    postBacklog(this, stage, { rows, full }, this.gates, UNCOUNTED_VALID_MS + restMs);
+    const backlog = backlogOf(rows, this.gates);
+    reportBacklog(this, stage, backlog, UNCOUNTED_VALID_MS + restMs);
+    postBacklog(this, stage, backlog, full, UNCOUNTED_VALID_MS + restMs);
 
     this.full = new Set(full);
     for (const tenant_id of this.full) {
@@ -106,10 +110,14 @@ export class BacklogCensus {
     const byTenant = new Map<string, number>();
     for (const { tenant_id, jobs } of rows) byTenant.set(tenant_id, (byTenant.get(tenant_id) ?? 0) + jobs);
     const over = [...byTenant].filter(([, jobs]) => jobs >= this.jobsMax).map(([tenantId]) => tenantId);
+    const withBackground = new Set(
+      rows.flatMap((row) => (row.gate?.includes(BACKGROUND_MARK) ? [row.tenant_id] : [])),
+    );
+    const unsure = over.filter((tenantId) => withBackground.has(tenantId));
     // Counted anew rather than subtracted, since background work may have ended between the two queries.
-    const awaited = over.length > 0 ? await this.database.run(this.countAwaited, [over]) : [];
-    const full = awaited.filter(({ jobs }) => jobs >= this.jobsMax);
-    return { rows, full: full.map(({ tenant_id }) => tenant_id) };
+    const recounted = unsure.length > 0 ? await this.database.run(this.countAwaited, [unsure]) : [];
+    const spared = recounted.filter(({ jobs }) => jobs < this.jobsMax).map(({ tenant_id }) => tenant_id);
+    return { rows, full: over.filter((tenantId) => !spared.includes(tenantId)) };
   }
 
   private announce(valid_ms: number): void {

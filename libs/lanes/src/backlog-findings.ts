@@ -1,9 +1,7 @@
-import type { Pile, Stage, Trouble } from '#contracts';
+import type { Stage, Trouble } from '#contracts';
 import { postCensus, postTroubles } from '#telemetry';
-import { type JobCount, obstaclesIn } from './backlog-metrics.js';
+import type { Backlog } from './backlog.js';
 import { baseOf } from './express.js';
-import type { Gates } from './job.js';
-import { sinceResumedMs } from './tenant-gates.js';
 
 const QUEUE_GATE = 'queue ';
 
@@ -20,35 +18,35 @@ function subjectAt(stage: Stage, gate: string): Partial<Trouble> {
 export function postBacklog(
   source: object,
   service: Stage,
-  { rows, full }: { rows: readonly JobCount[]; full: readonly string[] },
-  gates: Gates,
+  { waiting, suspended, stopped }: Backlog,
+  full: readonly string[],
   validMs: number,
 ): void {
   const stage = service === 'router' ? 'router' : 'sender';
-  const [waiting, suspended]: [Pile[], Pile[]] = [[], []];
-  const stopped = new Map<string, Trouble>();
-  const obstacleAt = obstaclesIn(rows, gates);
-  for (const { tenant_id, gate, jobs, oldest_seconds } of rows) {
-    const terms = gates.termsOf?.(tenant_id);
-    const pile = { of: tenant_id, count: jobs };
-    if (terms?.suspended) suspended.push(pile);
-    else waiting.push({ ...pile, oldest_seconds: Math.min(oldest_seconds, sinceResumedMs(terms) / 1000) });
-
-    if (gate === null || terms?.suspended) continue;
-    const { kind, cause, isSuspension, isReportedApart } = obstacleAt(gate) ?? {};
+  const troubles = new Map<string, Trouble>();
+  for (const { tenant_id, gate, jobs, obstacle } of stopped) {
+    const { kind, cause, isSuspension, isReportedApart } = obstacle;
     if (kind !== 'recovery' || isReportedApart) continue;
     const key = `${tenant_id} ${baseOf(gate)}`;
-    stopped.set(key, {
+    troubles.set(key, {
       kind: isSuspension ? 'bot_suspended' : 'breaker_open',
       tenant_id,
       stage,
       ...subjectAt(service, baseOf(gate)),
       reason: cause?.reason,
-      count: jobs + (stopped.get(key)?.count ?? 0),
+      count: jobs + (troubles.get(key)?.count ?? 0),
     });
   }
-  postCensus(`backlog ${service}`, waiting, validMs);
-  postCensus(`suspended ${service}`, suspended, validMs);
+  postCensus(
+    `backlog ${service}`,
+    waiting.map(({ tenant_id, jobs, oldest_seconds }) => ({ of: tenant_id, count: jobs, oldest_seconds })),
+    validMs,
+  );
+  postCensus(
+    `suspended ${service}`,
+    suspended.map(({ tenant_id, jobs }) => ({ of: tenant_id, count: jobs })),
+    validMs,
+  );
   const refused = full.map((tenant_id) => ({ kind: 'backlog_full', tenant_id, stage }));
-  postTroubles(source, [...stopped.values(), ...refused], validMs);
+  postTroubles(source, [...troubles.values(), ...refused], validMs);
 }

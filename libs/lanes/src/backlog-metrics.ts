@@ -1,7 +1,6 @@
 import type { Stage } from '#contracts';
 import { Gauge } from '#telemetry';
-import type { Gates, Obstacle } from './job.js';
-import { sinceResumedMs } from './tenant-gates.js';
+import type { Backlog } from './backlog.js';
 
 const waitingJobs = new Gauge('relevo_backlog_jobs', 'Jobs in lanes, across all replicas', [
   'stage',
@@ -37,83 +36,32 @@ const suspendedBots = new Gauge(
   Math.max,
 );
 
-/** A row of `count_jobs`. */
-export interface JobCount {
-  tenant_id: string;
-  gate: string | null;
-  jobs: number;
-  due: number;
-  held: number;
-  oldest_seconds: number;
-}
-
-/** What holds up a gate. Old news of an outage says nothing about one at which another replica is running jobs. */
-export function obstaclesIn(
-  counts: readonly JobCount[],
-  gates: Gates,
-): (gate: string) => Obstacle | undefined {
-  const running = new Set(counts.flatMap(({ gate, held }) => (held > 0 ? [gate] : [])));
-  return (gate) => {
-    const obstacle = gates.obstacleAt?.(gate);
-    return obstacle?.isStale && running.has(gate) ? undefined : obstacle;
-  };
-}
-
-/** What to scale on. More replicas do nothing for lanes behind an open breaker, a full concurrency or a rate limit. */
-export function countReady(counts: readonly JobCount[], gates: Gates): number {
-  const byGate = new Map<string, { due: number; held: number }>();
-  for (const { tenant_id, gate, due: waiting, held } of counts) {
-    if (gate === null) continue;
-    const perSecond = gates.termsOf?.(tenant_id)?.per_second ?? Infinity;
-    const due = gates.obstacleAt?.(gate, tenant_id) ? 0 : Math.min(waiting, perSecond);
-    const known = byGate.get(gate) ?? { due: 0, held: 0 };
-    byGate.set(gate, { due: known.due + due, held: known.held + held });
-  }
-  let ready = 0;
-  for (const [gate, { due, held }] of byGate) {
-    const { concurrency = Infinity } = gates.admit(gate);
-    ready += Math.max(0, Math.min(due, concurrency - held, gates.rateAt?.(gate) ?? Infinity));
-  }
-  return ready;
-}
-
 export function reportBacklog(
   source: object,
   stage: Stage,
-  all: readonly JobCount[],
-  gates: Gates,
+  { waiting, suspended, stopped, ready }: Backlog,
   validMs: number,
 ): void {
-  const isSuspended = ({ tenant_id }: JobCount): boolean =>
-    gates.termsOf?.(tenant_id)?.suspended !== undefined;
-  const counts = all.filter((count) => !isSuspended(count));
   suspendedJobs.report(
     source,
-    all.filter(isSuspended).map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
+    suspended.map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
     validMs,
   );
   waitingJobs.report(
     source,
-    counts.map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
+    waiting.map(({ tenant_id, jobs }) => [{ stage, tenant_id }, jobs]),
     validMs,
   );
   oldestAge.report(
     source,
-    counts.map(({ tenant_id, oldest_seconds }) => [
-      { stage, tenant_id },
-      Math.min(oldest_seconds, sinceResumedMs(gates.termsOf?.(tenant_id)) / 1000),
-    ]),
+    waiting.map(({ tenant_id, oldest_seconds }) => [{ stage, tenant_id }, oldest_seconds]),
     validMs,
   );
-  readyLanes.report(source, [[{ stage }, countReady(counts, gates)]], validMs);
+  readyLanes.report(source, [[{ stage }, ready]], validMs);
 
-  const obstacleAt = obstaclesIn(counts, gates);
-  const down = counts.flatMap(({ tenant_id, gate }) => {
-    const { cause, isSuspension } = (gate === null ? undefined : obstacleAt(gate)) ?? {};
-    return gate !== null && cause
-      ? [{ labels: { tenant_id, gate, reason: cause.reason }, isSuspension }]
-      : [];
-  });
+  const down = stopped.flatMap(({ tenant_id, gate, obstacle: { cause, isSuspension } }) =>
+    cause ? [{ labels: { tenant_id, gate, reason: cause.reason }, isSuspension }] : [],
+  );
   openBreakers.report(
     source,
     down.map(({ labels }) => [{ stage, ...labels }, 1]),

@@ -5,6 +5,9 @@ export const LANES_TO_OPEN = 5;
 
 const STALE_AFTER_MS = 15_000;
 
+/** A handler's longest timeout. A probe that makes no call, such as a cancelled send, never reports back. */
+const PROBE_DURATION_MAX_MS = 600_000;
+
 const FIRST_PROBE_MS = 500;
 const PROBE_INTERVAL_MAX_MS = 2000;
 
@@ -17,7 +20,7 @@ export class Breaker {
   reason: string | undefined;
   private readonly failingLanes = new Set<string>();
   private aliveAtMs = -Infinity;
-  /** When a job last failed here. Infinity while a probe is out, which may hang for minutes. */
+  /** When a job last failed here, or by when the probe that is out must have ended. */
   private newsAtMs = 0;
   private probeAtMs = 0;
   private probeIntervalMs = 0;
@@ -50,7 +53,7 @@ export class Breaker {
       Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2),
       this.probeIntervalMaxMs,
     );
-    this.newsAtMs = Infinity;
+    this.newsAtMs = this.nowMs() + PROBE_DURATION_MAX_MS;
     this.probeAtMs = this.nowMs() + this.probeIntervalMs;
   }
 

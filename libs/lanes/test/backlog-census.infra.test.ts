@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { BacklogCensus } from '../src/backlog-census.js';
+import { BACKGROUND, BacklogCensus } from '../src/backlog-census.js';
 import { createLanes } from './support.js';
 
 const GATES = { admit: () => ({ room: Infinity }) };
@@ -27,4 +27,30 @@ it('vacuums a large backlog before it counts it again', async () => {
 it('leaves a small one to autovacuum', async () => {
   const verbs = await statementsOver(1000);
   expect(verbs).not.toContain('VACUUM');
+});
+
+it('finds a backlog full by the jobs that users wait for', async () => {
+  const { database, schema, sql } = await createLanes();
+  const background = `route:${BACKGROUND}crm`;
+  const lanes = [
+    ['plain', 'handler', 5],
+    ['mixed', 'handler', 5],
+    ['mixed', background, 3],
+    ['spared', 'handler', 4],
+    ['spared', background, 9],
+  ];
+  for (const [tenant, gate, jobs] of lanes) {
+    await sql(`
+      WITH lane AS (
+        INSERT INTO ${schema}.lanes (key, id, due_at, bulk, gate, tenant_id, parcel)
+        VALUES (gen_random_uuid(), gen_random_uuid(), now(), false, '${gate}', '${tenant}', '{}') RETURNING *
+      )
+      INSERT INTO ${schema}.jobs (lane, id, bulk, gate, tenant_id, parcel)
+      SELECT key, gen_random_uuid(), bulk, gate, tenant_id, parcel FROM lane, generate_series(2, ${jobs})`);
+  }
+  const announce = vi.fn();
+  const census = new BacklogCensus(database, { announce }, schema, 'router', 5, GATES);
+  onTestFinished(() => census.stop());
+  census.start();
+  await expect.poll(() => announce.mock.lastCall?.[1].full.sort()).toEqual(['mixed', 'plain']);
 });

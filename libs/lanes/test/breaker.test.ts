@@ -23,6 +23,8 @@ describe('Breaker', () => {
     breaker.noteStart();
     clock.nowMs = 600_000;
     expect(breaker.isStale).toBe(false);
+    clock.nowMs = 640_000;
+    expect(breaker.isStale).toBe(true);
   });
 
   it('is open exactly when enough lanes have begun to fail since the last sign of life', () => {

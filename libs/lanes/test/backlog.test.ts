@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { countReady, obstaclesIn } from '../src/backlog-metrics.js';
+import { backlogOf } from '../src/backlog.js';
 
 const counts = [
   { tenant_id: 'a', gate: 'shared', jobs: 40, due: 30, held: 0 },
@@ -17,13 +17,15 @@ it.each([
   ['a concurrency that is partly used', { admit: admitting(10) }, 4],
   ['a concurrency that is exceeded', { admit: admitting(5) }, 0],
 ])('counts as ready only the due lanes that could start at %s', (_name, gates, ready) => {
-  expect(countReady(counts, { admit: admitting(), ...gates })).toBe(ready);
+  expect(backlogOf(counts, { admit: admitting(), ...gates }).ready).toBe(ready);
 });
 
 it.each([
-  ['a stale breaker', true, undefined],
-  ['a fresh one', false, 'recovery'],
-])('weighs %s against jobs that run at its gate', (_name, isStale, kind) => {
-  const obstacleAt = obstaclesIn(counts, { obstacleAt: () => ({ kind: 'recovery', isStale }) });
-  expect([obstacleAt('shared')?.kind, obstacleAt('idle')?.kind]).toEqual([kind, 'recovery']);
+  ['a stale breaker', true, ['idle'], 50],
+  ['a fresh one', false, ['shared', 'idle'], 0],
+])('weighs %s against jobs that run at its gate', (_name, isStale, stoppedGates, readyLanes) => {
+  const idle = { tenant_id: 'a', gate: 'idle', jobs: 1, due: 1, held: 0 };
+  const gates = { admit: admitting(), obstacleAt: () => ({ kind: 'recovery', isStale }) };
+  const { stopped, ready } = backlogOf([...counts, idle], gates);
+  expect([[...new Set(stopped.map(({ gate }) => gate))], ready]).toEqual([stoppedGates, readyLanes]);
 });
