@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { WhatsAppApp } from '../../apps/simulator/src/index.js';
-import { textsTo } from '../support/bots.js';
+import { credentialsOf, textsTo } from '../support/bots.js';
 import { withRedis } from '../support/clean-slate.js';
 import { ask, receivedBy } from '../support/exchanges.js';
 import { latch } from '../support/handled-bot.js';
@@ -149,6 +149,17 @@ describe.concurrent('erasing a user', () => {
     for (const _ of ['first', 'again']) await eraseUser(context.relevo, shop, shop.whatsapp, from);
     expect(await writeAs(shop.whatsapp, { from_user_id: 'US.1' })).toBe('all 2');
     expect(await writeAs(shop.whatsapp, { from_user_id: 'US.2' })).toBe('all 1');
+  });
+
+  it("leaves nothing of a number that wrote to two of the tenant's bots", async () => {
+    const { relevo } = context;
+    const shop = await openShop(relevo, 'branches');
+    const second = relevo.simulate<WhatsAppApp>('whatsapp', { limits: false, statuses: false });
+    await relevo.apply({ bots: [{ ...credentialsOf(second), tenant: shop.id }] });
+    const [bots, from] = [[shop.whatsapp, second], '15550078'] as const;
+    for (const bot of bots) await writeAs(bot, { from, from_user_id: 'US.1' });
+    for (const bot of bots) await eraseUser(relevo, shop, bot, from);
+    expect(await countOf(relevo, 'router.aliases', shop.id)).toBe(0);
   });
 
   it('spares the other user of a WhatsApp number that changed hands', async () => {

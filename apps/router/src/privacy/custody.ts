@@ -34,10 +34,10 @@ const conversations: Holding = {
  * An earlier user of the number has a conversation keyed by it, which without an alias its next user would get. Or
  * their row still has it, and would lead a repeat of this erasure to them.
  */
-const SHIELDS_ANOTHER = `(EXISTS (
+const shieldsAnother = (botId: string): string => `(EXISTS (
   SELECT FROM ${SCHEMA}.aliases other
   WHERE other.tenant_id = t.tenant_id AND other.original = t.name AND other.original NOT IN (t.original, coalesce(t.former, ''))
-) OR EXISTS (SELECT FROM ${SCHEMA}.users WHERE tenant_id = t.tenant_id AND phone = t.name))`;
+) OR EXISTS (SELECT FROM ${SCHEMA}.users WHERE tenant_id = t.tenant_id AND bot_id = ${botId} AND phone = t.name))`;
 
 const VACANT = `t.name || ' erased'`;
 
@@ -48,11 +48,12 @@ const aliases: Holding = {
   user: {
     where: (person, bind) =>
       `t.key = ANY (${bind(person.aliases)}) AND (t.original = ${VACANT} AND t.holder IS NULL) IS NOT TRUE`,
-    erase(rows, _person, bind) {
+    erase(rows, person, bind) {
+      const shields = shieldsAnother(bind(person.bot_id));
       const found = `t.key = ANY (${bind(rows.map(({ key }) => key))})`;
       return `
-        WITH gone AS (DELETE FROM ${SCHEMA}.aliases t WHERE ${found} AND NOT ${SHIELDS_ANOTHER})
-        UPDATE ${SCHEMA}.aliases t SET original = ${VACANT}, holder = NULL, former = NULL WHERE ${found} AND ${SHIELDS_ANOTHER}`;
+        WITH gone AS (DELETE FROM ${SCHEMA}.aliases t WHERE ${found} AND NOT ${shields})
+        UPDATE ${SCHEMA}.aliases t SET original = ${VACANT}, holder = NULL, former = NULL WHERE ${found} AND ${shields}`;
     },
   },
 };
