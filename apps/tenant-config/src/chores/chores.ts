@@ -176,7 +176,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
       } else {
         // Another replica planned from a different copy of the configuration. They will agree in a moment.
         await sleep(RECHECK_INTERVAL_MS);
-        this.changes += 1;
+        this.replanAtMs = 0;
         await this.repository.finish(claim, { restMs: 0 });
       }
       this.outage.succeeded();
