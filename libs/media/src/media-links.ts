@@ -1,10 +1,10 @@
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { adapterFor } from '#channels';
 import type { Attachment, BotEvent } from '#contracts';
-import { SETTINGS, type Settings } from '#settings';
+import { ownUrl, SETTINGS, type Settings } from '#settings';
 import { createLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import {
@@ -18,7 +18,6 @@ import {
 
 /** Of a name or a type in a link, which must fit in a request line. */
 const LABEL_LENGTH_MAX = 255;
-const LOOPBACK_OF_WILDCARD: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 const log = createLog('media');
 
@@ -84,8 +83,6 @@ export class MediaLinks {
       log.warn('media links lead to this process, which does not run outbound-sender; set RELEVO_MEDIA_URL');
 
     const { HOST, PORT } = this.settings;
-    const host = LOOPBACK_OF_WILDCARD[HOST] ?? HOST;
-    const port = (fastify.server.address() as AddressInfo | null)?.port ?? PORT;
-    return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+    return ownUrl(HOST, (fastify.server.address() as AddressInfo | null)?.port ?? PORT);
   }
 }

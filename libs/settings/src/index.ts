@@ -6,6 +6,7 @@ import { LOG_LEVELS } from '#telemetry';
 import { keySettingsSchema } from './keys.js';
 
 export * from './keys.js';
+export * from './own-url.js';
 export * from './package-file.js';
 
 export const DEFAULT_METRICS_PORT = 9464;

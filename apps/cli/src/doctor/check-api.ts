@@ -1,9 +1,8 @@
-import { isIPv6 } from 'node:net';
 import { request } from 'undici';
 import { z } from 'zod';
 import { DAY_MS, type Finding } from '#contracts';
 import { type Api, type ApiClient, ApiError } from '#sdk';
-import type { Settings } from '#settings';
+import { ownUrl, type Settings } from '#settings';
 import { clientFor } from '../api/connect.js';
 import { type Endpoint, findEndpoint, urlOf } from '../api/endpoint.js';
 import { causeOf, ok, problem, skipped, STEP_TIMEOUT_MS, warning } from './finding.js';
@@ -45,11 +44,6 @@ interface ApiReport {
   findings: Finding[];
   /** Set when the token was accepted. */
   endpoint?: Endpoint;
-}
-
-function ownAddress({ HOST = '127.0.0.1', PORT = 3000 }: Partial<Settings>): string {
-  const host = ['0.0.0.0', '::'].includes(HOST) ? '127.0.0.1' : HOST;
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${PORT}`;
 }
 
 /** Nothing if there is no report: a proxy need not pass it on. */
@@ -102,11 +96,10 @@ export async function checkApi(
   const isGuess = place === 'service' && environment.RELEVO_URL === undefined;
   const cause = (error: unknown): string =>
     causeOf(error, [environment.RELEVO_TOKEN ?? '', environment.RELEVO_ADMIN_TOKEN ?? '']);
+  const { HOST = '127.0.0.1', PORT = 3000 } = settings;
   let endpoint: Endpoint;
   try {
-    endpoint = await findEndpoint(
-      isGuess ? { ...environment, RELEVO_URL: ownAddress(settings) } : environment,
-    );
+    endpoint = await findEndpoint(isGuess ? { ...environment, RELEVO_URL: ownUrl(HOST, PORT) } : environment);
   } catch (error) {
     return { findings: [problem('address', cause(error), 'Correct RELEVO_URL and RELEVO_TOKEN')] };
   }

@@ -1,19 +1,13 @@
 import { type Answer, CRM_LIMITS, deriveId, renderTemplate } from '#contracts';
 import type { ActionContext } from '../actions/action.js';
-import { STATE } from '../conversations/state.js';
+import { variablesFor } from '../actions/template-variables.js';
 import type { Contact, Fields } from './news.js';
 
 const DEFAULT_FIELDS = { firstname: '{{user.name}}', phone: '{{#user.phone}}+{{user.phone}}{{/user.phone}}' };
 
 /** A field that comes out blank is left out, so that what the bot does not know erases nothing. */
-export async function fillFields(
-  templates: Record<string, string>,
-  { state: newState }: Answer,
-  { event, tenant, situation }: ActionContext,
-): Promise<Fields> {
-  const needsState = Object.values(templates).some((template) => template.includes('state'));
-  const state = newState ?? (needsState ? (await situation.load(STATE)).state : undefined);
-  const variables = { ...event, vars: tenant.vars, state };
+export async function fillFields(templates: Record<string, string>, context: ActionContext): Promise<Fields> {
+  const variables = await variablesFor(Object.values(templates), context);
   const filled = Object.entries(templates).map(([name, template]): [string, string] => [
     name,
     renderTemplate(template, variables).trim().slice(0, CRM_LIMITS.fieldLength),
@@ -25,7 +19,10 @@ export async function fillFields(
 export async function contactOf(answer: Answer, context: ActionContext): Promise<Contact | undefined> {
   const { tenant_id, channel, user } = context.event;
   if (!user) return undefined;
-  const fields = await fillFields(context.tenant.crm?.contact ?? DEFAULT_FIELDS, answer, context);
+  const fields = await fillFields(context.tenant.crm?.contact ?? DEFAULT_FIELDS, {
+    ...context,
+    decided: answer,
+  });
   for (const [name, value] of Object.entries(answer.crm?.contact ?? {}))
     if (value !== null) fields[name] = value;
   return { id: deriveId('contact', tenant_id, channel, user.id), fields };

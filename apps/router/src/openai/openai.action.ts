@@ -6,8 +6,8 @@ import { Counter, createLog } from '#telemetry';
 import type { Action, ActionContext, ActionResult } from '../actions/action.js';
 import { UNKNOWN_ACTION } from '../actions/actions.js';
 import { AutoReplyAction } from '../actions/reply/reply.action.js';
+import { variablesFor } from '../actions/template-variables.js';
 import { Typing } from '../answering/typing.js';
-import { STATE } from '../conversations/state.js';
 import { Transcripts } from '../transcripts/transcripts.js';
 import { chatRequestOf } from './chat-request.js';
 import { type ChatMessage, dialogueOf, questionOf } from './dialogue.js';
@@ -65,13 +65,13 @@ export class ModelAnswerAction implements Action<'openai'> {
   private async messagesFor(
     question: string,
     { prompt, history }: OpenaiAction,
-    { event, tenant, situation }: ActionContext,
+    context: ActionContext,
   ): Promise<ChatMessage[]> {
-    const [stored, earlier] = await Promise.all([
-      prompt.includes('state') ? situation.load(STATE) : undefined,
-      history.messages > 0 ? this.transcripts.before(event, history.messages) : [],
+    const [variables, earlier] = await Promise.all([
+      // The state as it was, whatever the route's `set_state` makes of it.
+      variablesFor([prompt], { ...context, decided: {} }),
+      history.messages > 0 ? this.transcripts.before(context.event, history.messages) : [],
     ]);
-    const variables = { ...event, vars: tenant.vars, state: stored?.state };
     return [
       { role: 'system', content: systemPromptOf(prompt, variables) },
       ...dialogueOf(earlier, question, history),

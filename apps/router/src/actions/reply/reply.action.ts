@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor, escapeMarkdown } from '#channels';
 import { LIMITS, originOf, renderTemplate, type ReplyAction } from '#contracts';
-import { STATE } from '../../conversations/state.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { permanent } from '../permanent.js';
+import { variablesFor } from '../template-variables.js';
 import { messageFor } from './language.js';
 
 /** Answers from the configuration alone, in the user's language. */
@@ -12,7 +12,7 @@ export class AutoReplyAction implements Action<'reply'> {
   readonly key = 'reply';
 
   async run(options: ReplyAction, context: ActionContext): Promise<ActionResult> {
-    const { event, tenant, decided, situation } = context;
+    const { event, tenant } = context;
     // Answering a status causes another status, and answering a bot may cause another answer.
     if (event.type === 'status' || event.user?.is_bot || originOf(event) !== 'user') return { answer: {} };
     // A deletion or a pin names no one, and may be the bot's own doing.
@@ -22,10 +22,7 @@ export class AutoReplyAction implements Action<'reply'> {
     const message =
       options.message === undefined ? options : messageFor(tenant, options.message, event.user?.language);
     const template = message?.text ?? '';
-    const known = template.includes('vars') ? { ...event, vars: tenant.vars } : event;
-    const variables = template.includes('state')
-      ? { ...known, state: decided.state ?? (await situation.load(STATE)).state }
-      : known;
+    const variables = await variablesFor([template], context);
     const format = options.format ?? message?.format;
     const text = renderTemplate(template, variables, format === 'markdown' ? escapeMarkdown : undefined);
 
