@@ -62,6 +62,8 @@ export class Shard implements Holding {
     this.stream = new SessionStream(this, deliveries, () => void leases.renew(this).catch(() => undefined));
     this.gate = new IdentifyGate(this, leases, budget);
     const outage = new OutageLog(log, `connecting ${this.bot.id} to the Gateway`);
+    // The log of the replica that halted it may be gone.
+    if (state.halt && state.halt.untilMs > Date.now()) this.logHalt(state.halt);
     this.pump = new Pump(() => this.step(), outage, RETRY_DELAY_MS);
     this.pump.start();
   }
@@ -188,11 +190,15 @@ export class Shard implements Holding {
 
   private halt({ reason, detail }: Cause): number {
     this.state.halt = { reason, detail, untilMs: Date.now() + HALT_MS };
+    this.logHalt({ reason, detail });
+    return HALT_MS;
+  }
+
+  private logHalt({ reason, detail }: Cause): void {
     log.error('the Gateway has halted for an hour, or until the bot is changed', {
       ...this.fields,
       reason,
       error: detail,
     });
-    return HALT_MS;
   }
 }
