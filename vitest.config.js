@@ -20,7 +20,7 @@ const timed = [
   // A late send would draw a 429, or spoil a rate or a fair share.
   'test/{breakers,broadcasts,delivery,drop-in,examples,pipeline,platforms,quotas,redis-outage,rich-replies,sending}.test.ts',
   // They race a deadline of a few seconds.
-  'test/{bot-upkeep,courtesies,gateway,reminders,up,workers}.test.ts',
+  'test/{bot-upkeep,courtesies,gateway,master-keys,reminders,up,workers}.test.ts',
   'test/chaos/chaos.test.ts',
 ];
 const timedInProcess = [

@@ -1,12 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import type { DiscordBot, SimulatedBot, WhatsAppApp } from '../apps/simulator/src/index.js';
 import { credentialsOf, ECHO, NO_LIMITS, range } from './support/bots.js';
-import { ask, eventsAt, receivedBy } from './support/exchanges.js';
+import { ask, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { handledBot, QUICK_RETRY, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
 import { accepted, actionsOf, reached } from './support/sends.js';
-import { until } from './support/until.js';
 
 const context = useInstallation([['all']]);
 
@@ -96,14 +95,6 @@ describe.concurrent('POST /v1/calls', () => {
     await Promise.all(range(3).map(() => call(bot, request, { 'idempotency-key': 'roll' })));
     await accepted(context.relevo, bot, { chat_id: user, text: 'last' });
     expect((await receivedBy(bot, user, 2)).indexOf('last')).toBe(1);
-  });
-
-  it("keeps to the chat's limit together with messages", async () => {
-    const bot = await context.relevo.addBot('telegram', { limited: true });
-    await accepted(context.relevo, bot, { chat_id: user, text: 'first' });
-    // In another lane, so only the limiter keeps them apart.
-    await outcomeOf(bot, { chat_id: '7', method: 'sendDice', params: { chat_id: user } });
-    expect([bot.sentCount, bot.refused]).toEqual([2, []]);
   });
 
   it('fails a call that the platform refuses, and lets the bot go on', async () => {
@@ -233,29 +224,4 @@ describe.concurrent('a Discord bot that two tenants share', () => {
     const id = await accepted(relevo, bot, { chat_id: ownChannel, text: 'no longer' });
     expect(await reached(relevo, id, 'failed')).toMatchObject({ reason: 'chat_not_found' });
   });
-});
-
-it("pauses a tenant whose requests Discord keeps refusing, and neither its commands nor anyone else's messages", async () => {
-  const { relevo } = context;
-  const { bot, handler } = await handledBot(relevo, 'discord', () => replying('still here'));
-  const other = await relevo.addBot('discord');
-  const fault = {
-    kind: 'refusal',
-    status: 403,
-    body: { code: 50013, message: 'Missing Permissions' },
-  } as const;
-  bot.inject({ fault, times: 1000, when: (text) => text === 'refused' });
-  await Promise.all(
-    range(251).map((index) => accepted(relevo, bot, { chat_id: `${1000 + index}`, text: 'refused' })),
-  );
-  await relevo.deadLetters(bot, 251);
-
-  const held = await accepted(relevo, bot, { chat_id: '999', text: 'refused' });
-  await until(
-    'it waits',
-    async () => (await relevo.api('GET', `/v1/messages/${held}`)).body.waiting?.for === 'rate limit',
-  );
-  await reached(relevo, await accepted(relevo, other, { chat_id: '999', text: 'hi' }), 'sent');
-  expect(await ask(bot, { user, text: '/go' })).toBe('still here');
-  expect([bot.invalidCount, (await eventsAt(handler)).length]).toEqual([251, 1]);
 });

@@ -220,10 +220,7 @@ describe.concurrent('autocomplete by a handler', () => {
     ['its choices', suggesting, [{ name: 'tea', value: 'tea' }]],
     ['none if it fails', () => new Respond(400), []],
   ])('offers %s', async (_, logic, choices) => {
-    const handled = await handledBot(context.relevo, 'discord', logic, {
-      bot,
-      simulator: { answerDeadlineMs: 30_000 },
-    });
+    const handled = await handledBot(context.relevo, 'discord', logic, { bot });
     const { accepted } = handled.bot.autocomplete({ user, command: 'order', option: 'drink', value: 'te' });
     expect((await accepted).body).toEqual({ type: 8, data: { choices } });
   });

@@ -71,7 +71,7 @@ describe.concurrent('HubSpot', () => {
   it('has one contact for a user, with each write in order', async ({ expect }) => {
     const { hubspot, bot } = await hubspotBot({}, 'whatsapp');
     for (const text of ['/city Lima', '/email ana@example.com', '/email', '/city Cusco'])
-      bot.say({ user, name: 'Ana', text });
+      await bot.say({ user, name: 'Ana', text }).accepted;
     await expect
       .poll(() => contactsIn(hubspot))
       .toEqual([
@@ -237,10 +237,11 @@ describe.concurrent('HubSpot', () => {
     const hubspot = await HubspotServer.start();
     hubspot.properties.contacts.relevo_contact_id = { hasUniqueValue: true };
     const bot = await botWith({ hubspot: { ...hubspot.settings, requests_per_second: 4 } });
+    const startedAtMs = performance.now();
     for (const index of range(9)) bot.say({ user: index + 1, text: '/city Lima' });
     await until('all have arrived', () => hubspot.contacts.length === 9);
-    // Three rounds of four, a second apart. The first arrival may be late by a connection's setup.
-    expect(hubspot.requests[8].atMs - hubspot.requests[0].atMs).toBeGreaterThan(1500);
+    // Three rounds of four, a second apart.
+    expect(hubspot.requests[8].atMs - startedAtMs).toBeGreaterThan(1950);
   });
 });
 

@@ -69,7 +69,7 @@ describe('a key', () => {
   });
 
   it('stops working when it expires', async () => {
-    const { key, expires_at } = (await makeKey({ expires_at: inSeconds(2) })).body;
+    const { key, expires_at } = (await makeKey({ expires_at: inSeconds(5) })).body;
     await expect.poll(() => statusesFor(key, '192.0.2.2'), { interval: 250 }).toEqual([401, 401]);
     expect(Date.now()).toBeGreaterThanOrEqual(Date.parse(expires_at));
   });
@@ -136,7 +136,7 @@ describe('failed sign-ins', () => {
     expect(refused.status).toBe(429);
     expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(2);
     // A right guess must look like a wrong one.
-    expect(await statusesFor(admin, `${guesser}ff`)).toEqual([429, 429]);
+    await expect.poll(() => statusesFor(admin, `${guesser}ff`)).toEqual([429, 429]);
     expect(await statusesFor((await relevo.keyFor(tenant_id)).key, `${guesser}ff`)).toEqual([200, 200]);
     expect(await statusesFor(admin, '2001:db8:1::1')).toEqual([200, 200]);
   });

@@ -93,7 +93,7 @@ it.each(['telegram', 'discord', 'whatsapp'])(
 it("fetches a Discord message again once its file's URL has expired", async () => {
   const bot = await context.relevo.addBot('discord', {
     routes: [{ when: { type: 'message' }, http: handler.action }],
-    simulator: { webhookUrl: undefined, mediaUrlLifetimeMs: 2000 },
+    simulator: { webhookUrl: undefined, mediaUrlLifetimeMs: 4000 },
     bot: { gateway: true },
   });
   await expect.poll(() => bot.gateway.connectedShards).toEqual([0]);

@@ -3,9 +3,9 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { SendResult } from '#contracts';
 import type { Channel, DiscordBot, SimulatedBot, WhatsAppApp } from '../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, range, textsTo } from './support/bots.js';
-import { gapsBetween, receivedBy } from './support/exchanges.js';
+import { ask, eventsAt, gapsBetween, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
-import { QUICK_RETRY } from './support/handled-bot.js';
+import { handledBot, QUICK_RETRY, replying } from './support/handled-bot.js';
 import type { BotOptions } from './support/installation.js';
 import { accepted, reached } from './support/sends.js';
 import { until } from './support/until.js';
@@ -388,4 +388,45 @@ describe('two senders stay within', () => {
     expect(await describeMessage(ids[20])).toMatchObject({ status: 'queued' });
     expect(bot.refused).toEqual([]);
   });
+});
+
+it("keeps a call to the chat's limit together with messages", async () => {
+  const bot = await context.relevo.addBot('telegram', { limited: true });
+  await accepted(context.relevo, bot, { chat_id, text: 'first' });
+  // In another lane, so only the limiter keeps them apart.
+  const call = {
+    tenant_id: bot.name,
+    bot_id: bot.name,
+    chat_id: '7',
+    method: 'sendDice',
+    params: { chat_id },
+  };
+  const { body } = await context.relevo.api('POST', '/v1/calls', call);
+  await reached(context.relevo, body.id, 'sent', 'calls');
+  expect([bot.sentCount, bot.refused]).toEqual([2, []]);
+});
+
+it("pauses a tenant whose requests Discord keeps refusing, and neither its commands nor anyone else's messages", async () => {
+  const { relevo } = context;
+  const { bot, handler } = await handledBot(relevo, 'discord', () => replying('still here'));
+  const other = await relevo.addBot('discord');
+  const fault = {
+    kind: 'refusal',
+    status: 403,
+    body: { code: 50013, message: 'Missing Permissions' },
+  } as const;
+  bot.inject({ fault, times: 1000, when: (text) => text === 'refused' });
+  await Promise.all(
+    range(251).map((index) => accepted(relevo, bot, { chat_id: `${1000 + index}`, text: 'refused' })),
+  );
+  await relevo.deadLetters(bot, 251);
+
+  const held = await accepted(relevo, bot, { chat_id: '999', text: 'refused' });
+  await until(
+    'it waits',
+    async () => (await relevo.api('GET', `/v1/messages/${held}`)).body.waiting?.for === 'rate limit',
+  );
+  await reached(relevo, await accepted(relevo, other, { chat_id: '999', text: 'hi' }), 'sent');
+  expect(await ask(bot, { user: chat_id, text: '/go' })).toBe('still here');
+  expect([bot.invalidCount, (await eventsAt(handler)).length]).toEqual([251, 1]);
 });

@@ -37,6 +37,8 @@ async function read(path: string, tenant?: string) {
 }
 
 const status = (tenant?: string) => expect.poll(() => read('status', tenant), SOON);
+const peakOf = async (tenant?: string) =>
+  Math.max(0, ...(await read('status/history', tenant)).points.map(({ stages }) => stages.router.backlog));
 const withProblems = (...problems: object[]) => ({
   problems: expect.arrayContaining(problems.map((problem) => expect.objectContaining(problem))),
 });
@@ -55,6 +57,8 @@ it("adds up the replicas' flows, counts a backlog once, and shows a key only its
   await status().toMatchObject({
     stages: { ingest: { last_minute: 30 }, router: { last_minute: 0, backlog: 30 } },
   });
+  // The history samples once a second.
+  await expect.poll(async () => [await peakOf(), await peakOf(bot.name)], SOON).toEqual([30, 30]);
 
   gate.open();
   await expect.poll(async () => (await read('status')).stages.sender.per_second, SOON).toBeGreaterThan(1);
@@ -82,8 +86,6 @@ it("adds up the replicas' flows, counts a backlog once, and shows a key only its
 
 it("keeps the last hour over a restart, and gives none of it to the next holder of a tenant's id", async () => {
   const { relevo } = context;
-  const peakOf = async (tenant?: string) =>
-    Math.max(0, ...(await read('status/history', tenant)).points.map(({ stages }) => stages.router.backlog));
   const [config] = relevo.hosting('tenant-config');
   await config.stop();
   await config.launch().ready();

@@ -39,10 +39,12 @@ async function addApp(...seeds: object[]) {
   return app;
 }
 
+let lastSharedAccount = 880_000_000;
+
 /** The app's owner and a guest, each with a number in one business account. */
 async function addSharedApp() {
   const { relevo } = context;
-  const businessAccountId = String(Date.now());
+  const businessAccountId = String(++lastSharedAccount);
   const app = relevo.simulate<WhatsAppApp>('whatsapp', {
     limits: false,
     numbers: [{ businessAccountId }, { businessAccountId }],

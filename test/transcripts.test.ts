@@ -240,9 +240,9 @@ describe.concurrent('a message that is not a reply', () => {
   it('is recorded when it is sent, not when a handler schedules it', async () => {
     const { bot, handler } = await handledBot(context.relevo, 'telegram', () => ({
       replies: [
+        { text: 'now' },
         { text: 'never', send_at: new Date(Date.now() + 3_600_000).toISOString() },
         { text: 'soon', send_at: new Date(Date.now() + 5000).toISOString(), key: 'soon' },
-        { text: 'now' },
       ],
     }));
     await ask(bot, { user, text: 'remind me' });

@@ -44,7 +44,7 @@ export class Workload {
     for (const channel of ['telegram', 'whatsapp', 'discord'] as const) {
       const bot = await relevo.addBot(channel, {
         routes,
-        simulator: { statuses: false, maxConnections: 200 },
+        simulator: { statuses: false, maxConnections: 200, answerDeadlineMs: 3000 },
       });
       workload.addChats(
         bot,

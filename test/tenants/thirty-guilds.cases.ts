@@ -63,7 +63,16 @@ describe('one Discord bot, 30 guilds and 30 tenants', () => {
           await send(flooder.id, floodChat(index), 'flood');
       }),
     );
+    const floodedAt = new Date();
     await Promise.all(others.map(({ id, chat }) => send(id, chat, `news of ${id}`)));
+    const stored =
+      'SELECT DISTINCT tenant_id FROM outbound_sender.inbox WHERE bot_id = $1 AND chat_id = ANY ($2) AND accepted_at > $3';
+    await until(
+      'the others are in lanes',
+      async () =>
+        (await relevo.sql(stored, [bot.name, others.map(({ chat }) => chat), floodedAt])).length ===
+        others.length,
+    );
     const askedAt = bot.sequence;
     await until('the others have sent', () => others.every(({ chat }) => bot.sentTo(chat).length === 2));
     const servedAt = Math.max(...others.map(({ chat }) => bot.sentTo(chat)[1].sequence));

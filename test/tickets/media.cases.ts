@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, it } from 'vitest';
 import { receivedBy } from '../support/exchanges.js';
+import { countOf } from '../support/privacy.js';
 import { reached } from '../support/sends.js';
 import { until } from '../support/until.js';
 import { context, openDesk, user } from './shared.js';
@@ -75,13 +76,29 @@ describe.concurrent('files on a ticket', () => {
         attachment: { kind: 'image', bytes: 'internal' },
         fields: { media_group_id: '1' },
       } as const;
+      const { relevo } = context;
+      // So that the caption is there in time on the slowest machine.
+      await relevo.inForce((await relevo.api('POST', `/v1/tenants/${desk.bot.name}/suspend`)).body.version);
       desk.write(item);
       desk.write({ ...item, text });
       desk.write(item);
       desk.write({ ...item, fields: { media_group_id: '2' }, text: 'For you' });
+      await expect.poll(() => countOf(relevo, 'router.jobs', desk.bot.name)).toBeGreaterThanOrEqual(3);
+      await relevo.api('POST', `/v1/tenants/${desk.bot.name}/resume`);
       expect(await receivedBy(desk.bot, user, 2)).toEqual(['One moment', 'For you']);
     },
   );
+
+  it("wait a second for the rest of an agent's album", async ({ expect }) => {
+    const desk = await openDesk('telegram', { chat: 'same' });
+    const attachment = { kind: 'image', bytes: 'photo' } as const;
+    await desk.open({ attachment });
+    const to = await fileIn(desk.posts);
+    const writtenAtMs = Date.now();
+    desk.write({ to, attachment, fields: { media_group_id: '1' } });
+    await receivedBy(desk.bot, user, 2);
+    expect(Date.now() - writtenAtMs).toBeGreaterThanOrEqual(1000);
+  });
 
   it('that are too large are reported to the agents, either way', async ({ expect }) => {
     const desk = await openDesk('whatsapp', { chat: 'telegram' });
