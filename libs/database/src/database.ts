@@ -27,11 +27,13 @@ const OPTIONS = [
   '-c tcp_user_timeout=5000',
   // A function that has locked a lane must then see the jobs that were committed meanwhile.
   '-c default_transaction_isolation=read\\ committed',
+  // The driver reads a time in any other style as null.
+  '-c datestyle=ISO',
 ].join(' ');
 
 /** The driver lets a URL's `options` replace ours, so ours are put in front of those. */
 function connectionTo(url: string): pg.PoolConfig {
-  const connectionString = url.replace(/[?&]options=/, `$&${encodeURIComponent(`${OPTIONS} `)}`);
+  const connectionString = url.replace(/[?&]options=/, `$&${OPTIONS.replaceAll(' ', '+')}+`);
   return { connectionString, options: OPTIONS, ...TIMEOUTS };
 }
 

@@ -42,7 +42,7 @@ async function migrateSchema(url: string, { schema, migrations }: SchemaMigratio
   try {
     await dataSource.query(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
     const applied = await dataSource.runMigrations({ transaction: 'all' });
-    await dataSource.query(secureSchema(schema));
+    for (const sql of secureSchema(schema)) await dataSource.query(sql);
     return applied.map(({ name }) => `${schema}: ${name}`);
   } finally {
     await dataSource.destroy();

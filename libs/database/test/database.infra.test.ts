@@ -38,11 +38,12 @@ it.each([
   ['', '4MB'],
   ['options=-c%20work_mem%3D5MB', '5MB'],
   ['options=-c+work_mem=5MB&application_name=bot', '5MB'],
+  ['options=-c work_mem=5MB', '5MB'],
 ])('reads what is committed, whatever the default, with "%s" in its URL', async (search, memory) => {
-  const url = Object.assign(new URL(await createDatabase(workerServers().urls.database)), { search });
-  const name = url.pathname.slice(1);
-  await query(url.href, `ALTER DATABASE ${name} SET default_transaction_isolation = 'repeatable read'`);
-  const database = connect(url.href);
+  const url = await createDatabase(workerServers().urls.database);
+  const name = new URL(url).pathname.slice(1);
+  await query(url, `ALTER DATABASE ${name} SET default_transaction_isolation = 'repeatable read'`);
+  const database = connect(`${url}&${search}`);
   const show = `SELECT current_setting('transaction_isolation') AS isolation, current_setting('work_mem') AS memory`;
   const expected = [{ isolation: 'read committed', memory }];
   expect(await database.run(statement(show))).toEqual(expected);

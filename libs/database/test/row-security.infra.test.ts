@@ -54,6 +54,18 @@ describe.each(Object.entries(USERS))('as %s', (_name, user) => {
     expect(await database.transaction((manager) => manager.query(READ.text))).toHaveLength(3);
   });
 
+  it('does not lead the planner to expect few rows', async () => {
+    const database = await connectAs(user);
+    await database.run(
+      statement(`INSERT INTO app.notes (tenant_id) SELECT 'acme' FROM generate_series(1, 1000)`),
+    );
+    await database.run(statement('ANALYZE app.notes'));
+    for (const reach of [ACME, EVERY_TENANT]) {
+      const [row] = await database.for(reach).run(statement('EXPLAIN (FORMAT JSON) SELECT FROM app.notes'));
+      expect(row['QUERY PLAN'][0].Plan['Plan Rows']).toBeGreaterThan(900);
+    }
+  });
+
   it("lets a tenant change no other's rows, and give away none of its own", async () => {
     const database = await connectAs(user);
     const run = (text) => database.for(ACME).run(statement(text));
