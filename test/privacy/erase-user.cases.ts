@@ -157,6 +157,7 @@ describe.concurrent('erasing a user', () => {
     const second = relevo.simulate<WhatsAppApp>('whatsapp', { limits: false, statuses: false });
     await relevo.apply({ bots: [{ ...credentialsOf(second), tenant: shop.id }] });
     const [bots, from] = [[shop.whatsapp, second], '15550078'] as const;
+    await writeAs(second, { from });
     for (const bot of bots) await writeAs(bot, { from, from_user_id: 'US.1' });
     for (const bot of bots) await eraseUser(relevo, shop, bot, from);
     expect(await countOf(relevo, 'router.aliases', shop.id)).toBe(0);

@@ -17,8 +17,11 @@ function keyAsText({ key }: TenantTable): string {
   return `ARRAY[${key.map((column) => `t."${column}"::text`).join(', ')}]`;
 }
 
-function compare(table: TenantTable, operator: string, key: string[] | undefined, bind: Bind): string {
-  return key ? `(${keyOf(table)}) ${operator} (${key.map(bind).join(', ')})` : 'true';
+/** The first column is bounded by itself too: the planner takes two comparisons of rows for much of the table. */
+function compare(table: TenantTable, operator: '>' | '<=', key: string[] | undefined, bind: Bind): string {
+  if (!key) return 'true';
+  const whole = `(${keyOf(table)}) ${operator} (${key.map(bind).join(', ')})`;
+  return key.length > 1 ? `${whole} AND t."${table.key[0]}" ${operator[0]}= ${bind(key[0])}` : whole;
 }
 
 /**

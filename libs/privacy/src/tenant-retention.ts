@@ -8,6 +8,7 @@ import type { LiveConfig } from '#tenancy';
 const ROWS_PER_STEP = 2000;
 const PAUSE_MS = 20;
 const INTERVAL_MS = HOUR_MS;
+const RETRY_MS = 60_000;
 
 /** Rows that expire by one of their tenant's settings. In SQL, the row is `t`. */
 export interface Expiry {
@@ -97,27 +98,29 @@ export class TenantRetention implements OnApplicationBootstrap, BeforeApplicatio
     await this.config.find(() => undefined);
     if (this.walks.get(nameOf(walk)) !== walk) return 0;
 
-    const last = await this.expire(walk);
-    if (last === undefined) walk.dueAtMs = Date.now() + INTERVAL_MS;
-    if (last !== undefined || walk.expiry.along) walk.after = last;
+    // If it fails, the walks behind it go first.
+    walk.dueAtMs = Date.now() + RETRY_MS;
+    const { last = walk.after, isAtEnd } = await this.expire(walk);
+    walk.dueAtMs = isAtEnd ? Date.now() + INTERVAL_MS : 0;
+    walk.after = isAtEnd && walk.expiry.along ? undefined : last;
     return PAUSE_MS;
   }
 
-  /** Returns how far it got, or nothing if there were no rows left to look at. */
-  private async expire({ expiry, days, after }: Walk): Promise<string | undefined> {
+  /** Returns how far it got, unless there were no rows to look at. */
+  private async expire({ expiry, days, after }: Walk): Promise<{ last?: string; isAtEnd: boolean }> {
     const { table, datedBy, along = datedBy, where = 'true' } = expiry;
     const { erase = `DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM expired))` } = expiry;
     const [edge] = await this.database.run(
-      ...compose<{ last: string }>(
+      ...compose<{ last: string; isAtEnd: boolean }>(
         (bind) => `
-          SELECT place::text AS last FROM (
+          SELECT place::text AS last, count(*) OVER () < ${ROWS_PER_STEP} AS "isAtEnd" FROM (
             SELECT ${along} AS place FROM ${table} WHERE ${after === undefined ? 'true' : `${along} > ${bind(after)}`}
               ${expiry.along ? '' : `AND ${datedBy} < now() - make_interval(days => ${bind(Math.min(...days.values()))})`}
             ORDER BY 1 LIMIT ${ROWS_PER_STEP}
           ) stretch ORDER BY place DESC LIMIT 1`,
       ),
     );
-    if (!edge) return undefined;
+    if (!edge) return { isAtEnd: true };
     await this.database.run(
       ...compose(
         (bind) => `
@@ -130,6 +133,6 @@ export class TenantRetention implements OnApplicationBootstrap, BeforeApplicatio
           ) ${erase}`,
       ),
     );
-    return edge.last;
+    return edge;
   }
 }

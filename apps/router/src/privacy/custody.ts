@@ -1,7 +1,9 @@
+import type { Bind } from '#database';
 import {
   type Custody,
   type Holding,
   laneHoldings,
+  type Person,
   QUOTA_HOLDINGS,
   SCHEDULE_HOLDING,
   without,
@@ -32,12 +34,14 @@ const conversations: Holding = {
 
 /**
  * An earlier user of the number has a conversation keyed by it, which without an alias its next user would get. Or
- * their row still has it, and would lead a repeat of this erasure to them.
+ * their row still has it, and would lead a repeat of this erasure to them. The person's own rows on other bots are
+ * neither.
  */
-const shieldsAnother = (botId: string): string => `(EXISTS (
+const shieldsAnother = ({ bot_id, ids }: Person, bind: Bind): string => `(EXISTS (
   SELECT FROM ${SCHEMA}.aliases other
   WHERE other.tenant_id = t.tenant_id AND other.original = t.name AND other.original NOT IN (t.original, coalesce(t.former, ''))
-) OR EXISTS (SELECT FROM ${SCHEMA}.users WHERE tenant_id = t.tenant_id AND bot_id = ${botId} AND phone = t.name))`;
+    AND other.name <> ALL (${bind(ids)})
+) OR EXISTS (SELECT FROM ${SCHEMA}.users WHERE tenant_id = t.tenant_id AND bot_id = ${bind(bot_id)} AND phone = t.name))`;
 
 const VACANT = `t.name || ' erased'`;
 
@@ -49,7 +53,7 @@ const aliases: Holding = {
     where: (person, bind) =>
       `t.key = ANY (${bind(person.aliases)}) AND (t.original = ${VACANT} AND t.holder IS NULL) IS NOT TRUE`,
     erase(rows, person, bind) {
-      const shields = shieldsAnother(bind(person.bot_id));
+      const shields = shieldsAnother(person, bind);
       const found = `t.key = ANY (${bind(rows.map(({ key }) => key))})`;
       return `
         WITH gone AS (DELETE FROM ${SCHEMA}.aliases t WHERE ${found} AND NOT ${shields})
