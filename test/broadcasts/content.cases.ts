@@ -231,6 +231,25 @@ describe.concurrent('what a broadcast says, and to whom', () => {
     expect([bot.refusedCount, await lettersOf(bot)]).toEqual([1, []]);
   });
 
+  it('estimates a topic that is too large to count', async ({ expect }) => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram');
+    await relevo.sql(
+      `INSERT INTO router.subscriptions (
+         user_key, topic, tenant_id, bot_id, user_id, conversation_id, destination, destination_key, is_personal,
+         started_at, changed_at, news, causes, depth)
+       SELECT key, 'news', $1, $1, n, key, jsonb_build_object('chat_id', n::text), key, true, now(), now(), '{}', '{}', 0
+       FROM generate_series(1, 110000) n, LATERAL (SELECT md5(n::text)::uuid) hashed (key) ORDER BY key`,
+      [bot.name],
+    );
+    const sending = await broadcast(relevo, bot, {
+      topic: 'news',
+      send_at: new Date(Date.now() + 3_600_000).toISOString(),
+    });
+    expect((await sending.show()).progress.total / 110_000).toBeCloseTo(1, 2);
+    await relevo.sql('DELETE FROM router.subscriptions WHERE tenant_id = $1', [bot.name]);
+  });
+
   it("goes to a topic's subscribers, in their languages", async ({ expect }) => {
     const bot = await context.relevo.addBot('telegram');
     const chats = chatIds(230);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
 import type { Destination } from '#contracts';
-import { Database, type Effect, statement } from '#database';
+import { Database, type Effect, statement, unprepared } from '#database';
 import { LiveConfig } from '#tenancy';
 import type { Owner } from '../identity/user-key.js';
 import { SCHEMA } from '../schema.js';
@@ -26,13 +26,19 @@ interface Listener {
 }
 
 export const IN_FORCE = 'ended_at IS NULL AND (expires_at IS NULL OR expires_at > now())';
-export const REACHABLE = `destination_key IS NOT NULL AND (${mutesAmong('mute_keys')} LIMIT 1) IS NULL`;
+export const REACHABLE = `destination_key IS NOT NULL AND NOT EXISTS (${mutesAmong('mute_keys')})`;
 
 const LISTENING = `
   ${SCHEMA}.subscriptions WHERE (tenant_id, bot_id, topic) = ($1, $2, $3)
   AND ($4::text IS NULL OR destination->>'account_id' = $4) AND ${IN_FORCE} AND ${REACHABLE}`;
 
-const COUNT = statement<{ count: number }>(`SELECT count(DISTINCT destination_key)::int FROM ${LISTENING}`);
+const COUNTED_MAX = 100_000;
+
+/** Keys are hashes, so how far the first ones reach tells how many there are in all. */
+const COUNT = unprepared<{ count: number }>(`
+  SELECT CASE WHEN count(*) < ${COUNTED_MAX} THEN count(*)
+              ELSE count(*) * 2 ^ 32 / (max(('x' || left(destination_key::text, 8))::bit(32)::bigint) + 1) END::int AS count
+  FROM (SELECT DISTINCT destination_key FROM ${LISTENING} ORDER BY 1 LIMIT ${COUNTED_MAX}) first`);
 
 const BEFORE_ALL = '00000000-0000-0000-0000-000000000000';
 
@@ -59,7 +65,7 @@ export class Audience {
     private readonly names: WhatsAppNames,
   ) {}
 
-  /** How many chats `page` would give. */
+  /** How many chats `page` would give. Of a large topic, an estimate within about 1%. */
   async count({ tenant_id, bot_id, topic, account_id }: Following): Promise<number> {
     const [row] = await this.database.run(COUNT, [tenant_id, bot_id, topic, account_id]);
     return row?.count ?? 0;

@@ -111,14 +111,16 @@ export class SubscriptionsRepository {
     afterTopic: string,
     take: number,
   ): Promise<TopicCount[]> {
-    const query = compose<TopicCount>(
-      (bind) => `
-        SELECT topic, count(*)::int AS subscribers,
-               count(DISTINCT destination_key) FILTER (WHERE ${REACHABLE})::int AS reachable
-        FROM ${TABLE} WHERE tenant_id = ${bind(tenant_id)} AND topic > ${bind(afterTopic)} AND ${IN_FORCE}
-          ${bot_id ? `AND bot_id = ${bind(bot_id)}` : ''}
-        GROUP BY topic ORDER BY topic LIMIT ${bind(take)}`,
-    );
+    const query = compose<TopicCount>((bind) => {
+      const inForce = `${TABLE} WHERE tenant_id = ${bind(tenant_id)} ${bot_id ? `AND bot_id = ${bind(bot_id)}` : ''} AND ${IN_FORCE}`;
+      // As a FILTER, the test for mutes could not be a join, and might read them all for each subscriber.
+      return `
+        SELECT *, (SELECT count(DISTINCT destination_key)::int FROM ${inForce} AND topic = page.topic AND ${REACHABLE}) AS reachable
+        FROM (
+          SELECT topic, count(*)::int AS subscribers FROM ${inForce} AND topic > ${bind(afterTopic)}
+          GROUP BY topic ORDER BY topic LIMIT ${bind(take)}
+        ) page ORDER BY topic`;
+    });
     return this.database.for(reach).run(...query);
   }
 

@@ -37,8 +37,11 @@ const BESIDE_EVENT = turnsWhere('(event_id = ANY ($3::uuid[])) IS NOT TRUE', 'DE
 const BETWEEN = turnsWhere('extract(epoch FROM ended_at) * 1000 BETWEEN $3::float8 AND $4::float8', 'DESC');
 const IN_TIME = '($4::float8 IS NULL OR extract(epoch FROM ended_at) * 1000 < $4)';
 const FROM_PLACE: Record<Order, Statement<Turn>> = {
-  oldest_first: turnsWhere(`place >= coalesce($3::bigint, 0) AND ${IN_TIME}`, 'ASC'),
-  newest_first: turnsWhere(`place <= coalesce($3::bigint, 9223372036854775807) AND ${IN_TIME}`, 'DESC'),
+  oldest_first: turnsWhere(`place >= CASE WHEN $3::bigint IS NULL THEN 0 ELSE $3 END AND ${IN_TIME}`, 'ASC'),
+  newest_first: turnsWhere(
+    `place <= CASE WHEN $3::bigint IS NULL THEN 9223372036854775807 ELSE $3 END AND ${IN_TIME}`,
+    'DESC',
+  ),
 };
 
 function entriesOf({ entries }: Turn): TranscriptEntry[] {

@@ -2329,7 +2329,7 @@ export type BroadcastItem = {
   reason: string | null;
   detail: string | null;
   progress: {
-    /** For a topic, an estimate until it has started. */
+    /** For a topic, an estimate until its subscribers are listed. */
     total: number;
     sent: number;
     failed: number;

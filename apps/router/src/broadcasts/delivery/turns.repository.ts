@@ -22,7 +22,8 @@ export interface Turn extends Pick<
   topic_cursor: string | null;
   is_listed: boolean;
   failures_in_a_row: number;
-  /** Since its rate was last measured. */
+  claimed_at: Date;
+  /** Since the claim of the step that last measured its rate. */
   elapsed_ms: number | null;
   /** How many of the tenant's broadcasts are running on its bot, itself included. */
   sharers: number;
@@ -49,7 +50,8 @@ const CLAIM = statement<Turn>(`
   UPDATE ${BROADCASTS} b SET fence = $1, due_at = now() + ${LEASE}
   WHERE id = ANY (ARRAY(SELECT id FROM ${BROADCASTS} WHERE due_at <= now() ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED))
   RETURNING id, fence, tenant_id, bot_id, account_id, topic, script, metadata, status, reason, topic_cursor, is_listed,
-    failures_in_a_row, per_second, send_at <= now() AS has_begun, date_part('epoch', now() - measured_at) * 1000 AS elapsed_ms, (
+    failures_in_a_row, per_second, send_at <= now() AS has_begun, now() AS claimed_at,
+    date_part('epoch', now() - measured_at) * 1000 AS elapsed_ms, (
       SELECT count(*)::int FROM ${BROADCASTS} WHERE (tenant_id, bot_id) = (b.tenant_id, b.bot_id) AND finished_at IS NULL
         AND account_id IS NOT DISTINCT FROM b.account_id AND status = 'running' AND send_at <= now()
     ) AS sharers`);
@@ -108,7 +110,7 @@ const RELEASE = unprepared(`
       WHEN b.status = 'running' OR is_waiting THEN now() + $5::float8 * interval '1 ms'
     END,
     per_second = CASE WHEN NOT was_steered THEN $6::float8 END,
-    measured_at = CASE WHEN NOT was_steered AND b.status = 'running' AND send_at <= now() THEN now() END,
+    measured_at = CASE WHEN NOT was_steered AND b.status = 'running' AND send_at <= now() THEN $11::timestamptz END,
     failures_in_a_row = CASE WHEN was_steered THEN 0 ELSE $7 END,
     skipped = CASE WHEN is_over THEN total - sent - failed ELSE skipped END,
     finished_at = CASE WHEN is_over THEN now() END,
@@ -151,9 +153,13 @@ export class TurnsRepository {
     }
   }
 
-  async release({ id, fence, status, reason }: Turn, findings: Findings, keepMs: number): Promise<void> {
+  async release(
+    { id, fence, status, reason, claimed_at }: Turn,
+    findings: Findings,
+    keepMs: number,
+  ): Promise<void> {
     const { restMs, per_second, failures_in_a_row, halt } = findings;
     const found = [restMs, per_second, failures_in_a_row, halt?.reason, halt?.detail];
-    await this.database.run(RELEASE, [id, fence, status, reason, ...found, keepMs]);
+    await this.database.run(RELEASE, [id, fence, status, reason, ...found, keepMs, claimed_at]);
   }
 }

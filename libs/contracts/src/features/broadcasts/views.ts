@@ -20,7 +20,7 @@ export const broadcastSchema = z.looseObject({
   reason: optionalText.describe('Why Relevo paused it, if Relevo did.'),
   detail: optionalText,
   progress: z.looseObject({
-    total: z.int().describe('For a topic, an estimate until it has started.'),
+    total: z.int().describe('For a topic, an estimate until its subscribers are listed.'),
     sent: z.int(),
     failed: z.int(),
     skipped: z.int().describe('Opted out, out of reach, erased, or not reached before it was cancelled.'),
