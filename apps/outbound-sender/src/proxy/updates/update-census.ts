@@ -11,6 +11,9 @@ const INTERVAL_MS = 5000;
 /** Longer than a long poll, so that a bot that is only between two requests is not named. */
 const STALLED_SECONDS = 60;
 
+/** A longer log is measured by its positions, which count those that a webhook took out of turn too. */
+const COUNTED_MAX = 1000;
+
 interface Stalled {
   key: string;
   tenant_id: string;
@@ -23,10 +26,11 @@ interface Stalled {
 /** One lookup for each log. Only those that have stalled are counted. */
 const SELECT_STALLED = statement<Stalled>(`
   SELECT key, l.tenant_id, bot_id, CASE WHEN webhook IS NULL THEN 'polling' ELSE 'webhook' END AS reason,
-         (SELECT count(*)::int FROM ${SCHEMA}.updates WHERE log = key) AS count,
+         (SELECT CASE WHEN count(*) < ${COUNTED_MAX} THEN count(*) ELSE last_position - oldest.position + 1 END::int
+          FROM (SELECT FROM ${SCHEMA}.updates WHERE log = key LIMIT ${COUNTED_MAX}) first) AS count,
          extract(epoch FROM now() - written_at)::int AS seconds
   FROM ${SCHEMA}.update_logs l,
-  LATERAL (SELECT written_at FROM ${SCHEMA}.updates WHERE log = key ORDER BY position LIMIT 1) oldest
+  LATERAL (SELECT position, written_at FROM ${SCHEMA}.updates WHERE log = key ORDER BY position LIMIT 1) oldest
   WHERE written_at < now() - interval '${STALLED_SECONDS} s'`);
 
 /** Tells the status which bots are not taking their updates. No backlog shows that of a bot that polls. */

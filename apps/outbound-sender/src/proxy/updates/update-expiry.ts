@@ -84,7 +84,9 @@ export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationSh
         rows.map((row) => this.outbox.rowOf(bury('router', eventParcelOf(row), cause))),
         rows.map(({ log, position }) => removeUpdate({ log, position: Number(position) })),
       );
-      restMs = PAUSE_MS;
+      // To find the edge of a full log is slow, and each new update would have it found again.
+      const bytes = rows.reduce((sum, { parcel }) => sum + Buffer.byteLength(parcel), 0);
+      if (rows.length === ROWS_PER_STEP || bytes >= BATCH_BYTES_TARGET) restMs = PAUSE_MS;
     }
     return restMs;
   }
