@@ -17,8 +17,8 @@ const SATURATED_SPACING_MS = 60;
 /** A batch this large has little to gain by waiting, and the callers that wait for it send nothing meanwhile. */
 const ENOUGH_EVENTS = 150;
 
-/** Only while neither the broker nor Postgres answers. Each caller gives up and tries again, but its event stays. */
-const WAITING_MAX = 10_000;
+/** While neither the broker nor Postgres answers, each caller gives up and tries again, but its event stays. */
+const WAITING_BYTES_MAX = 64 * 1024 * 1024;
 
 export type Receipt = 'stored' | 'repeated';
 
@@ -39,6 +39,7 @@ export class Depot {
     bytesOf: ({ parcel }) => parcel.length,
   });
   private nextBatchAtMs = 0;
+  private waitingBytes = 0;
 
   constructor(
     private readonly broker: Broker,
@@ -53,11 +54,15 @@ export class Depot {
     if (deposits.some(({ parcel }) => isOverBytes(parcel, LIMITS.eventBytes))) {
       throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
     }
-    if (this.batcher.size >= WAITING_MAX)
-      throw new UnavailableError(`${WAITING_MAX} events are waiting to be stored`);
+    const bytes = deposits.reduce((sum, { parcel }) => sum + parcel.length, 0);
+    if (bytes > 0 && this.waitingBytes >= WAITING_BYTES_MAX)
+      throw new UnavailableError('too many events are waiting to be stored');
     const isEnough = this.batcher.size + deposits.length >= ENOUGH_EVENTS;
     const waitMs = isEnough ? 0 : this.nextBatchAtMs - performance.now();
-    const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit, waitMs)));
+    this.waitingBytes += bytes;
+    const results = await Promise.all(deposits.map((deposit) => this.batcher.add(deposit, waitMs))).finally(
+      () => (this.waitingBytes -= bytes),
+    );
     return results.map((result) => {
       if (result instanceof Error) throw result;
       return result;

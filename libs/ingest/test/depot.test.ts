@@ -75,10 +75,17 @@ it('keeps what the first look at the spool found, though the second fails', asyn
   expect({ published, spooled, looks }).toEqual({ published: [], spooled: ['second'], looks: [] });
 });
 
-it('takes no more events while ten thousand wait to be stored', async () => {
-  const { store, sizes } = await startSaturated();
-  const waiting = store(10_000);
-  await expect(store(1)).rejects.toThrow(UnavailableError);
+it('takes no more events while 64 MiB wait to be stored', async () => {
+  const parcel = 'x'.repeat(2 ** 20);
+  const depot = new Depot(
+    { publisher: { available: true, publish: () => undefined } },
+    { rowOf: (id) => ({ id, lane: id, parcel }) },
+    { waitingAmong: () => new Set() },
+    { seen: () => [], remember: () => undefined },
+  );
+  const waiting = depot.store(range(64));
+  await expect(depot.store(['refused'])).rejects.toThrow(UnavailableError);
+  expect(await depot.store([])).toEqual([]);
   await waiting;
-  expect(sizes.reduce((sum, size) => sum + size)).toBe(10_000);
+  expect(await depot.store(['taken'])).toEqual(['stored']);
 });

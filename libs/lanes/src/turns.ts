@@ -1,3 +1,4 @@
+import { BATCH_BYTES_TARGET } from '#concurrency';
 import { CrowdedGates } from './crowded-gates.js';
 import { baseOf } from './express.js';
 import { SMALL_PARCEL_BYTES } from './functions.js';
@@ -9,7 +10,7 @@ const CLAIM_SIZE_MAX = 250;
 /** Bulk work stops short of its tenant's share of the workers, so that slow sends cannot hold up a reply. */
 const BULK_SHARE = 0.9;
 
-/** Workers alone would let a few hundred of the largest events exhaust the memory. Small parcels do not count. */
+/** Workers alone would let a few hundred of the largest events exhaust the memory. */
 const LARGE_BYTES_MAX = 64 * 1024 * 1024;
 
 interface KnownLine extends Line {
@@ -256,8 +257,9 @@ export class Turns {
 
   /** No tenant holds more workers, or bytes, than are left free: at most half, and there are always some for the next. */
   private mayGrow(share: TenantShare, bulk = false): boolean {
-    if (share.largeBytes > 0 && share.largeBytes >= LARGE_BYTES_MAX - this.largeBytes) return false;
-    return share.running < (this.workers - this.running) * (bulk ? BULK_SHARE : 1);
+    const part = bulk ? BULK_SHARE : 1;
+    const freeBytes = Math.max(LARGE_BYTES_MAX - this.largeBytes, BATCH_BYTES_TARGET);
+    return share.running < (this.workers - this.running) * part && share.largeBytes < freeBytes * part;
   }
 
   private admissionAt(gate: string, bulk: boolean, admit: Admit): Admission {
