@@ -175,9 +175,9 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
         await this.runner.run(kind.chore, bot, claim, this.stopping.signal);
       } else {
         // Another replica planned from a different copy of the configuration. They will agree in a moment.
+        await this.repository.finish(claim, { restMs: 0 });
         await sleep(RECHECK_INTERVAL_MS);
         this.replanAtMs = 0;
-        await this.repository.finish(claim, { restMs: 0 });
       }
       this.outage.succeeded();
     } catch (error) {
