@@ -1,7 +1,7 @@
 export { startInfrastructure } from './infrastructure.js';
 export type { Infrastructure, InfrastructureUrls } from './infrastructure.js';
 export { lockDirectory } from './lock.js';
-export { findFreePort, isFree } from './ports.js';
+export { findFreePort, takeIfFree } from './ports.js';
 export { findPostgresTool } from './programs/postgres-tools.js';
 export type { PostgresTool } from './programs/postgres-tools.js';
 export type { ManagedServer } from './servers/managed-server.js';

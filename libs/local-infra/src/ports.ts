@@ -35,6 +35,11 @@ export async function claimPort(port: number): Promise<Socket | undefined> {
   return undefined;
 }
 
+/** For a port that someone chose. They may hold its claim themselves, or have another use for UDP there. */
+export async function takeIfFree(port: number): Promise<boolean> {
+  return (await claimPort(port)) !== undefined || isFree(port);
+}
+
 function* candidates(preferred: number | undefined): Generator<number> {
   if (preferred !== undefined) {
     yield preferred;

@@ -13,6 +13,9 @@ export interface SimulatedBots {
   documents: object[];
 }
 
+/** With Discord's own 3 s, a busy laptop would lose a part of the demo. */
+const ANSWER_DEADLINE_MS = 30_000;
+
 /** Makes a bot on each platform, named after the tenant. */
 export function simulateBots(
   { simulator, url, pollTelegram }: Stage,
@@ -24,7 +27,11 @@ export function simulateBots(
     name: `${tenant}-telegram`,
     webhook: pollTelegram ? undefined : { url: webhookOf('telegram') },
   });
-  const discord = simulator.discord.addBot({ name: `${tenant}-discord`, webhookUrl: webhookOf('discord') });
+  const discord = simulator.discord.addBot({
+    name: `${tenant}-discord`,
+    webhookUrl: webhookOf('discord'),
+    answerDeadlineMs: ANSWER_DEADLINE_MS,
+  });
   const whatsapp = simulator.whatsapp.addApp({
     name: `${tenant}-whatsapp`,
     webhookUrl: webhookOf('whatsapp'),

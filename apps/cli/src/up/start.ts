@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PLAYGROUND, START_GATE, type StartGate } from '#contracts';
-import { findFreePort, isFree, lockDirectory, writePrivateFile } from '#local-infra';
+import { findFreePort, lockDirectory, takeIfFree, writePrivateFile } from '#local-infra';
 import { DEFAULT_METRICS_PORT, givenIn, readSettings, settingsSchema } from '#settings';
 import { Simulator } from '../../../simulator/src/index.js';
 import { clientFor } from '../api/connect.js';
@@ -40,8 +40,7 @@ export interface UpFlags {
 }
 
 async function portFor(name: string, preferred: number, isGiven: boolean): Promise<string> {
-  // Whoever chose the port may hold its claim, or have another use for UDP there.
-  if (isGiven && preferred && (await isFree(preferred))) return String(preferred);
+  if (isGiven && preferred && (await takeIfFree(preferred))) return String(preferred);
   const port = await findFreePort(preferred || undefined);
   if (preferred && port !== preferred) console.log(`Port ${preferred} is busy, so ${name} uses ${port}.`);
   return String(port);
