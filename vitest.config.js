@@ -26,6 +26,8 @@ const timed = [
 const timedInProcess = [
   'libs/lanes/test/{lane-worker,metering}.infra.test.ts',
   'libs/ingest/test/spool.infra.test.ts',
+  'libs/broker/test/request-reply.infra.test.ts',
+  'libs/service/test/known-keys.infra.test.ts',
 ];
 
 const LAST = { fileParallelism: false, sequence: { groupOrder: 1 } };

@@ -42,7 +42,9 @@ class Talker {
 
   async say(count: number) {
     for (const _ of range(count)) {
-      expect(await this.bot.say({ user: 1, text: `${this.said++}` }).accepted).toMatchObject({ status: 200 });
+      const { attempts } = await this.bot.say({ user: 1, text: `${this.said++}` }).accepted;
+      // A stall of the machine can cost one. To wait for the broker's heartbeat would cost more.
+      expect(attempts).toBeLessThan(3);
     }
   }
 

@@ -174,6 +174,7 @@ export function conversationsCases(context: ConsoleContext) {
     await earlier.scrollIntoViewIfNeeded();
     const height = await heightOf();
     await earlier.click();
+    await expect.poll(() => bubbles.count()).toBe(60);
     bot.say({ user: 5, text: 'one more' });
     await expect.poll(() => bubbles.count()).toBe(62);
     expect(Math.abs((await heightOf()) - height)).toBeLessThan(2);

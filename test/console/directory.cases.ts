@@ -61,7 +61,8 @@ export function directoryCases(context: ConsoleContext) {
     await page.getByLabel('Send to').selectOption('chats');
     await page.getByLabel('Chats', { exact: true }).fill('7');
     await page.getByLabel('Text', { exact: true }).fill('Hello');
-    await page.getByRole('combobox', { name: 'Bot' }).fill(last);
+    // It is a <select> until the list turns out to be long.
+    await page.getByRole('combobox', { name: 'Bot' }).and(page.locator('input')).fill(last);
     const found = page.waitForResponse(`**/v1/bots/${last}`);
     await page.keyboard.press('Enter');
     await found;

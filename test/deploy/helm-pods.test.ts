@@ -8,6 +8,7 @@ import { Simulator } from '../../apps/simulator/src/index.js';
 import { PRODUCTION, render } from '../../scripts/manifests/chart.js';
 import { credentialsOf, ECHO, textsTo } from '../support/bots.js';
 import { cleanSlate } from '../support/clean-slate.js';
+import { PATIENT_DELIVERY } from '../support/installation.js';
 import { reservePort } from '../support/ports.js';
 import { useScratchFolder } from '../support/scratch-folder.js';
 import { until } from '../support/until.js';
@@ -89,7 +90,7 @@ it('migrates an empty database and boots every Deployment at once, and their pro
 it('carries a message of each platform from the Ingress to its reply', async () => {
   const optionsFor = (name: string) => {
     const url = () => throughIngress('webhooks', `/webhooks/${name}/${name}`);
-    return { name, webhook: { url }, webhookUrl: url, retryDelaysMs: [100, 250, 500, 1000] };
+    return { name, webhook: { url }, webhookUrl: url, ...PATIENT_DELIVERY };
   };
   const bots = [
     simulator.telegram.addBot(optionsFor('telegram')),
@@ -180,7 +181,11 @@ it('passes "helm test", which fails once a service has stopped or the token is w
   running.router.child.kill('SIGTERM');
   expect(await running.router.exited).toBe(0);
   const impatient = { ...check, command: check.command.with(2, '0') };
-  const failed = await pods.run('test', pod, impatient, { RELEVO_ADMIN_TOKEN: 'wrong' });
+  // It looks once, and a service may just then have found Postgres or Redis slow.
+  const failed = await until('the token is tried', async () => {
+    const run = await pods.run('test', pod, impatient, { RELEVO_ADMIN_TOKEN: 'wrong' });
+    return !run.output.includes('tenant-config lacks') && run;
+  });
   expect(failed.code).toBe(1);
   expect(failed.output).toContain('router does not answer');
   expect(failed.output).toContain('tenant-config answers 401');

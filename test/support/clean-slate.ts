@@ -16,7 +16,7 @@ export async function query(databaseUrl: string, text: string, values?: unknown[
   }
 }
 
-const OWNER = 'ordinary_owner';
+export const OWNER = 'ordinary_owner';
 
 /** As managed servers give it. Row-level security binds such a user, and keeps some conditions from using an index. */
 export function asOwner(databaseUrl: string) {

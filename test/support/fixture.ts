@@ -6,8 +6,8 @@ import { workerServers } from './worker-servers.js';
 export function useInstallation(layout: string[][], env: () => Record<string, string> = () => ({})) {
   const holder = {} as { relevo: Installation };
   beforeAll(async () => {
-    const { urls, template } = workerServers();
-    holder.relevo = await Installation.start(urls, layout, env(), { template });
+    const { urls, template, env: demands } = workerServers();
+    holder.relevo = await Installation.start(urls, layout, { ...demands, ...env() }, { template });
   });
   beforeEach(({ onTestFailed }) => onTestFailed(() => printComplaints(holder.relevo)));
   afterAll(() => holder.relevo?.stop());

@@ -5,8 +5,10 @@ import type { InfrastructureUrls } from '#local-infra';
 import { finishAll } from '../../libs/local-infra/src/waiting.js';
 import { range } from './bots.js';
 import { asOwner, createDatabase, query } from './clean-slate.js';
+import { LINGUISTIC_COLLATION, makeDemanding } from './demanding-servers.js';
 import { installServers, startOwnInfrastructure } from './own-infrastructure.js';
 import { RELEVO_BIN } from './service-process.js';
+import type { WorkerServers } from './worker-servers.js';
 
 /** No test cuts the power to these servers, and the databases of files that have ended need no upkeep. */
 async function spareUpkeep({ database }: InfrastructureUrls) {
@@ -15,10 +17,12 @@ async function spareUpkeep({ database }: InfrastructureUrls) {
   await query(database, 'SELECT pg_reload_conf()');
 }
 
-async function migrateTemplate(urls: InfrastructureUrls) {
-  const DATABASE_URL = asOwner(await createDatabase(urls.database));
+async function prepare(urls: InfrastructureUrls): Promise<WorkerServers> {
+  await spareUpkeep(urls);
+  const DATABASE_URL = asOwner(await createDatabase(urls.database, LINGUISTIC_COLLATION));
+  const env = await makeDemanding(urls);
   await promisify(execFile)(process.execPath, [RELEVO_BIN, 'migrate'], { env: { DATABASE_URL } });
-  return new URL(DATABASE_URL).pathname.slice(1);
+  return { urls, env, template: new URL(DATABASE_URL).pathname.slice(1) };
 }
 
 /** Starts three servers for each worker, once for all the projects that need them. */
@@ -33,11 +37,7 @@ export default async function setUp({ vitest }: TestProject) {
   try {
     await installServers();
     await finishAll(range(count).map(async () => started.push(await startOwnInfrastructure())));
-    await Promise.all(started.map(({ urls }) => spareUpkeep(urls)));
-    root.provide(
-      'workerServers',
-      await Promise.all(started.map(async ({ urls }) => ({ urls, template: await migrateTemplate(urls) }))),
-    );
+    root.provide('workerServers', await Promise.all(started.map(({ urls }) => prepare(urls))));
     return stopAll;
   } catch (error) {
     await stopAll();

@@ -34,7 +34,7 @@ export const SEPARATE_PROCESSES = [
 ].map((service) => [service]);
 
 /** Discord's own 3 s would turn a stall of the machine into a lost interaction. */
-const PATIENT_DELIVERY = { retryDelaysMs: [100, 250], answerDeadlineMs: 30_000 };
+export const PATIENT_DELIVERY = { retryDelaysMs: [100, 250], answerDeadlineMs: 30_000 };
 
 type Env = Record<string, string | undefined>;
 

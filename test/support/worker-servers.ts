@@ -5,6 +5,8 @@ export interface WorkerServers {
   urls: InfrastructureUrls;
   /** A migrated database there, to copy. */
   template?: string;
+  /** For the services that use them. */
+  env: Record<string, string>;
 }
 
 declare module 'vitest' {

@@ -44,7 +44,7 @@ describe('a feed', () => {
     const slow = new pg.Client({ connectionString: relevo.env.DATABASE_URL, application_name: 'relevo' });
     await slow.connect();
     onTestFinished(() => slow.end());
-    await slow.query('BEGIN');
+    await slow.query('BEGIN; SET LOCAL datestyle = ISO');
     const [{ now: begun }] = (await slow.query('SELECT now()')).rows;
     bot.say({ user: 1, text: 'hi' });
     await until(

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { ApiError, createClient } from '#sdk';
 import { scriptedApi } from './scripted-api.js';
 
@@ -81,9 +81,10 @@ describe('retries', () => {
   });
 
   it('come to an end', async () => {
-    const { api, requests } = await scriptedApi(['hang'], { retries: 1, timeoutMs: 500 });
+    const counted = vi.fn(fetch);
+    const { api } = await scriptedApi(['hang'], { retries: 1, timeoutMs: 500, fetch: counted });
     await expect(api.messages.get('m1')).rejects.toThrow('got no answer within 500 ms');
-    await expect.poll(() => requests.length).toBe(2);
+    expect(counted).toHaveBeenCalledTimes(2);
   });
 });
 

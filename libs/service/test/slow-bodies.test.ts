@@ -6,16 +6,13 @@ import { expect, it, onTestFinished } from 'vitest';
 import { allowSlowBody, excuseSlowBodies } from '../src/http/slow-bodies.js';
 
 it("lets an excused body outlast the server's timeout, but not its own", async () => {
-  const server = createServer(
-    { requestTimeout: 500, connectionsCheckingInterval: 20 },
-    (incoming, response) => {
-      if (incoming.url !== '/plain') allowSlowBody(incoming, incoming.url === '/long' ? 60_000 : 600);
-      void text(incoming).then(
-        (body) => response.end(body),
-        () => undefined,
-      );
-    },
-  ).on('clientError', (_error, socket) => socket.destroy());
+  const server = createServer({ connectionsCheckingInterval: 20 }, (incoming, response) => {
+    if (incoming.url !== '/plain') allowSlowBody(incoming, incoming.url === '/long' ? 60_000 : 600);
+    void text(incoming).then(
+      (body) => response.end(body),
+      () => undefined,
+    );
+  }).on('clientError', (_error, socket) => socket.destroy());
   excuseSlowBodies(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
@@ -27,6 +24,9 @@ it("lets an excused body outlast the server's timeout, but not its own", async (
   };
 
   const long = begin('/long');
+  // Only now, since it cannot be excused before its headers are read.
+  await once(server, 'request');
+  server.requestTimeout = server.headersTimeout = 500;
   await Promise.all(['/plain', '/short'].map((path) => once(begin(path), 'error')));
   const [response] = await once(long.end('but whole'), 'response');
 
