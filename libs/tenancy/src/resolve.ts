@@ -46,15 +46,17 @@ function withEndpoint(route: Route, handlers: ReadonlyMap<string, Handler>, isPr
 
 /** Each tenant as the services follow it: with its profile filled in, and each named handler as an `http` action. */
 export function resolveTenants({ tenants, profiles, handlers }: Configuration): Tenant[] {
-  const profilesById = new Map(profiles.map((profile) => [profile.id, profile]));
   const handlersById = new Map(handlers.map((handler) => [handler.id, handler]));
+  const withEndpoints = <Owner extends Profile>(owner: Owner, isProfile: boolean): Owner => ({
+    ...owner,
+    routes: owner.routes.map((route) => withEndpoint(route, handlersById, isProfile)),
+  });
+  // Once, so that its tenants share the routes, and what is compiled from them.
+  const profilesById = new Map(profiles.map((profile) => [profile.id, withEndpoints(profile, true)]));
   return tenants.map((tenant) => {
-    const whole = inherit(tenant, profilesById.get(tenant.extends ?? ''));
-    const routes = whole.routes.map((route, index) =>
-      withEndpoint(route, handlersById, index >= tenant.routes.length),
-    );
+    const whole = inherit(withEndpoints(tenant, false), profilesById.get(tenant.extends ?? ''));
     const inheritedCrm = tenant.crm ? undefined : whole.crm;
-    return { ...whole, routes, ...(inheritedCrm && { crm: { ...inheritedCrm, isOperators: true } }) };
+    return { ...whole, ...(inheritedCrm && { crm: { ...inheritedCrm, isOperators: true } }) };
   });
 }
 

@@ -111,3 +111,14 @@ it('maps every secret, each with its owner', () => {
   // Stored ciphertexts are bound to this name.
   expect(owners.get('tenant acme, handler secret')).toBe('acme');
 });
+
+it("gives a profile's tenants the same routes, which are then compiled once", () => {
+  const [one, other] = resolveTenants(
+    configurationSchema.parse({
+      handlers: [{ id: 'logic', ...http }],
+      profiles: [{ id: 'shop', routes: [{ handler: 'logic' }] }],
+      tenants: ['acme', 'globex'].map((id) => ({ id, extends: 'shop' })),
+    }),
+  );
+  expect(one.routes[0]).toBe(other.routes[0]);
+});

@@ -4,7 +4,7 @@ import type { DiscordBot } from '#contracts';
 import { PlatformClient } from '#egress';
 import { mergeReceptions, Receiver } from '#ingest';
 import { createLog } from '#telemetry';
-import { tenantsOfBot } from '#tenancy';
+import { isSoleUser } from '#tenancy';
 import { dropped } from './metrics.js';
 
 const CALLBACK_TIMEOUT_MS = 3000;
@@ -17,7 +17,7 @@ export interface Delivery {
 }
 
 function isShared(bot: DiscordBot): boolean {
-  return tenantsOfBot(bot).some(({ tenantId }) => tenantId !== bot.tenant);
+  return !isSoleUser(bot.tenant, bot);
 }
 
 /** Stores a batch of dispatches, and then answers the interactions among them. */

@@ -129,7 +129,10 @@ export class Gateways implements OnApplicationBootstrap, BeforeApplicationShutdo
     if (performance.now() < this.claimFromMs) return;
 
     for (const row of survey.shards) if (row.isHeld) wanted.delete(nameOf(row));
+    // The rest wait for the next round, or the leases that are already held would run out meanwhile.
+    const untilMs = performance.now() + ROUND_MS;
     for (const [name, assignment] of wanted) {
+      if (performance.now() > untilMs) break;
       if (this.held.size < share && !this.held.has(name) && !this.parting.has(name))
         await this.claim(assignment);
     }

@@ -52,6 +52,10 @@ function gated(route: OwnRoute, tenant: Tenant): GatedRoute {
   return extended(route, { retry: route.retry ?? DEFAULT_RETRY, label, gate: label });
 }
 
+function allOf(tests: Matcher[]): Matcher {
+  return (event, situation) => tests.every((holds) => holds(event, situation));
+}
+
 /** An urgent event has a gate beside its route's, which no concurrency limit or breaker closes. */
 export function gateAt({ gate }: GatedRoute, event: BotEvent): string {
   return isUrgent(event) ? `${gate}!` : gate;
@@ -61,6 +65,8 @@ export function gateAt({ gate }: GatedRoute, event: BotEvent): string {
 @Injectable()
 export class RouteTable {
   private readonly compiled = new WeakMap<Tenant, Compiled>();
+  /** A profile's routes are those of thousands of tenants, and a pattern is slow to compile. */
+  private readonly shared = new WeakMap<Route, Pick<GatedRoute, 'matches' | 'run'>>();
 
   constructor(
     private readonly config: LiveConfig,
@@ -123,15 +129,19 @@ export class RouteTable {
   private compile(route: Route, index: number, tenant: Tenant): GatedRoute {
     const label = labelOf(route, index, tenant);
     const common = this.actions.gateFor(route, tenant);
-    const tests = [compileCondition(route), ...this.extensions.guardsOf(route, tenant)];
+    const shared = this.shared.get(route) ?? {
+      matches: compileCondition(route),
+      run: this.actions.runnerOf(route),
+    };
+    this.shared.set(route, shared);
+    const guards = this.extensions.guardsOf(route, tenant);
     return extended(route, {
       label,
       gate: common?.name ?? label,
       common,
       concurrency: this.actions.concurrencyOf(route),
-      matches: (event: BotEvent, situation: Situation) =>
-        tests.every((holds: Matcher) => holds(event, situation)),
-      run: this.actions.runnerOf(route),
+      matches: guards.length === 0 ? shared.matches : allOf([shared.matches, ...guards]),
+      run: shared.run,
     });
   }
 }

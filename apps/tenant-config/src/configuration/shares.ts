@@ -63,14 +63,40 @@ function notableDeedsOf({ tenantId, kind, id, action, fields }: Share): Deed[] {
   });
 }
 
+function groupedBy<Entry>(entries: Entry[], keyOf: (entry: Entry) => string): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) if (!groups.get(keyOf(entry))?.push(entry)) groups.set(keyOf(entry), [entry]);
+  return groups;
+}
+
+/** Gives the bot with only one guest's guilds or numbers, without going through all the others' for each. */
+function slicerOf(bot: Bot | undefined): (tenantId: string) => Bot | undefined {
+  if (bot?.channel === 'whatsapp') {
+    const numbers = groupedBy(bot.numbers, ({ tenant = bot.tenant }) => tenant);
+    return (tenantId) => ({ ...bot, numbers: numbers.get(tenantId) ?? [] });
+  }
+  if (bot?.channel !== 'discord' || !bot.guilds) return () => bot;
+  const guilds = groupedBy(Object.entries(bot.guilds), ([, tenant]) => tenant);
+  return (tenantId) => ({
+    ...bot,
+    commands: undefined,
+    guilds: Object.fromEntries(guilds.get(tenantId) ?? []),
+  });
+}
+
 /** What the other tenants on a shared bot may know of a change: what became of their own guilds and numbers. */
 function guestSharesOf(change: ItemChange): Share[] {
   if (change.kind !== 'bot') return [];
   const bots = [change.before, change.after].filter((bot) => bot !== undefined) as Bot[];
   const guests = new Set(bots.flatMap((bot) => tenantsOfBot(bot).map(({ tenantId }) => tenantId)));
   for (const { tenant } of bots) guests.delete(tenant);
+  const [before, after] = [
+    slicerOf(change.before as Bot | undefined),
+    slicerOf(change.after as Bot | undefined),
+  ];
   return [...guests].flatMap((tenantId): Share[] => {
-    const fields = fieldsSeenBy(tenantId, change).filter(({ path: [key, inner] }) =>
+    const own = { ...change, before: before(tenantId), after: after(tenantId) };
+    const fields = fieldsSeenBy(tenantId, own).filter(({ path: [key, inner] }) =>
       key === 'guilds' || key === 'numbers' ? inner !== undefined : key === 'fallback_tenant',
     );
     return fields.length > 0 ? [{ ...change, tenantId, action: 'updated', fields }] : [];

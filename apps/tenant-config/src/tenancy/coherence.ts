@@ -1,7 +1,7 @@
 import { type Configuration, NO_CONFIGURATION, type Problem, quote, suggest, type Tenant } from '#contracts';
-import { inherit, mayUseBot, tenantsOfBot } from '#tenancy';
+import { botsOpenTo, tenantsOfBot } from '#tenancy';
 import { clashesBetween } from './claims.js';
-import { hiddenRoutesOf } from './hidden-routes.js';
+import { hiddenRoutesOf, hideAll } from './hidden-routes.js';
 import { inheritanceProblemsIn } from './inheritance.js';
 import { excessOfQueuesIn } from './queues.js';
 import { supportChatProblemsIn, supportChatProblemsOf } from './support-chats.js';
@@ -11,21 +11,21 @@ const PROBLEMS_MAX = 50;
 
 function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
   const ids = new Set(tenants.map(({ id }) => id));
-  return bots.flatMap((bot, index) =>
-    tenantsOfBot(bot)
-      .filter(({ tenantId }) => !ids.has(tenantId))
-      .map(({ tenantId, path }) => ({
-        path: ['bots', index, ...path],
-        message: `there is no tenant ${quote(tenantId)}${suggest(tenantId, [...ids])}`,
-      })),
+  const unknown = bots.flatMap((bot, index) =>
+    tenantsOfBot(bot).flatMap((named) => (ids.has(named.tenantId) ? [] : [{ ...named, index }])),
   );
+  // Each suggestion is a search of all tenants.
+  return unknown.slice(0, PROBLEMS_MAX).map(({ tenantId, path, index }) => ({
+    path: ['bots', index, ...path],
+    message: `there is no tenant ${quote(tenantId)}${suggest(tenantId, [...ids])}`,
+  }));
 }
 
 /** A route that names a bot which the tenant does not have is probably misspelt, but the bot may be added later. */
 function unknownBotsOf({ id: tenantId, routes }: Tenant, { bots }: Configuration): Problem[] {
   if (routes.every(({ when }) => !when?.bot)) return [];
   // Its own only, so that neither a warning nor the lack of one tells of another's.
-  const ids = bots.filter((bot) => mayUseBot(tenantId, bot)).map(({ id }) => id);
+  const ids = botsOpenTo(tenantId, bots).map(({ id }) => id);
   return routes.flatMap(({ when }, route) =>
     (when?.bot ?? [])
       .filter((id) => !ids.includes(id))
@@ -40,8 +40,7 @@ function unknownBotsOf({ id: tenantId, routes }: Tenant, { bots }: Configuration
 function hiddenProfileOf(tenant: Tenant, { profiles }: Configuration): Problem[] {
   const profile = profiles.find(({ id }) => id === tenant.extends);
   if (!profile?.routes.length || tenant.routes.length === 0) return [];
-  const hidden = hiddenRoutesOf(inherit(tenant, profile)).length - hiddenRoutesOf(tenant).length;
-  return hidden === profile.routes.length
+  return hideAll(tenant.routes, profile.routes)
     ? [{ path: ['routes'], message: "come before the profile's routes, and leave nothing for them to match" }]
     : [];
 }

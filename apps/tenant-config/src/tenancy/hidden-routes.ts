@@ -70,6 +70,13 @@ function hides(earlier: Route, later: Route): boolean {
   );
 }
 
+/** Whether none of `later` can run behind `earlier`. */
+export function hideAll(earlier: Route[], later: Route[]): boolean {
+  return later.every((route, index) =>
+    [...earlier, ...later.slice(0, index)].some((first) => hides(first, route)),
+  );
+}
+
 /** A warning for each route that can never run. Paths start at the tenant. */
 export function hiddenRoutesOf({ routes }: Pick<Tenant, 'routes'>): Problem[] {
   return routes.flatMap((route, index) => {

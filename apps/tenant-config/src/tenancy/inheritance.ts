@@ -116,6 +116,8 @@ class Examination {
   private ofExtension(tenant: Tenant, index: number): Problem[] {
     if (tenant.extends === undefined) return [];
     const profile = this.profiles.get(tenant.extends);
+    // They fitted when the later of the two was stored.
+    if (profile && this.stored.has(profile) && this.stored.has(tenant)) return [];
     if (profile)
       return problemsOfWhole(tenant, profile).map((problem) => this.blame(problem, tenant, index, profile));
     const hint = suggest(tenant.extends, [...this.profiles.keys()]);

@@ -10,7 +10,7 @@ import {
   type SupportChat,
   type Tenant,
 } from '#contracts';
-import { mayUseBot } from '#tenancy';
+import { botsOpenTo } from '#tenancy';
 
 type Fault = [key: keyof SupportChat, message: string];
 
@@ -35,7 +35,7 @@ function faultOnDiscord(
 
 function faultOf(chat: SupportChat, tenantId: string, bots: Bot[]): Fault | undefined {
   // Its own only, so that another tenant's bot is one that does not exist.
-  const own = bots.filter((bot) => mayUseBot(tenantId, bot));
+  const own = botsOpenTo(tenantId, bots);
   const bot = own.find(({ id }) => id === chat.bot);
   if (!bot) {
     const hint = suggest(
