@@ -155,3 +155,15 @@ it.concurrent.each([
   });
   expect(bot.sentCount).toBe(2);
 });
+
+it('lets no late status close a window that the user has opened since', async () => {
+  const { relevo } = context;
+  const bot = await relevo.addBot<WhatsAppApp>('whatsapp', { simulator: { statuses: false } });
+  await ask(bot, { user, text: 'hi', ageMs: 10_000 });
+  bot.unsubscribe();
+  const status = JSON.stringify(bot.report(bot.sent[0], 'failed', { code: 131047 }).payload);
+  const minuteAgo = Math.floor(Date.now() / 1000) - 60;
+  bot.post(JSON.parse(status.replace(/"timestamp":"\d+"/, `"timestamp":"${minuteAgo}"`)));
+  await relevo.deadLetters(bot);
+  expect(await ends(bot, { text: 'still open' }, 'sent')).toMatchObject({ status: 'sent' });
+});

@@ -144,12 +144,11 @@ describe.concurrent("an agent's reply", () => {
     );
     desk.write({ to: { messageId: '9999' }, text: 'to no post' });
     desk.write({ to, text: 'behind it' });
-    const earlier = new Date(Date.now() - 300_000).toISOString();
     await until('the waiting reply has aged', async () => {
       const aged = await relevo.sql(
-        `UPDATE router.lanes SET parcel = regexp_replace(parcel, '"received_at":"[^"]*"', $2)
+        `UPDATE router.lanes SET enqueued_at = now() - interval '5 minutes'
          WHERE tenant_id = $1 AND fence IS NULL AND parcel LIKE '%to no post%' AND enqueued_at < now() - interval '2.5 s' RETURNING 1`,
-        [tenant, `"received_at":"${earlier}"`],
+        [tenant],
       );
       return aged.length > 0;
     });

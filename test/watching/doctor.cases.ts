@@ -23,6 +23,7 @@ describe('relevo doctor', () => {
     expect(data.map(({ section, subject }) => `${section} ${subject}`)).toEqual(
       expect.arrayContaining([
         'postgres migrations',
+        'postgres clock',
         'rabbitmq shards',
         'rabbitmq alarms',
         'redis version',
@@ -35,6 +36,14 @@ describe('relevo doctor', () => {
     const { RELEVO_ADMIN_TOKEN, RELEVO_MASTER_KEY } = relevo.env;
     for (const secret of [RELEVO_ADMIN_TOKEN, RELEVO_MASTER_KEY, bot.token])
       expect(output).not.toContain(secret);
+  });
+
+  it("warns of a clock that is not Postgres's", async () => {
+    const ahead = 'const now = Date.now; Date.now = () => now() + 60_000;';
+    const { data } = await doctor({
+      NODE_OPTIONS: `--import data:text/javascript,${encodeURIComponent(ahead)}`,
+    });
+    expect(data).toContainEqual(expect.objectContaining({ subject: 'clock', status: 'warning' }));
   });
 
   it('names each wrong password and the wrong token, and prints none', async () => {

@@ -7,6 +7,9 @@ import { checkVersion, ok, problem, STEP_TIMEOUT_MS, warning } from './finding.j
 /** What the API may open beside a process's pool. */
 const API_CONNECTIONS = 2;
 
+/** The shortest deadlines, such as an autocomplete's, are set on one host and judged on another. */
+const CLOCKS_APART_MAX_MS = 500;
+
 interface Server {
   version: string;
   is_standby: boolean;
@@ -15,6 +18,7 @@ interface Server {
   connections: number;
   connections_max: number;
   unsafe: string[];
+  clock_ms: number;
 }
 
 const SERVER = `
@@ -23,7 +27,8 @@ const SERVER = `
          (SELECT sum(numbackends)::int FROM pg_stat_database) AS connections,
          current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int AS connections_max,
          ARRAY(SELECT name FROM pg_settings
-               WHERE name IN ('fsync', 'synchronous_commit', 'autovacuum') AND setting = 'off') AS unsafe`;
+               WHERE name IN ('fsync', 'synchronous_commit', 'autovacuum') AND setting = 'off') AS unsafe,
+         date_part('epoch', clock_timestamp()) * 1000 AS clock_ms`;
 
 export async function connectPostgres(url: string): Promise<pg.Client> {
   const client = new pg.Client({
@@ -84,6 +89,18 @@ function checkConnections({ connections, connections_max }: Server, poolSize: nu
     : warning('connections', detail, 'Raise max_connections, or lower RELEVO_DATABASE_CONNECTIONS');
 }
 
+/** Postgres read its clock at some moment between the question and the answer. */
+function checkClock({ clock_ms }: Server, askedAtMs: number, answeredAtMs: number): Finding {
+  const apartMs = Math.max(askedAtMs - clock_ms, clock_ms - answeredAtMs);
+  return apartMs <= CLOCKS_APART_MAX_MS
+    ? ok('clock', "agrees with this host's")
+    : warning(
+        'clock',
+        `is ${(apartMs / 1000).toFixed(1)} s from this host's`,
+        'Synchronise every host by NTP',
+      );
+}
+
 export async function* checkPostgres(
   url: string,
   services: readonly SchemaMigrations[],
@@ -91,7 +108,9 @@ export async function* checkPostgres(
 ): AsyncIterable<Finding> {
   const client = await connectPostgres(url);
   try {
+    const askedAtMs = Date.now();
     const server = (await client.query<Server>(SERVER)).rows[0] as Server;
+    const clock = checkClock(server, askedAtMs, Date.now());
     yield checkVersion('Postgres', server.version, '15');
     if (server.is_read_only) {
       yield server.is_standby
@@ -107,6 +126,7 @@ export async function* checkPostgres(
     }
     yield await checkMigrations(client, services);
     yield checkConnections(server, poolSize);
+    yield clock;
     for (const name of server.unsafe) {
       const risk = name === 'autovacuum' ? 'tables grow without end' : 'a crash can lose accepted messages';
       yield warning(name, `is off, so ${risk}`, `Set ${name} = on`);

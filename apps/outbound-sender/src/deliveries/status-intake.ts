@@ -69,7 +69,7 @@ export class StatusIntake {
       const failure = { replay: sent.replay, status: 'failed', reason, detail, platform_message_ids: [] };
       const span = { traceId: event.trace_id, traceparent };
       shipments.push(...this.bury(sent, rejection), ...receiptsOf(sent.body, failure, span));
-      facts.push(...factsOfRejection(sent.body, rejection, Date.parse(event.received_at)));
+      facts.push(...factsOfRejection(sent.body, rejection, report.atMs));
     });
 
     await this.setbacks.spread(setbacks);

@@ -32,7 +32,7 @@ export interface ActionContext {
   /** What the extensions add to the event for a bot's own code. */
   brief(): Promise<Partial<HandlerEvent>>;
   /** Its `followers` are the events that wait behind this one. */
-  job: Pick<Job<BotEvent>, 'followers'>;
+  job: Pick<Job<BotEvent>, 'followers' | 'ageMs'>;
 }
 
 /** What commits with the end of an event. */

@@ -72,6 +72,8 @@ export interface Report {
   /** Relevo's id, where the platform passed it back. */
   messageId?: string;
   status: 'sent' | 'failed' | 'delivered' | 'read' | undefined;
+  /** A report can come hours late, and must not undo what the user has done since. */
+  atMs: number;
   rejection?: Rejection;
   /** Later messages must wait. */
   throttle?: Throttle;

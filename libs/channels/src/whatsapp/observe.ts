@@ -9,7 +9,7 @@ const WINDOW_MS = DAY_MS;
 const AGE_MS_MAX = 8 * WINDOW_MS;
 
 /** A time from the future, or from too long ago, shows only that the clocks disagree. */
-function happenedAtMs({ sent_at, received_at }: BotEvent): number {
+export function happenedAtMs({ sent_at, received_at }: BotEvent): number {
   const [sentMs, receivedMs] = [Date.parse(sent_at ?? ''), Date.parse(received_at)];
   return sentMs <= receivedMs && receivedMs - sentMs < AGE_MS_MAX ? sentMs : receivedMs;
 }

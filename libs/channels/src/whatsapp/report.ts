@@ -4,6 +4,7 @@ import { DEFAULT_BACKOFF } from '../shared/delays.js';
 import { detailOf } from '../shared/failures.js';
 import { type Fields, readFields, readId, readList, readString } from '../shared/fields.js';
 import { THROTTLES, VERDICTS } from './errors.js';
+import { happenedAtMs } from './observe.js';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
@@ -41,7 +42,8 @@ function readFailure({
   };
 }
 
-export function readReport({ message_id, platform_type, raw }: BotEvent): Report | undefined {
+export function readReport(event: BotEvent): Report | undefined {
+  const { message_id, platform_type, raw } = event;
   if (message_id === undefined) return undefined;
   const { biz_opaque_callback_data, errors } = readFields(raw);
   const status = STATUSES.get(platform_type);
@@ -49,6 +51,7 @@ export function readReport({ message_id, platform_type, raw }: BotEvent): Report
     platformMessageId: message_id,
     messageId: UUID.exec(readString(biz_opaque_callback_data) ?? '')?.[0],
     status,
+    atMs: happenedAtMs(event),
     ...(status === 'failed' && readFailure(readFields(readList(errors)[0]))),
   };
 }

@@ -62,12 +62,13 @@ export class Agents {
 
   async hear(context: ActionContext): Promise<ActionResult> {
     const { event, bot } = context;
-    const { reply_to, received_at, message_id } = event;
+    const { reply_to, message_id } = event;
     if (!reply_to || !isWrittenByPerson(event)) return { answer: {} };
 
-    const ageMs = Date.now() - Date.parse(received_at);
+    // By Postgres's clock alone, since ingest's may differ from this one's.
+    const { ageMs } = context.job;
     if (event.album_id !== undefined && ageMs < ALBUM_PATIENCE_MS)
-      return { waitMs: ALBUM_PATIENCE_MS - Math.max(ageMs, 0) };
+      return { waitMs: ALBUM_PATIENCE_MS - ageMs };
 
     const { ticket, hasUnsent } = await this.pairings.find(event, inChat(event, reply_to.message_id));
     if (ticket) return { answer: {}, ...(await this.obey(ticket, context)) };
