@@ -246,7 +246,9 @@ describe.concurrent('what a broadcast says, and to whom', () => {
       topic: 'news',
       send_at: new Date(Date.now() + 3_600_000).toISOString(),
     });
-    expect((await sending.show()).progress.total / 110_000).toBeCloseTo(1, 2);
+    const { total } = (await sending.show()).progress;
+    expect(total / 110_000).toBeCloseTo(1, 2);
+    expect(total).not.toBe(110_000);
     await relevo.sql('DELETE FROM router.subscriptions WHERE tenant_id = $1', [bot.name]);
   });
 

@@ -255,7 +255,7 @@ export class Turns {
     return Math.max(line.dueAtMs, this.heldUntilMs(line));
   }
 
-  /** No tenant holds more workers, or bytes, than are left free: at most half, and there are always some for the next. */
+  /** No tenant holds more workers than are left free: at most half, and there are always some for the next. Bytes go likewise, but each may have a claim's worth. */
   private mayGrow(share: TenantShare, bulk = false): boolean {
     const part = bulk ? BULK_SHARE : 1;
     const freeBytes = Math.max(LARGE_BYTES_MAX - this.largeBytes, BATCH_BYTES_TARGET);

@@ -53,6 +53,15 @@ describe('Turns', () => {
     expect(claim(turns, [heavy])).toContainEqual(expect.objectContaining(heavy));
   });
 
+  it('lets a tenant have a few large jobs when others have taken all the bytes', () => {
+    const turns = new Turns(1000);
+    turns.started(lineOf('heavy'), 64 * 2 ** 20);
+    turns.started(lineOf('light'), 2 ** 20);
+    expect(turns.bid(lineOf('light'), 0, open)).toBeDefined();
+    turns.started(lineOf('light'), 3 * 2 ** 20);
+    expect(turns.bid(lineOf('light'), 0, open)).toBeUndefined();
+  });
+
   it('leaves a tenant workers for urgent jobs while its bulk jobs hang', () => {
     const turns = new Turns(100);
     const urgent = lineOf('a');

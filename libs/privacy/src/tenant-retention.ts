@@ -8,7 +8,6 @@ import type { LiveConfig } from '#tenancy';
 const ROWS_PER_STEP = 2000;
 const PAUSE_MS = 20;
 const INTERVAL_MS = HOUR_MS;
-const RETRY_MS = 60_000;
 
 /** Rows that expire by one of their tenant's settings. In SQL, the row is `t`. */
 export interface Expiry {
@@ -98,10 +97,12 @@ export class TenantRetention implements OnApplicationBootstrap, BeforeApplicatio
     await this.config.find(() => undefined);
     if (this.walks.get(nameOf(walk)) !== walk) return 0;
 
-    // If it fails, the walks behind it go first.
-    walk.dueAtMs = Date.now() + RETRY_MS;
-    const { last = walk.after, isAtEnd } = await this.expire(walk);
-    walk.dueAtMs = isAtEnd ? Date.now() + INTERVAL_MS : 0;
+    const { last = walk.after, isAtEnd } = await this.expire(walk).catch((error: unknown) => {
+      // To the back, or one that always fails would keep the others waiting for ever.
+      if (this.walks.delete(nameOf(walk))) this.walks.set(nameOf(walk), walk);
+      throw error;
+    });
+    if (isAtEnd) walk.dueAtMs = Date.now() + INTERVAL_MS;
     walk.after = isAtEnd && walk.expiry.along ? undefined : last;
     return PAUSE_MS;
   }

@@ -56,6 +56,7 @@ const LIMITS: [Statement<Row>, Cause][] = [
 /** Makes dead letters of the updates that a log can keep no longer. Any number of replicas may run it at once. */
 @Injectable()
 export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly limits = LIMITS.map(([select, cause]) => ({ select, cause, dueAtMs: 0 }));
   private readonly pump = new Pump(
     () => this.expire(),
     new OutageLog(createLog('outbound-sender'), 'expiring updates'),
@@ -75,19 +76,25 @@ export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationSh
     return this.pump.stop();
   }
 
+  /** Each limit has its own pace, since the edge of a full log is slow to find. */
   private async expire(): Promise<number> {
-    let restMs = INTERVAL_MS;
-    for (const [select, cause] of LIMITS) {
-      const rows = await this.database.run(select);
-      if (rows.length === 0) continue;
-      await this.outbox.add(
-        rows.map((row) => this.outbox.rowOf(bury('router', eventParcelOf(row), cause))),
-        rows.map(({ log, position }) => removeUpdate({ log, position: Number(position) })),
-      );
-      // To find the edge of a full log is slow, and each new update would have it found again.
-      const bytes = rows.reduce((sum, { parcel }) => sum + Buffer.byteLength(parcel), 0);
-      if (rows.length === ROWS_PER_STEP || bytes >= BATCH_BYTES_TARGET) restMs = PAUSE_MS;
+    for (const limit of this.limits) {
+      if (limit.dueAtMs > performance.now()) continue;
+      const hasMore = await this.buryBatch(limit.select, limit.cause);
+      limit.dueAtMs = performance.now() + (hasMore ? PAUSE_MS : INTERVAL_MS);
     }
-    return restMs;
+    return Math.min(...this.limits.map(({ dueAtMs }) => dueAtMs)) - performance.now();
+  }
+
+  /** Says whether the batch was full. */
+  private async buryBatch(select: Statement<Row>, cause: Cause): Promise<boolean> {
+    const rows = await this.database.run(select);
+    if (rows.length === 0) return false;
+    await this.outbox.add(
+      rows.map((row) => this.outbox.rowOf(bury('router', eventParcelOf(row), cause))),
+      rows.map(({ log, position }) => removeUpdate({ log, position: Number(position) })),
+    );
+    const bytes = rows.reduce((sum, { parcel }) => sum + Buffer.byteLength(parcel), 0);
+    return rows.length === ROWS_PER_STEP || bytes >= BATCH_BYTES_TARGET;
   }
 }
