@@ -24,11 +24,14 @@ export function upsertFacts(list: string): string {
 
 const UPSERT = statement(upsertFacts('$1'));
 
-/** A lookup for each chat, so that the plan does not depend on how large the table was when it was made. */
+/**
+ * A lookup for each chat, so that the plan does not depend on how large the table was when it was made. With a plain
+ * `ends_at > now()`, a table without statistics would have its index of ends read whole for each.
+ */
 const SELECT = statement<{ facts: Facts | null }>(`
   SELECT (
     SELECT json_object_agg(kind, json_build_object('value', value, 'atMs', date_part('epoch', known_at) * 1000))
-    FROM ${SCHEMA}.chat_facts WHERE chat = wanted.chat AND ends_at > now() AND ends_at > known_at
+    FROM ${SCHEMA}.chat_facts WHERE chat = wanted.chat AND ends_at > greatest(now(), known_at)
   ) AS facts FROM unnest($1::uuid[]) AS wanted (chat)`);
 
 @Injectable()
