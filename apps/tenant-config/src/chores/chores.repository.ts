@@ -48,13 +48,13 @@ interface StateRow extends Omit<ChoreState<string | null>, 'trouble' | 'dueInMs'
   dueInMs: number | null;
 }
 
-/** Kinds that this replica does not do are left to those that do, for as long as their bot exists. */
+/** Kinds that this replica does not do are left to those that do, for as long as their bot exists: it may be too new for this one to know. */
 const PLAN = statement(`
   WITH wanted AS (
     SELECT * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::uuid[], $8::float8[])
       AS wanted (kind, bot_id, subject, tenant_id, fingerprint, rest_ms)
   ), unwanted AS (
-    DELETE FROM ${TABLE} WHERE bot_id <> ALL ($2)
+    DELETE FROM ${TABLE} WHERE (bot_id <> ALL ($2) AND bot_id NOT IN (SELECT id FROM ${SCHEMA}.bots))
       OR (kind = ANY ($1) AND (kind, bot_id, subject) NOT IN (SELECT kind, bot_id, subject FROM wanted))
   )
   INSERT INTO ${TABLE} AS known (kind, bot_id, subject, tenant_id, fingerprint, due_at)
