@@ -28,11 +28,22 @@ function addNumber({ simulator, ...options }: BotOptions = {}) {
   });
 }
 
-/** The same, with a handler for statuses and a user who has written. */
+/** Ingest answers a webhook before the sender knows what it says of the chat. */
+async function heardBySender({ name }: SimulatedBot, act: () => unknown) {
+  const facts = async () =>
+    JSON.stringify(
+      await context.relevo.sql('SELECT * FROM outbound_sender.chat_facts WHERE tenant_id = $1', [name]),
+    );
+  const before = await facts();
+  await act();
+  await until('the sender has heard', async () => (await facts()) !== before);
+}
+
+/** A number with a handler for statuses and a user who has written. */
 async function watchedNumber() {
   const options = { route: ON_STATUS, simulator: { statuses: false } };
   const watched = await handledBot(context.relevo, 'whatsapp', () => undefined, options);
-  await watched.bot.say({ user, text: 'hi' }).accepted;
+  await heardBySender(watched.bot, () => watched.bot.say({ user, text: 'hi' }));
   return watched;
 }
 
@@ -73,7 +84,7 @@ describe.concurrent("a WhatsApp message's status", () => {
   it('counts when it comes before the send has ended, and is that of the slowest part', async () => {
     const { relevo } = context;
     const { bot, handler } = await watchedNumber();
-    bot.inject({ fault: { kind: 'throttle', retryAfterSeconds: 2 }, when: (text) => text.startsWith('b') });
+    bot.inject({ fault: { kind: 'throttle', retryAfterSeconds: 5 }, when: (text) => text.startsWith('b') });
     const id = await send(bot, {
       text: `${'a'.repeat(4000)}\n\n${'b'.repeat(4000)}`,
       metadata: { order: 8 },
@@ -267,7 +278,7 @@ it.concurrent('sends no marketing to a user who has stopped it, until they ask a
 
 describe.concurrent('a chat that is out of reach', () => {
   it.each([
-    ['unblocks the bot', (bot: TelegramBot) => bot.unblock(user).accepted],
+    ['unblocks the bot', (bot: TelegramBot) => heardBySender(bot, () => bot.unblock(user))],
     ['is answered', (bot: TelegramBot) => (bot.clearFaults(), ask(bot, { user, text: 'back' }))],
   ])('is not tried again until the user %s', async (_, comeBack) => {
     const bot = await context.relevo.addBot<TelegramBot>('telegram');
@@ -282,13 +293,7 @@ describe.concurrent('a chat that is out of reach', () => {
 
   it('is known from being blocked, without a refusal', async () => {
     const bot = await context.relevo.addBot<TelegramBot>('telegram');
-    bot.block(user);
-    await until(
-      'the sender has heard',
-      async () =>
-        (await context.relevo.sql('SELECT FROM outbound_sender.chat_facts WHERE tenant_id = $1', [bot.name]))
-          .length,
-    );
+    await heardBySender(bot, () => bot.block(user));
     expect(await ends(bot, { text: 'hi' }, 'failed')).toMatchObject({ reason: 'blocked_by_user' });
     expect(bot.refused).toEqual([]);
   });

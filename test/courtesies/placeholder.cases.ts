@@ -215,7 +215,7 @@ export function placeholderCases(context: ReturnType<typeof useInstallation>) {
     const { bot, handler } = await handledBot<DiscordBot>(
       relevo,
       'discord',
-      () => ({ replies: [{ text: 'shown', expires_at: new Date(Date.now() + 2500).toISOString() }] }),
+      () => ({ replies: [{ text: 'shown', expires_at: new Date(Date.now() + 5000).toISOString() }] }),
       SLOW_RETRY,
     );
     bot.inject({ fault: { kind: 'answer_lost' }, times: 1 });

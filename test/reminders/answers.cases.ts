@@ -95,7 +95,7 @@ export function answering(context: Context) {
     const { bot } = await handledBot(context.relevo, 'discord', () => ({
       replies: [
         { text: 'secret', ephemeral: true, send_at: inMs(HOUR_MS) },
-        { text: 'later', send_at: inMs(1000) },
+        { text: 'later', send_at: inMs(1000), key: 'soon' },
       ],
     }));
     const command = bot.say({ user: chat_id, text: '/remind' });

@@ -20,6 +20,14 @@ const replyOf = ({ name }, text: string, terms: object) =>
     ...terms,
   });
 
+function cancelOf({ name }, key: string) {
+  const owner = { tenant_id: name, bot_id: name };
+  return shipNote(
+    { version: 1, id: randomUUID(), ...owner, note: 'cancel', names: [key] },
+    chatLaneOf({ ...owner, to: { chat_id } }),
+  );
+}
+
 export function replicating(context: Context) {
   const { send, show, becomes, list } = verbsOf(context);
   /** As the router does, in one message. */
@@ -51,18 +59,37 @@ export function replicating(context: Context) {
 
   it('does not let a repeat of a cancel undo what was scheduled after it, nor a repeat revive what it cancelled', async () => {
     const bot = await context.relevo.addBot('telegram');
-    const owner = { tenant_id: bot.name, bot_id: bot.name };
     const terms = { key: 'cart', send_at: inMs(HOUR_MS) };
     const [old, fresh] = [replyOf(bot, 'old', terms), replyOf(bot, 'fresh', terms)];
-    const cancel = shipNote(
-      { version: 1, id: randomUUID(), ...owner, note: 'cancel', names: ['cart'] },
-      chatLaneOf({ ...owner, to: { chat_id } }),
-    );
+    const cancel = cancelOf(bot, 'cart');
     await publish(old, cancel, fresh);
     await publish(old, cancel, fresh, old, cancel, replyOf(bot, 'last', {}));
     expect(await receivedBy(bot, chat_id)).toEqual(['last']);
     expect(await becomes(old.parcel.id, 'cancelled')).toMatchObject({ reason: 'cancelled' });
     expect(await show(fresh.parcel.id)).toMatchObject({ status: 'scheduled' });
+  });
+
+  it("takes one chat's many reminders and cancels in a few commits, and in their order", async () => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram');
+    const keyed = (key: string, text: string) => replyOf(bot, text, { key, send_at: inMs(HOUR_MS) });
+    const rounds = range(40).flatMap(() => [keyed('cart', 'a'), keyed('cart', 'b'), cancelOf(bot, 'cart')]);
+    const nudges = range(40).map(() => keyed('nudge', 'later'));
+    const send_at = inMs(0);
+    const due = range(20).map((index) => replyOf(bot, `${index}`, { send_at }));
+    await publish(...rounds, ...nudges, ...due);
+    expect(await receivedBy(bot, chat_id, 20)).toEqual(range(20).map(String));
+
+    const ended = (reason: string) =>
+      countOf(relevo, 'outbound_sender.endings', bot.name, `ending::json ->> 'reason' = '${reason}'`);
+    await expect.poll(() => ended('replaced')).toBe(40 + 39);
+    expect(await ended('cancelled')).toBe(40);
+    expect(await show(nudges[39].parcel.id)).toMatchObject({ status: 'scheduled' });
+    const [{ commits }] = await relevo.sql(
+      'SELECT count(DISTINCT xmin::text)::int AS commits FROM outbound_sender.reminders WHERE tenant_id = $1',
+      [bot.name],
+    );
+    expect(commits).toBeLessThan(10);
   });
 
   it('expires a crowd that waits in many chats, and leaves what has no expiry', async () => {

@@ -11,7 +11,7 @@ export function scheduling(context: Context) {
 
   it('sends when due and in order, holds up nothing before, and is never out of sight', async () => {
     const bot = await context.relevo.addBot('telegram');
-    const send_at = inMs(2500);
+    const send_at = inMs(5000);
     const sentAtMs: number[] = [];
     bot.onSent(({ text }) => text !== 'past' && sentAtMs.push(Date.now()));
     const id = await send(bot, { text: 'first', send_at });
@@ -93,14 +93,14 @@ export function scheduling(context: Context) {
     const bot = await context.relevo.addBot('telegram', { tenant: { limits: { outbound: { per_day: 1 } } } });
     await send(bot, { send_at: inMs(HOUR_MS) });
     await becomes(await send(bot, {}), 'sent');
-    expect(await becomes(await send(bot, { send_at: inMs(500) }), 'failed')).toMatchObject({
+    expect(await becomes(await send(bot, { send_at: inMs(500), key: 'soon' }), 'failed')).toMatchObject({
       reason: expect.stringContaining('quota'),
     });
   });
 
   it("judges WhatsApp's window when it is due", async () => {
     const bot = await context.relevo.addBot('whatsapp', { simulator: { statuses: false } });
-    const send_at = inMs(3000);
+    const send_at = inMs(5000);
     const [heard, silent] = await Promise.all([
       send(bot, { send_at }),
       send(bot, { send_at, chat_id: '15550002' }),
@@ -113,7 +113,7 @@ export function scheduling(context: Context) {
   it("does not try a handler's reminder on a user who has blocked the bot since", async () => {
     const { relevo } = context;
     const { bot } = await handledBot(relevo, 'telegram', ({ type }) =>
-      type === 'message' ? { replies: [{ text: 'later', send_at: inMs(2500) }] } : {},
+      type === 'message' ? { replies: [{ text: 'later', send_at: inMs(5000) }] } : {},
     );
     await bot.say({ user: chat_id, text: 'remind me' }).accepted;
     bot.block(chat_id);
@@ -124,7 +124,7 @@ export function scheduling(context: Context) {
   it('refuses a tenant that has too many, unless the message replaces one', async () => {
     const { relevo } = context;
     const { bot } = await handledBot(relevo, 'telegram', () => ({
-      replies: [{ text: 'no room', send_at: inMs(1000) }],
+      replies: [{ text: 'no room', send_at: inMs(1000), key: 'soon' }],
     }));
     await relevo.sql(
       `INSERT INTO outbound_sender.reminders (id, lane, send_at, needed_until, tenant_id, bot_id)

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { TestProject } from 'vitest/node';
 import type { InfrastructureUrls } from '#local-infra';
-import { finishAll } from '../../libs/local-infra/src/waiting.js';
+import { finishAll } from '../../libs/concurrency/src/finish-all.js';
 import { range } from './bots.js';
 import { asOwner, createDatabase, query } from './clean-slate.js';
 import { LINGUISTIC_COLLATION, makeDemanding } from './demanding-servers.js';

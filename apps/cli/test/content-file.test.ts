@@ -8,10 +8,10 @@ message:
     name: receipt
     language: es
     parameters: [004512, 10.00, +34600111222]
-metadata: { total: 10.50 }`;
+metadata: { total: 10.50, role: 1200000000000000001 }`;
   expect(parseContent(Buffer.from(file))).toMatchObject({
     message: { template: { parameters: ['004512', '10.00', '+34600111222'] } },
-    metadata: { total: 10.5 },
+    metadata: { total: 10.5, role: '1200000000000000001' },
   });
 });
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ClientProxy, type ReadPacket, type WritePacket } from '@nestjs/microservices';
 import type { Channel, ConsumeMessage } from 'amqplib';
+import { firstValueFrom } from 'rxjs';
 import { UnavailableError } from '#concurrency';
 import { parseJson } from '#contracts';
 import type { Broker } from './broker.js';
@@ -33,6 +34,10 @@ export class BrokerClient extends ClientProxy {
       await channel.consume(DIRECT_REPLY_TO, (message) => message && this.receive(message), { noAck: true });
     };
     this.channel = broker.publisher.link.keep('asking other services', setUp, onReady);
+  }
+
+  ask<Answer, Question = unknown>(pattern: string, question: Question): Promise<Answer> {
+    return firstValueFrom(this.send<Answer, Question>(pattern, question));
   }
 
   connect(): Promise<void> {

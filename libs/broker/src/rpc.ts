@@ -1,3 +1,5 @@
+import { MIB } from '#contracts';
+
 /** Requests for a pattern wait here. It is durable only because RabbitMQ 4 deprecates queues that are not. */
 export function requestQueueOf(pattern: string): string {
   return `relevo.rpc.${pattern}`;
@@ -19,7 +21,7 @@ export interface RpcReply {
 }
 
 /** RabbitMQ 4 refuses a message over 16 MiB, and the whole configuration can be larger. */
-const PIECE_BYTES = 15 * 1024 * 1024;
+const PIECE_BYTES = 15 * MIB;
 
 /** The messages that carry a reply. Each but the last has the header `more`. */
 export function piecesOf(reply: RpcReply): { content: Buffer; headers: { more?: true } }[] {

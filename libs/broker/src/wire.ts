@@ -3,6 +3,7 @@ import {
   formatProblems,
   isOverBytes,
   LIMITS,
+  MIB,
   type Parcel,
   parcelSchema,
   parseJson,
@@ -17,7 +18,7 @@ const MESSAGE_LENGTH_TARGET = 512 * 1024;
 
 /** Room for the wrappers around a payload that was itself within the limit. */
 const PARCEL_DEPTH_MAX = LIMITS.nestingDepth + 8;
-const PARCEL_BYTES_MAX = LIMITS.eventBytes + 1024 * 1024;
+const PARCEL_BYTES_MAX = LIMITS.eventBytes + MIB;
 
 /** One line of a message. `text` is kept so that the parcel can be stored without writing it out again. */
 export type Arrival = { text: string; parcel: Parcel } | { text: string; parcel?: undefined; fault: string };

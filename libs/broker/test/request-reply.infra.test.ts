@@ -1,4 +1,3 @@
-import { firstValueFrom } from 'rxjs';
 import { expect, it, onTestFinished } from 'vitest';
 import { BrokerClient, BrokerTransport } from '#broker';
 import { until } from '../../../test/support/until.js';
@@ -18,7 +17,7 @@ it('answers a request that was waiting while it connected', async () => {
   const client = await new Promise((resolve) => {
     const opening = new BrokerClient(asking, [PATTERN], () => resolve(opening));
   });
-  const answer = firstValueFrom(client.send(PATTERN, 'early'));
+  const answer = client.ask(PATTERN, 'early');
 
   answerWith(openBroker(), async (word) => word);
   expect(await answer).toBe('early');
@@ -31,8 +30,6 @@ it("carries an answer that is larger than the broker's largest message", async (
 
   // Three bytes each, so a cut falls inside a character.
   const count = 6 * 1024 * 1024;
-  const answer = await until('the answer has come', () =>
-    firstValueFrom(client.send(PATTERN, count)).catch(() => undefined),
-  );
+  const answer = await until('the answer has come', () => client.ask(PATTERN, count).catch(() => undefined));
   expect(answer === '€'.repeat(count)).toBe(true);
 });

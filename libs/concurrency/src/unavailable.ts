@@ -3,17 +3,6 @@ export class UnavailableError extends Error {
   override readonly name = 'UnavailableError';
 }
 
-export function messageOf(error: unknown): string {
-  // A host with several addresses fails with one error for each and no message of its own.
-  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** Such as `ENOENT`, or a SQLSTATE. Empty for an error that has none. */
-export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
-}
-
 /** Stops waiting after `timeoutMs`. The work itself goes on, so its outcome is unknown. */
 export function within<Result>(timeoutMs: number, what: string, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {

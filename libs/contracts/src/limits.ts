@@ -1,5 +1,4 @@
-const KIB = 1024;
-const MIB = 1024 * KIB;
+import { KIB, MIB } from './units.js';
 
 /** Every fixed bound on outside data. `docs/limits.md` states them. */
 export const LIMITS = {

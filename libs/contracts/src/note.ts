@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DAY_MS } from './durations.js';
+import { DAY_MS } from './units.js';
 import { eventSchema } from './event.js';
 import { cancelSchema } from './reminder.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { wholeNumber } from './config/fields.js';
-import { DAY_MS } from './durations.js';
+import { DAY_MS } from './units.js';
 import type { BotEvent, Delivery } from './event.js';
 import { LIMITS } from './limits.js';
 import { jsonObject, nameSchema, typedText } from './primitives.js';

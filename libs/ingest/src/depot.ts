@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
 import { Batcher, patienceMs, UnavailableError } from '#concurrency';
-import { isOverBytes, LIMITS, type Shipment } from '#contracts';
+import { groupBy, isOverBytes, LIMITS, MIB, type Shipment } from '#contracts';
 import { Outbox, type OutboxRow } from '#outbox';
 import { Refusal } from '#service';
 import { SeenFilter } from './seen-filter.js';
@@ -18,18 +18,13 @@ const SATURATED_SPACING_MS = 60;
 const ENOUGH_EVENTS = 150;
 
 /** While neither the broker nor Postgres answers, each caller gives up and tries again, but its event stays. */
-const WAITING_BYTES_MAX = 64 * 1024 * 1024;
+const WAITING_BYTES_MAX = 64 * MIB;
 
 export type Receipt = 'stored' | 'repeated';
 
 /** Splits deposits into the runs that can each go as one AMQP message, keeping their order. */
 function byDestination(deposits: readonly OutboxRow[]): [OutboxRow, ...OutboxRow[]][] {
-  const groups = new Map<string, [OutboxRow, ...OutboxRow[]]>();
-  for (const deposit of deposits) {
-    const key = `${deposit.exchange} ${deposit.shard}`;
-    if (!groups.get(key)?.push(deposit)) groups.set(key, [deposit]);
-  }
-  return [...groups.values()];
+  return [...groupBy(deposits, ({ exchange, shard }) => `${exchange} ${shard}`).values()];
 }
 
 /** Makes events durable, in the order that they arrived: in the broker if it can, in the spool if it must. */

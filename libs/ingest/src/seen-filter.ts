@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { DAY_SECONDS } from '#contracts';
 import { OptionalRedis } from '#redis';
 
-const REMEMBER_SECONDS = 86_400;
+const REMEMBER_SECONDS = DAY_SECONDS;
 
 const REMEMBER_SCRIPT = /* lua */ `for _, key in ipairs(KEYS) do redis.call('SET', key, 1, 'EX', ARGV[1]) end`;
 

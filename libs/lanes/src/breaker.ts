@@ -1,3 +1,4 @@
+import { LIMITS } from '#contracts';
 import type { Admission } from './job.js';
 
 /** This many conversations failing at once is an outage; fewer may be poison events. */
@@ -5,8 +6,8 @@ export const LANES_TO_OPEN = 5;
 
 const STALE_AFTER_MS = 15_000;
 
-/** A handler's longest timeout. A probe that makes no call, such as a cancelled send, never reports back. */
-const PROBE_DURATION_MAX_MS = 600_000;
+/** A probe that makes no call, such as a cancelled send, never reports back. */
+const PROBE_DURATION_MAX_MS = LIMITS.handlerTimeoutMs;
 
 const FIRST_PROBE_MS = 500;
 const PROBE_INTERVAL_MAX_MS = 2000;

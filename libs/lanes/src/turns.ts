@@ -1,4 +1,5 @@
 import { BATCH_BYTES_TARGET } from '#concurrency';
+import { MIB } from '#contracts';
 import { CrowdedGates } from './crowded-gates.js';
 import { baseOf } from './express.js';
 import { SMALL_PARCEL_BYTES } from './functions.js';
@@ -11,7 +12,7 @@ const CLAIM_SIZE_MAX = 250;
 const BULK_SHARE = 0.9;
 
 /** Workers alone would let a few hundred of the largest events exhaust the memory. */
-const LARGE_BYTES_MAX = 64 * 1024 * 1024;
+const LARGE_BYTES_MAX = 64 * MIB;
 
 interface KnownLine extends Line {
   dueAtMs: number;

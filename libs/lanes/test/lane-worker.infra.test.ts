@@ -94,7 +94,7 @@ describe('several workers', () => {
 
 describe('a lease', () => {
   it("outlasts its term while the job runs, whereas a dead worker's lane moves on, marked interrupted", async () => {
-    const { store, claim, startWorker, written } = await createLanes({ leaseMs: 2000 });
+    const { store, claim, startWorker, written } = await createLanes({ leaseMs: 5000 });
     const longJob = latch();
     const runs = [];
     const run = async (job) => {

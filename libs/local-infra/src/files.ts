@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { hasCode } from './errors.js';
+import { hasCode } from '#concurrency';
 
 export function readIfPresent(file: string): string | undefined {
   try {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { finishAll } from '#concurrency';
 import { acquireLock } from './lock.js';
 import { stopLeftOvers } from './processes/left-overs.js';
 import type { Environment } from './processes/run.js';
@@ -11,7 +12,7 @@ import { postgresNeed, PostgresServer } from './servers/postgres.js';
 import { rabbitmqNeed, RabbitmqServer } from './servers/rabbitmq.js';
 import { RedisServer } from './servers/redis.js';
 import { State } from './state.js';
-import { finishAll, type Progress } from './waiting.js';
+import type { Progress } from './waiting.js';
 
 const SERVER_NAMES: ServerName[] = ['rabbitmq', 'postgres', 'redis'];
 
@@ -58,11 +59,13 @@ export async function startInfrastructure(options: InfrastructureOptions): Promi
   // A lock of its own, so that the caller may hold `lockDirectory` on the same directory.
   const lock = await acquireLock(join(directory, 'infrastructure.lock'));
   let servers: Infrastructure['servers'] = {};
-  let stopping: Promise<void> | undefined;
-  const stop = (): Promise<void> =>
-    (stopping ??= finishAll(Object.values(servers).map((server) => server.retire())).finally(() =>
+  let stopping: Promise<unknown> | undefined;
+  const stop = async (): Promise<void> => {
+    stopping ??= finishAll(Object.values(servers).map((server) => server.retire())).finally(() =>
       lock.release(),
-    ));
+    );
+    await stopping;
+  };
 
   try {
     mkdirSync(recordsDirectory(directory), { recursive: true, mode: 0o700 });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { hasCode } from './errors.js';
+import { hasCode } from '#concurrency';
 import { directoryIdentity, parseJson, readIfPresent } from './files.js';
 import { identify, isAlive, processIdentitySchema } from './processes/process-table.js';
 

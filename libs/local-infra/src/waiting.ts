@@ -29,9 +29,3 @@ export async function withProgress<T>(progress: Progress, step: string, work: ()
     clearInterval(reminder);
   }
 }
-
-/** Like `Promise.all`, but leaves nothing still under way when it rejects. */
-export async function finishAll(tasks: Promise<unknown>[]): Promise<void> {
-  await Promise.allSettled(tasks);
-  await Promise.all(tasks);
-}

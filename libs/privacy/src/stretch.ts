@@ -1,3 +1,4 @@
+import { MIB } from '#contracts';
 import { type Bind, compose, type Database, type Queries } from '#database';
 import type { TenantTable } from './catalog.js';
 import type { Row } from './holding.js';
@@ -5,7 +6,7 @@ import type { Row } from './holding.js';
 const PAGE_ROWS_MAX = 500;
 
 /** A page ends with the row that takes it past this, so that it fits a broker message. */
-const PAGE_BYTES = 1024 * 1024;
+const PAGE_BYTES = MIB;
 
 export type Condition = (bind: Bind) => string;
 

@@ -1,4 +1,3 @@
-import { firstValueFrom } from 'rxjs';
 import { type Broker, BrokerClient } from '#broker';
 import { Batcher, Pump, UnavailableError } from '#concurrency';
 import { type Bot, type Configuration, HOUR_MS, type SharedQueue, type Tenant } from '#contracts';
@@ -129,9 +128,7 @@ export class LiveConfig {
 
   private async fetch(): Promise<void> {
     const request: SnapshotRequest = { revision: this.snapshot?.revision };
-    const { snapshot, current } = await firstValueFrom(
-      this.client.send<SnapshotAnswer>(SNAPSHOT_PATTERN, request),
-    );
+    const { snapshot, current } = await this.client.ask<SnapshotAnswer>(SNAPSHOT_PATTERN, request);
     if (snapshot && (current || snapshot.version > (this.snapshot?.version ?? -1)))
       this.adopt(snapshot, await this.open(snapshot));
     if (!current) throw new UnavailableError('tenant-config cannot reach Postgres');

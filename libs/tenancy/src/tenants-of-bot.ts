@@ -1,4 +1,4 @@
-import type { Bot, Path } from '#contracts';
+import { type Bot, groupBy, memoized, type Path } from '#contracts';
 
 /** Every tenant that a bot names, and where it names it. */
 export function tenantsOfBot(bot: Bot): { tenantId: string; path: Path }[] {
@@ -13,15 +13,15 @@ export function tenantsOfBot(bot: Bot): { tenantId: string; path: Path }[] {
   return named.flatMap(([tenantId, path]) => (tenantId === undefined ? [] : [{ tenantId, path }]));
 }
 
-// A shared bot may name thousands, and each send asks. An entry goes when its configuration is replaced.
-const usersByBot = new WeakMap<Bot, Set<string>>();
-const indexes = new WeakMap<readonly Bot[], Map<string, Bot[]>>();
+// A shared bot may name thousands, and each send asks.
+const usersOf = memoized((bot: Bot) => new Set(tenantsOfBot(bot).map(({ tenantId }) => tenantId)));
 
-function usersOf(bot: Bot): Set<string> {
-  let users = usersByBot.get(bot);
-  if (!users) usersByBot.set(bot, (users = new Set(tenantsOfBot(bot).map(({ tenantId }) => tenantId))));
-  return users;
-}
+const usesByTenant = memoized((bots: readonly Bot[]) =>
+  groupBy(
+    bots.flatMap((bot) => [...usersOf(bot)].map((tenantId) => ({ tenantId, bot }))),
+    ({ tenantId }) => tenantId,
+  ),
+);
 
 export function mayUseBot(tenantId: string, bot: Bot): boolean {
   return bot.tenant === tenantId || usersOf(bot).has(tenantId);
@@ -34,11 +34,9 @@ export function isSoleUser(tenantId: string, bot: Bot): boolean {
 
 /** Those that the tenant may use, for a caller that asks about every tenant. */
 export function botsOpenTo(tenantId: string, bots: readonly Bot[]): Bot[] {
-  let index = indexes.get(bots);
-  if (!index) {
-    indexes.set(bots, (index = new Map<string, Bot[]>()));
-    for (const bot of bots)
-      for (const user of usersOf(bot)) if (!index.get(user)?.push(bot)) index.set(user, [bot]);
-  }
-  return index.get(tenantId) ?? [];
+  return (
+    usesByTenant(bots)
+      .get(tenantId)
+      ?.map(({ bot }) => bot) ?? []
+  );
 }

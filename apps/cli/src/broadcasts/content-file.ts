@@ -16,7 +16,10 @@ export function parseContent(bytes: Buffer): object {
   if (document.errors[0]) throw document.errors[0];
   visit(document, {
     Scalar(_, scalar, ancestors) {
-      if (typeof scalar.value === 'number' && !ancestors.some(isFreeJson)) scalar.value = scalar.source;
+      const { value, source } = scalar;
+      // A Discord id has more digits than a number holds.
+      const isRounded = Number.isInteger(value) && !Number.isSafeInteger(value);
+      if (typeof value === 'number' && (isRounded || !ancestors.some(isFreeJson))) scalar.value = source;
     },
   });
   const content: unknown = document.toJS();

@@ -1,8 +1,8 @@
 import { Pump, type PumpObserver } from '#concurrency';
-import { HOUR_MS } from '#contracts';
+import { HOUR_MS, MIB } from '#contracts';
 
 const ITEMS_MAX = 5000;
-const BYTES_MAX = 16 * 1024 * 1024;
+const BYTES_MAX = 16 * MIB;
 const BATCH_ITEMS_MAX = 500;
 const RETRY_DELAY_MS = 1000;
 const IDLE_REST_MS = HOUR_MS;

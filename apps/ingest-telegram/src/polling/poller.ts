@@ -6,7 +6,7 @@ import {
   telegramRequest,
 } from '#channels';
 import { Pump } from '#concurrency';
-import { HOUR_MS, isRecord, type TelegramBot } from '#contracts';
+import { HOUR_MS, isRecord, MIB, type TelegramBot } from '#contracts';
 import type { PlatformClient } from '#egress';
 import { mergeReceptions, type Receiver, strayIfOverLimits } from '#ingest';
 import type { OptionalRedis } from '#redis';
@@ -17,7 +17,7 @@ import { Leadership } from './leadership.js';
 const LONG_POLL_SECONDS = 25;
 /** The most that Telegram gives at once. */
 const PAGE_UPDATES = 100;
-const UPDATES_BYTES_MAX = 32 * 1024 * 1024;
+const UPDATES_BYTES_MAX = 32 * MIB;
 /** Far above the limit for one update, which is applied to each by itself. */
 const UPDATES_DEPTH_MAX = 1000;
 const RETRY_DELAY_MS = 3000;

@@ -1,11 +1,11 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { refusalOfTemplate } from '#channels';
 import {
   type Cause,
   jsonBytes,
+  MIB,
   TEMPLATE_PATTERN,
   type TemplateAnswer,
   type TemplateQuestion,
@@ -20,7 +20,7 @@ import { createLog, OutageLog } from '#telemetry';
 
 const FRESH_MS = 5000;
 const ENTRIES_MAX = 10_000;
-const TEMPLATE_BYTES_MAX = 16 * 1024 * 1024;
+const TEMPLATE_BYTES_MAX = 16 * MIB;
 /** An unanswered question holds its send for seconds, so after one the others do not ask for this long. */
 const SILENCE_MS = 10_000;
 
@@ -111,7 +111,7 @@ export class AccountFacts implements OnApplicationShutdown {
   ): Promise<Answer | undefined> {
     if (performance.now() < this.silentUntilMs) return undefined;
     try {
-      const answer = await firstValueFrom(this.client.send<Answer>(pattern, question));
+      const answer = await this.client.ask<Answer>(pattern, question);
       this.outage.succeeded();
       return answer;
     } catch (error) {

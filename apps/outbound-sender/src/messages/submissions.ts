@@ -101,7 +101,7 @@ export class Submissions {
   }
 
   private async hold(parcel: Parcel<ScheduledMessage>, fingerprint: string | undefined): Promise<boolean> {
-    const holding = await this.scheduler.hold(parcel, fingerprint);
+    const [holding] = await this.scheduler.hold([parcel], fingerprint);
     if (holding === 'full') throw new Refusal('too_many', tooManyScheduled(parcel.body.tenant_id));
     return holding === 'held';
   }

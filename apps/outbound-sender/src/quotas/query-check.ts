@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { KNOWN_QUERY_PATTERN, type KnownQueryQuestion } from '#contracts';
 import { Lanes } from '#lanes';
@@ -25,7 +24,7 @@ export class QueryCheck implements OnApplicationShutdown {
     if (!this.terms.restrains(tenant_id) && !this.lanes.backlog.isFull(tenant_id)) return true;
     const question: KnownQueryQuestion = { tenant_id, answer_id };
     try {
-      const isKnown = await firstValueFrom(this.client.send<boolean>(KNOWN_QUERY_PATTERN, question));
+      const isKnown = await this.client.ask<boolean>(KNOWN_QUERY_PATTERN, question);
       this.outage.succeeded();
       return isKnown;
     } catch (error) {

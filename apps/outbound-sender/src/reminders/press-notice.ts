@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { type OutboundMessage, PRESS_NOTICE_PATTERN } from '#contracts';
 import { Database, statement } from '#database';
@@ -32,7 +31,7 @@ export class PressNotice implements OnApplicationShutdown {
   /** Before the send, which a press can follow at once. Without the router this throws, and a tenant's first such message waits. */
   async give(tenant_id: string): Promise<void> {
     const hasSentOne = (await this.database.run(SELECT_ANY, [tenant_id])).length > 0;
-    if (!hasSentOne) await firstValueFrom(this.client.send(PRESS_NOTICE_PATTERN, { tenant_id }));
+    if (!hasSentOne) await this.client.ask(PRESS_NOTICE_PATTERN, { tenant_id });
     this.told.add(tenant_id);
   }
 

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Arrival } from '#broker';
+import { finishAll } from '#concurrency';
 import {
   type Cause,
+  firstOfEach,
   isRecord,
   type OutboundMessage,
   outboundMessageSchema,
@@ -16,14 +18,27 @@ import { LiveConfig } from '#tenancy';
 import { planOf } from '../sending/plan.js';
 import { hasAlarm, setAlarm } from './expiry.js';
 import { RemindersRepository } from './reminders.repository.js';
-import { isScheduled, type ScheduledMessage, Scheduler, tooManyScheduled } from './scheduler.js';
-import { cancelledBy, Withdrawals } from './withdrawals.js';
+import {
+  type Holding,
+  isScheduled,
+  type ScheduledMessage,
+  Scheduler,
+  tooManyScheduled,
+} from './scheduler.js';
+import { type CancelNote, type Clearing, isCancel, type Order, stagesOf } from './stages.js';
+import { cancelledBy, replacedBy, Withdrawals } from './withdrawals.js';
 import { WithdrawalsRepository } from './withdrawals.repository.js';
 
 type OwnParcel = Parcel<WithdrawalNote | OutboundMessage>;
 
+interface Refused extends Cause {
+  parcel: Parcel;
+}
+
 const ownSchema = z.union([withdrawalNoteSchema, outboundMessageSchema]);
 const idSchema = z.guid();
+
+const CANCELLED = cancelledBy("the bot's answer to an event");
 
 function isOwn({ parcel }: Arrival): boolean {
   if (!isRecord(parcel?.body)) return false;
@@ -37,10 +52,14 @@ function expiringOf({ parcel }: Arrival): OutboundMessage[] {
   return data ? [data] : [];
 }
 
-/** Throws only once all have ended, so that a second try cannot run beside what is left of the first. */
-async function allEnded(tasks: Promise<unknown>[]): Promise<void> {
-  await Promise.allSettled(tasks);
-  await Promise.all(tasks);
+function overflowOf(parcels: Parcel<ScheduledMessage>[], holdings: Holding[]): Refused[] {
+  return parcels
+    .filter((_, index) => holdings[index] === 'full')
+    .map((parcel) => ({
+      parcel,
+      reason: 'too_many_scheduled',
+      detail: tooManyScheduled(parcel.body.tenant_id),
+    }));
 }
 
 /** Takes from the broker what handlers schedule and cancel, in the order in which they did. All is safe to repeat. */
@@ -69,58 +88,68 @@ export class ReminderIntake {
     return rest;
   }
 
-  /** None becomes a job. Other tenants' replies wait behind this, so chats go side by side, and share statements. */
+  /** None becomes a job. Other tenants' replies wait behind this, so a batch takes a few statements, whatever its size. */
   private async takeIn(parcels: OwnParcel[]): Promise<[]> {
-    const chains = new Map<string, Promise<void>>();
-    for (const parcel of parcels) {
-      const chain = 'note' in parcel.body && parcel.body.note === 'expire' ? parcel.id : parcel.lane;
-      chains.set(
-        chain,
-        Promise.resolve(chains.get(chain)).then(() => this.takeOne(parcel)),
-      );
-    }
-    await allEnded([...chains.values()]);
+    const distinct = firstOfEach(parcels, ({ id }) => id);
+    const refusals = distinct.flatMap((parcel) => this.refusalsOf(parcel));
+    await this.refuse(refusals);
+    const refused = new Set(refusals.map(({ parcel }) => parcel));
+    const sifted = await finishAll(
+      distinct.filter((parcel) => !refused.has(parcel)).map((parcel) => this.sift(parcel)),
+    );
+    const orders = sifted.filter((order) => order !== undefined);
+    const cancels = orders.filter(isCancel);
+    const { doomed, clearings, lasting } = stagesOf(orders);
+
+    await this.refuse(overflowOf(doomed, await this.scheduler.store(doomed)));
+    await finishAll([
+      ...clearings.map((clearing) => this.clear(clearing)),
+      ...cancels.flatMap(({ body }) => this.cancelByIds(body)),
+    ]);
+    // Obeyed again, one would cancel what has been scheduled under the same key since.
+    await finishAll(cancels.map(({ body }) => this.notes.noteObeyed(body.id, body.tenant_id)));
+    await this.refuse(overflowOf(lasting, await this.scheduler.hold(lasting)));
     return [];
   }
 
-  private async takeOne({ body, ...parcel }: OwnParcel): Promise<void> {
-    if ('note' in body) await this.obey(body);
-    else if (isScheduled(body)) await this.hold({ ...parcel, body });
+  /** Does at once what needs no place in the order, and returns what does. */
+  private async sift({ body, ...parcel }: OwnParcel): Promise<Order | undefined> {
+    if (!('note' in body)) return isScheduled(body) ? { ...parcel, body } : undefined;
+    if (body.note === 'cancel')
+      return (await this.notes.wasObeyed(body.id)) ? undefined : { ...parcel, body };
+    await this.withdrawals.withdraw(body.tenant_id, body.message_id, {
+      nowMs: Math.max(body.at_ms, Date.now()),
+    });
+    return undefined;
   }
 
-  private async hold(parcel: Parcel<ScheduledMessage>): Promise<void> {
-    const { bot_id, channel, tenant_id } = parcel.body;
-    const bot = this.config.bot(bot_id);
-    // What the platform would refuse is better known now than when it is due.
-    const plan = bot?.channel === channel ? planOf(parcel.body, bot) : undefined;
-    if (plan && !plan.ok) return this.refuse(parcel, plan);
-    // Even if it comes back from the dead letters, it has never been in a lane.
-    if ((await this.scheduler.hold({ ...parcel, replay: 0 })) === 'full')
-      await this.refuse(parcel, { reason: 'too_many_scheduled', detail: tooManyScheduled(tenant_id) });
+  /** What the platform would refuse is better known now than when it is due. */
+  private refusalsOf(parcel: OwnParcel): Refused[] {
+    const { body } = parcel;
+    if ('note' in body) return [];
+    const bot = this.config.bot(body.bot_id);
+    const plan = bot?.channel === body.channel ? planOf(body, bot) : undefined;
+    return plan && !plan.ok ? [{ parcel, reason: plan.reason, detail: plan.detail }] : [];
   }
 
-  private refuse(parcel: Parcel, { reason, detail }: Cause): Promise<void> {
-    return this.outbox.add([this.outbox.rowOf(bury('outbound-sender', parcel, { reason, detail }))]);
+  private async refuse(refusals: Refused[]): Promise<void> {
+    const letters = refusals.map(({ parcel, ...cause }) => bury('outbound-sender', parcel, cause));
+    if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
   }
 
-  private async obey(note: WithdrawalNote): Promise<void> {
-    const { id, tenant_id } = note;
-    if (note.note === 'expire') {
-      await this.withdrawals.withdraw(tenant_id, note.message_id, {
-        nowMs: Math.max(note.at_ms, Date.now()),
-      });
-      return;
-    }
-    // Obeyed again, it would cancel what has been scheduled under the same key since.
-    if (await this.notes.wasObeyed(id)) return;
-    await allEnded(note.names.map((name) => this.cancel(tenant_id, name)));
-    await this.notes.noteObeyed(id, tenant_id);
+  private async clear(clearing: Clearing): Promise<void> {
+    const { tenantId, key } = clearing;
+    const open = (await this.reminders.named(tenantId, key)).filter(({ is_open }) => is_open);
+    await finishAll(
+      open.map(({ id }) => {
+        const successor = clearing.successorOf(id);
+        return this.withdrawals.insist(tenantId, id, successor ? replacedBy(successor) : CANCELLED);
+      }),
+    );
   }
 
-  private async cancel(tenantId: string, name: string): Promise<void> {
-    const named = (await this.reminders.named(tenantId, name)).filter(({ is_open }) => is_open);
-    const ids = [...named.map(({ id }) => id), ...(idSchema.safeParse(name).success ? [name] : [])];
-    for (const id of ids)
-      await this.withdrawals.insist(tenantId, id, cancelledBy("the bot's answer to an event"));
+  private cancelByIds({ tenant_id, names }: CancelNote): Promise<void>[] {
+    const ids = names.filter((name) => idSchema.safeParse(name).success);
+    return ids.map((id) => this.withdrawals.insist(tenant_id, id, CANCELLED));
   }
 }

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher } from '#concurrency';
-import type { HistoryQuery, MessageRecord, OutboundMessage, Parcel } from '#contracts';
+import { Batcher, finishAll } from '#concurrency';
+import {
+  firstOfEach,
+  type HistoryQuery,
+  type MessageRecord,
+  type OutboundMessage,
+  type Parcel,
+} from '#contracts';
 import {
   announceCommit,
   columns,
@@ -18,7 +24,6 @@ import {
 import type { HistoryEntry } from '#lanes';
 import { traceIdOf } from '#telemetry';
 import { SCHEMA } from '../schema.js';
-import { firstOfEach } from './first-of-each.js';
 
 export type HistoryFilter = Omit<HistoryQuery, 'cursor' | 'limit'>;
 
@@ -44,15 +49,20 @@ interface Named {
 
 const isInInbox = (id: string): string => `EXISTS (SELECT FROM ${SCHEMA}.inbox i WHERE i.id = ${id})`;
 
+/** The newest under a key wins, so the rows of one statement are dated in the order given. */
 const INSERT = new EffectfulStatement<{ id: string }>(
   (writes) => `
     WITH added AS (
       INSERT INTO ${SCHEMA}.reminders
-        (id, lane, send_at, trace_id, fingerprint, conversation_id, tenant_id, bot_id, chat_id, key, parcel, needed_until)
-      SELECT *, greatest(send_at, now()) FROM unnest(
+        (id, lane, send_at, trace_id, fingerprint, conversation_id, tenant_id, bot_id, chat_id, key, parcel,
+         accepted_at, needed_until)
+      SELECT id, lane, send_at, trace_id, fingerprint, conversation_id, tenant_id, bot_id, chat_id, key, parcel,
+         now() + n * interval '1 microsecond', greatest(send_at, now())
+      FROM unnest(
         $1::uuid[], $2::uuid[], $3::timestamptz[], $4::uuid[], $5::uuid[], $6::uuid[],
         $7::text[], $8::text[], $9::text[], $10::text[], $11::text[]
-      ) AS given (id, lane, send_at)
+      ) WITH ORDINALITY
+        AS given (id, lane, send_at, trace_id, fingerprint, conversation_id, tenant_id, bot_id, chat_id, key, parcel, n)
       WHERE (SELECT true FROM ${SCHEMA}.inbox WHERE id = given.id LIMIT 1) IS NULL ORDER BY id
       ON CONFLICT DO NOTHING RETURNING id
     ), ${writes} nothing AS (SELECT) TABLE added`,
@@ -124,12 +134,11 @@ export class RemindersRepository {
 
   constructor(private readonly database: Database) {}
 
-  /** Commits it with its timer, and says so, unless its id is known already. */
-  add(parcel: Parcel<OutboundMessage>, timer: Effect, fingerprint?: string): Promise<boolean> {
-    const addition = { parcel, timer, fingerprint };
-    return this.adding.add(addition).catch(async (error: unknown) => {
+  /** Commits each with its timer, in this order, and says so, unless its id is known already. */
+  add(additions: Addition[]): Promise<boolean[]> {
+    return finishAll(additions.map((addition) => this.adding.add(addition))).catch((error: unknown) => {
       // The refused row may be another caller's.
-      if (error instanceof UnstorableError) return (await this.addAll([addition])).includes(true);
+      if (error instanceof UnstorableError) return this.addAll(additions);
       throw error;
     });
   }
@@ -163,7 +172,8 @@ export class RemindersRepository {
   }
 
   private async addAll(all: Addition[]): Promise<boolean[]> {
-    const additions = firstOfEach(all);
+    // One statement cannot write a row twice.
+    const additions = firstOfEach(all, ({ parcel }) => parcel.id);
     const given = additions.map(({ parcel: { id, lane, traceparent, body }, fingerprint }) => {
       const { send_at, conversation_id, tenant_id, bot_id, to, key } = body;
       const trace_id = traceIdOf(traceparent) || undefined;

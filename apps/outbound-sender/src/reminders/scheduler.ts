@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type OutboundMessage, type Parcel, REMINDER_LIMITS, shipMessage } from '#contracts';
+import { finishAll } from '#concurrency';
+import { firstOfEach, type OutboundMessage, type Parcel, REMINDER_LIMITS, shipMessage } from '#contracts';
+import type { Effect } from '#database';
 import { Schedule } from '#outbox';
 import { RemindersRepository } from './reminders.repository.js';
 import { replacedBy, Withdrawals } from './withdrawals.js';
@@ -8,6 +10,8 @@ import { replacedBy, Withdrawals } from './withdrawals.js';
 const RECOUNT_AFTER_MS = 1000;
 
 export type ScheduledMessage = OutboundMessage & { send_at: string };
+
+export type Holding = 'held' | 'known' | 'full';
 
 export function isScheduled(message: OutboundMessage): message is ScheduledMessage {
   return message.send_at !== undefined;
@@ -35,32 +39,58 @@ export class Scheduler {
     private readonly withdrawals: Withdrawals,
   ) {}
 
-  async hold(parcel: Parcel<ScheduledMessage>, fingerprint?: string): Promise<'held' | 'known' | 'full'> {
-    const { id, traceparent, body: message } = parcel;
-    const { tenant_id, key, send_at } = message;
-    const count = this.countOf(tenant_id);
-    const isFull = (await count.counted) + count.added >= REMINDER_LIMITS.perTenant;
-    if (isFull && (await this.needsRoom(message))) return 'full';
-
-    const timer = this.schedule.set(id, Date.parse(send_at), shipMessage(whenDue(message), { traceparent }));
-    const isNew = await this.repository.add(parcel, timer, fingerprint);
-    if (isNew) count.added += 1;
+  /** Stores them side by side. Each replaces those that came before it under its key. */
+  async hold(parcels: Parcel<ScheduledMessage>[], fingerprint?: string): Promise<Holding[]> {
+    const holdings = await this.store(parcels, fingerprint);
     // For a repeat too, since the first try may have stopped just here.
-    if (key !== undefined) await this.keepNewest(tenant_id, key);
-    return isNew ? 'held' : 'known';
+    const held = parcels.flatMap(({ body }, index) => (holdings[index] === 'full' ? [] : [body]));
+    await finishAll(
+      firstOfEach(held, ({ tenant_id, key }) => `${tenant_id} ${key ?? ''}`).map((message) =>
+        this.keepNewest(message),
+      ),
+    );
+    return holdings;
   }
 
-  /** A repeat needs none, and nor does one that replaces another. */
-  private async needsRoom({ id, tenant_id, key }: ScheduledMessage): Promise<boolean> {
-    if ((await this.repository.fingerprintOf(id)) !== undefined) return false;
-    return key === undefined || !(await this.repository.named(tenant_id, key)).some(({ is_open }) => is_open);
+  /** As `hold`, but they replace nothing. */
+  async store(parcels: Parcel<ScheduledMessage>[], fingerprint?: string): Promise<Holding[]> {
+    const fits = await finishAll(parcels.map(({ body }) => this.fits(body)));
+    const fitting = parcels.filter((_, index) => fits[index]);
+    const areNew = await this.repository.add(
+      // Even if it comes back from the dead letters, it has never been in a lane.
+      fitting.map((parcel) => ({
+        parcel: { ...parcel, replay: 0 },
+        timer: this.timerOf(parcel),
+        fingerprint,
+      })),
+    );
+    const added = new Set(fitting.filter((_, index) => areNew[index]));
+    for (const { body } of added) this.noteAdded(body.tenant_id);
+    return parcels.map((parcel, index) => (added.has(parcel) ? 'held' : fits[index] ? 'known' : 'full'));
   }
 
-  private async keepNewest(tenantId: string, key: string): Promise<void> {
-    const [newest, ...older] = await this.repository.named(tenantId, key);
-    for (const { id, is_open } of older) {
-      if (newest && is_open) await this.withdrawals.insist(tenantId, id, replacedBy(newest.id));
-    }
+  private timerOf({ id, traceparent, body }: Parcel<ScheduledMessage>): Effect {
+    return this.schedule.set(id, Date.parse(body.send_at), shipMessage(whenDue(body), { traceparent }));
+  }
+
+  /** A repeat needs no room, and nor does one that replaces another. */
+  private async fits({ id, tenant_id, key }: ScheduledMessage): Promise<boolean> {
+    const count = this.countOf(tenant_id);
+    if ((await count.counted) + count.added < REMINDER_LIMITS.perTenant) return true;
+    if ((await this.repository.fingerprintOf(id)) !== undefined) return true;
+    return key !== undefined && (await this.repository.named(tenant_id, key)).some(({ is_open }) => is_open);
+  }
+
+  private async keepNewest({ tenant_id, key }: ScheduledMessage): Promise<void> {
+    const [newest, ...older] = key === undefined ? [] : await this.repository.named(tenant_id, key);
+    if (!newest) return;
+    const open = older.filter(({ is_open }) => is_open);
+    await finishAll(open.map(({ id }) => this.withdrawals.insist(tenant_id, id, replacedBy(newest.id))));
+  }
+
+  private noteAdded(tenantId: string): void {
+    const count = this.counts.get(tenantId);
+    if (count) count.added += 1;
   }
 
   private countOf(tenantId: string): { counted: Promise<number>; added: number } {

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher } from '#concurrency';
-import type { OutboundMessage, Parcel } from '#contracts';
+import { firstOfEach, type OutboundMessage, type Parcel } from '#contracts';
 import { columns, Database, type Effect, EffectfulStatement, statement, textArray } from '#database';
 import type { Ending } from '#lanes';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import { SCHEMA } from '../schema.js';
-import { firstOfEach } from './first-of-each.js';
 
 /** A message that has not ended, and where it is. */
 export interface Unsent {
@@ -119,7 +118,8 @@ export class WithdrawalsRepository {
   }
 
   private async takeAll(all: (Unsent & Closing)[]): Promise<boolean[]> {
-    const takings = firstOfEach(all);
+    // One statement cannot write a row twice.
+    const takings = firstOfEach(all, ({ parcel }) => parcel.id);
     const wanted = takings.map(({ parcel: { id, replay, body }, place, lane, progress, ending }) => ({
       id,
       replay,

@@ -9,7 +9,7 @@ async function changed(change: StateChange, context: ActionContext): Promise<Con
   if (change === 'clear') return {};
   const { state } = await context.situation.load(STATE);
   const templates = Object.values(change).filter((value) => typeof value === 'string');
-  const variables = await variablesFor(templates, context);
+  const variables = await variablesFor(templates, context, state);
   const merged = new Map(Object.entries(state));
   for (const [key, value] of Object.entries(change)) {
     if (value === null) merged.delete(key);

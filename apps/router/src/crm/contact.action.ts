@@ -10,6 +10,6 @@ export class ContactAction implements Action<'crm'> {
 
   async run({ contact }: CrmRule, context: ActionContext): Promise<ActionResult> {
     if (!context.event.user) return { answer: {} };
-    return { answer: { crm: { contact: await fillFields(contact, context) } } };
+    return { answer: { crm: { contact: await fillFields(contact, context, context.decided) } } };
   }
 }

@@ -6,8 +6,12 @@ import type { Contact, Fields } from './news.js';
 const DEFAULT_FIELDS = { firstname: '{{user.name}}', phone: '{{#user.phone}}+{{user.phone}}{{/user.phone}}' };
 
 /** A field that comes out blank is left out, so that what the bot does not know erases nothing. */
-export async function fillFields(templates: Record<string, string>, context: ActionContext): Promise<Fields> {
-  const variables = await variablesFor(Object.values(templates), context);
+export async function fillFields(
+  templates: Record<string, string>,
+  context: ActionContext,
+  { state }: Answer,
+): Promise<Fields> {
+  const variables = await variablesFor(Object.values(templates), context, state);
   const filled = Object.entries(templates).map(([name, template]): [string, string] => [
     name,
     renderTemplate(template, variables).trim().slice(0, CRM_LIMITS.fieldLength),
@@ -19,10 +23,7 @@ export async function fillFields(templates: Record<string, string>, context: Act
 export async function contactOf(answer: Answer, context: ActionContext): Promise<Contact | undefined> {
   const { tenant_id, channel, user } = context.event;
   if (!user) return undefined;
-  const fields = await fillFields(context.tenant.crm?.contact ?? DEFAULT_FIELDS, {
-    ...context,
-    decided: answer,
-  });
+  const fields = await fillFields(context.tenant.crm?.contact ?? DEFAULT_FIELDS, context, answer);
   for (const [name, value] of Object.entries(answer.crm?.contact ?? {}))
     if (value !== null) fields[name] = value;
   return { id: deriveId('contact', tenant_id, channel, user.id), fields };

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broker, type KeptChannel, type Link } from '#broker';
-import type { BotEvent } from '#contracts';
+import { type BotEvent, MIB } from '#contracts';
 import { withoutSecrets } from '#privacy';
 import { Counter, type Span } from '#telemetry';
 import { LiveConfig } from '#tenancy';
@@ -8,7 +8,7 @@ import { LiveConfig } from '#tenancy';
 const EXCHANGE = 'relevo.observed';
 
 /** Copies that the broker has not confirmed are held in memory. */
-const UNCONFIRMED_BYTES_MAX = 32 * 1024 * 1024;
+const UNCONFIRMED_BYTES_MAX = 32 * MIB;
 
 const dropped = new Counter(
   'relevo_observed_dropped_total',

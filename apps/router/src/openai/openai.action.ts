@@ -69,7 +69,7 @@ export class ModelAnswerAction implements Action<'openai'> {
   ): Promise<ChatMessage[]> {
     const [variables, earlier] = await Promise.all([
       // The state as it was, whatever the route's `set_state` makes of it.
-      variablesFor([prompt], { ...context, decided: {} }),
+      variablesFor([prompt], context),
       history.messages > 0 ? this.transcripts.before(context.event, history.messages) : [],
     ]);
     return [

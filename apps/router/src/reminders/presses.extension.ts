@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { adapterFor } from '#channels';
 import {
@@ -69,6 +68,6 @@ export class PressesExtension implements Extension, OnApplicationShutdown {
 
   /** Without the sender this throws, and the press waits, as its replies would have to. */
   private ask(question: PressQuestion): Promise<PressAnswer> {
-    return firstValueFrom(this.client.send<PressAnswer>(PRESS_PATTERN, question));
+    return this.client.ask<PressAnswer>(PRESS_PATTERN, question);
   }
 }

@@ -2,6 +2,7 @@ import { adapterFor } from '#channels';
 import {
   type BotEvent,
   isRecord,
+  memoized,
   OPT_OUT_WORD_LENGTH_MAX,
   optOutWordsOf,
   originOf,
@@ -16,18 +17,12 @@ import { namesOf } from './names.js';
 
 type Keyword = 'stop' | 'start';
 
-const keywordsByTenant = new WeakMap<Tenant, Map<string, Keyword>>();
-
-function keywordsOf(tenant: Tenant): Map<string, Keyword> {
-  const known = keywordsByTenant.get(tenant);
-  if (known) return known;
+const keywordsOf = memoized((tenant: Tenant): Map<string, Keyword> => {
   const words = optOutWordsOf(tenant);
-  const keywords = new Map(
+  return new Map(
     (['start', 'stop'] as const).flatMap((keyword) => words[keyword].map((word) => [word, keyword] as const)),
   );
-  keywordsByTenant.set(tenant, keywords);
-  return keywords;
-}
+});
 
 /** Of commands only /stop and /start count: /unsubscribe is for one topic. */
 function wordSaidIn({ type, platform_type, command, text, raw }: BotEvent): string | undefined {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { GraphPage, Inquiry, Said } from '#channels';
-import type { Bot } from '#contracts';
+import { type Bot, MIB } from '#contracts';
 import { PlatformClient } from '#egress';
 
 /** A page of templates with their examples is larger than any answer to a send. */
-const ANSWER_BYTES_MAX = 8 * 1024 * 1024;
+const ANSWER_BYTES_MAX = 8 * MIB;
 /** Meta allows an account 6,000 templates, and may cut a page short. */
 const PAGES_MAX = 120;
 

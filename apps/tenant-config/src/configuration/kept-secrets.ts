@@ -6,6 +6,7 @@ import {
   CONFIG_KINDS,
   type Configuration,
   configurationSchema,
+  groupBy,
   isKeepMarker,
   isRecord,
   KEEP_SECRET,
@@ -70,13 +71,12 @@ const IDENTITIES: ((entry: unknown) => string | undefined)[] = [
 
 /** Finds the stored entry that each given one continues. Among several, only the same `when` can decide. */
 function counterpartsIn(stored: unknown[]): (entry: unknown, index: number) => unknown {
-  const groups = IDENTITIES.map(() => new Map<string | undefined, unknown[]>());
-  for (const entry of stored) {
-    IDENTITIES.forEach((identify, rank) => {
-      const [group, identity] = [groups[rank], identify(entry)];
-      if (identity !== undefined) group?.set(identity, [...(group.get(identity) ?? []), entry]);
-    });
-  }
+  const groups = IDENTITIES.map((identify) =>
+    groupBy(
+      stored.filter((entry) => identify(entry) !== undefined),
+      identify,
+    ),
+  );
   return (entry, index) => {
     if (isKeepMarker(entry)) return stored[index];
     const alike = IDENTITIES.map((identify, rank) => groups[rank]?.get(identify(entry))).find(Boolean) ?? [];

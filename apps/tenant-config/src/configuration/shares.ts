@@ -1,4 +1,4 @@
-import { type Bot, type Deed, type FieldChange, formatPath } from '#contracts';
+import { type Bot, type Deed, type FieldChange, formatPath, groupBy } from '#contracts';
 import type { Reach } from '#database';
 import { tenantsOfBot } from '#tenancy';
 import { fieldsBetween, type ItemChange } from './difference.js';
@@ -63,20 +63,14 @@ function notableDeedsOf({ tenantId, kind, id, action, fields }: Share): Deed[] {
   });
 }
 
-function groupedBy<Entry>(entries: Entry[], keyOf: (entry: Entry) => string): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) if (!groups.get(keyOf(entry))?.push(entry)) groups.set(keyOf(entry), [entry]);
-  return groups;
-}
-
 /** Gives the bot with only one guest's guilds or numbers, without going through all the others' for each. */
 function slicerOf(bot: Bot | undefined): (tenantId: string) => Bot | undefined {
   if (bot?.channel === 'whatsapp') {
-    const numbers = groupedBy(bot.numbers, ({ tenant = bot.tenant }) => tenant);
+    const numbers = groupBy(bot.numbers, ({ tenant = bot.tenant }) => tenant);
     return (tenantId) => ({ ...bot, numbers: numbers.get(tenantId) ?? [] });
   }
   if (bot?.channel !== 'discord' || !bot.guilds) return () => bot;
-  const guilds = groupedBy(Object.entries(bot.guilds), ([, tenant]) => tenant);
+  const guilds = groupBy(Object.entries(bot.guilds), ([, tenant]) => tenant);
   return (tenantId) => ({
     ...bot,
     commands: undefined,

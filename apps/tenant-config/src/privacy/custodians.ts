@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { CHANNELS } from '#contracts';
 import {
@@ -27,15 +26,13 @@ export class Custodians implements OnApplicationShutdown {
   }
 
   identify(person: Person): Promise<Person> {
-    return firstValueFrom(this.client.send<Person>(IDENTIFY_PATTERN, person));
+    return this.client.ask<Person>(IDENTIFY_PATTERN, person);
   }
 
   /** A step that has failed may have been too large, so each try is smaller. */
   take(service: string, step: Omit<Step, 'rows'>, failures: number): Promise<StepAnswer> {
     const rows = Math.max(STEP_ROWS_MIN, Math.floor(STEP_ROWS_MAX / 4 ** failures));
-    return firstValueFrom(
-      this.client.send<StepAnswer>(privacyPatternOf(service), { ...step, rows } satisfies Step),
-    );
+    return this.client.ask<StepAnswer>(privacyPatternOf(service), { ...step, rows } satisfies Step);
   }
 
   onApplicationShutdown(): Promise<void> {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { parseJson } from '#contracts';
+import { DAY_SECONDS, parseJson } from '#contracts';
 import { OptionalRedis } from '#redis';
 import type { Snapshot } from '#tenancy';
 
 const KEY = 'relevo:config:1';
-const KEEP_SECONDS = 86_400;
+const KEEP_SECONDS = DAY_SECONDS;
 
 /** The latest snapshot in Redis, secrets still sealed, so that a change is read from Postgres once and not by all. */
 @Injectable()

@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import {
   DIRECTIONS,
@@ -49,7 +48,7 @@ export class UsageService implements OnApplicationShutdown {
     const answers = await Promise.all(
       DIRECTIONS.map(async (direction) => ({
         direction,
-        ...(await firstValueFrom(this.client.send<UsageAnswer>(USAGE_PATTERNS[direction], question))),
+        ...(await this.client.ask<UsageAnswer>(USAGE_PATTERNS[direction], question)),
       })),
     );
 

@@ -1,5 +1,5 @@
 import { type AccountAccess, tenantOfAccount } from '#channels';
-import type { Bot, WhatsAppBot } from '#contracts';
+import { type Bot, memoized, type WhatsAppBot } from '#contracts';
 
 /** A business account, as one bot reaches it. */
 export interface BusinessAccount {
@@ -10,10 +10,7 @@ export interface BusinessAccount {
   numbers: (AccountAccess & { phone_number_id: string; tenant: string })[];
 }
 
-/** An entry goes when the configuration that holds its bot is replaced. */
-const accountsByBot = new WeakMap<Bot, Map<string, BusinessAccount>>();
-
-function gatherAccounts(bot: WhatsAppBot): Map<string, BusinessAccount> {
+const gatherAccounts = memoized((bot: WhatsAppBot): Map<string, BusinessAccount> => {
   const accounts = new Map<string, BusinessAccount>();
   for (const { business_account_id: id, tenant = bot.tenant, ...number } of bot.numbers) {
     if (id === undefined) continue;
@@ -22,13 +19,10 @@ function gatherAccounts(bot: WhatsAppBot): Map<string, BusinessAccount> {
     accounts.set(id, account);
   }
   return accounts;
-}
+});
 
 export function accountsOf(bot: Bot | undefined): ReadonlyMap<string, BusinessAccount> {
-  if (bot?.channel !== 'whatsapp') return new Map();
-  const accounts = accountsByBot.get(bot) ?? gatherAccounts(bot);
-  accountsByBot.set(bot, accounts);
-  return accounts;
+  return bot?.channel === 'whatsapp' ? gatherAccounts(bot) : new Map();
 }
 
 /** The token of the tenant's own number in the account, or without a tenant, any. */

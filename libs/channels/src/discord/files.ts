@@ -1,6 +1,6 @@
-import { quote } from '#contracts';
+import { MIB, quote } from '#contracts';
 import type { FilePart } from '../adapter.js';
-import { bytesOf, carriageOf, type File, MIB, refuseTooLarge } from '../shared/files.js';
+import { bytesOf, carriageOf, type File, refuseTooLarge } from '../shared/files.js';
 import { type Refusal, refuse } from '../shared/refusal.js';
 import { runsOf } from '../shared/runs.js';
 import { isSnowflake } from './interaction.js';

@@ -1,22 +1,14 @@
 import { createPublicKey, type KeyObject, verify as verifySignature } from 'node:crypto';
-import type { DiscordBot } from '#contracts';
+import { type DiscordBot, memoized } from '#contracts';
 import type { Headers } from '../adapter.js';
 import { readHeader } from '../shared/fields.js';
 
 const SIGNATURE = /^[\da-f]{128}$/i;
 
-/** An entry goes when the configuration that holds its bot is replaced. */
-const publicKeys = new WeakMap<DiscordBot, KeyObject>();
-
-function publicKeyOf(bot: DiscordBot): KeyObject {
-  let key = publicKeys.get(bot);
-  if (key === undefined) {
-    const x = Buffer.from(bot.public_key, 'hex').toString('base64url');
-    key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
-    publicKeys.set(bot, key);
-  }
-  return key;
-}
+const publicKeyOf = memoized((bot: DiscordBot): KeyObject => {
+  const x = Buffer.from(bot.public_key, 'hex').toString('base64url');
+  return createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
+});
 
 /** The timestamp's age is not checked: Discord states no window, and a replay is dropped as a repeat. */
 export function verify(bot: DiscordBot, headers: Headers, body: Buffer): boolean {

@@ -5,7 +5,6 @@ import type { Concession, FilePart, Form, PlatformRequest } from '../adapter.js'
 import { type Refusal, refuse } from './refusal.js';
 import { cleanText } from './text.js';
 
-export const MIB = 1024 * 1024;
 const NAME_LENGTH_MAX = 256;
 
 export type FileKind = NonNullable<OutboundAttachment['kind']>;

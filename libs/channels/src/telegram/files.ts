@@ -1,5 +1,6 @@
+import { MIB } from '#contracts';
 import type { Concession, FilePart } from '../adapter.js';
-import { carriageOf, type File, type FileKind, MIB } from '../shared/files.js';
+import { carriageOf, type File, type FileKind } from '../shared/files.js';
 import { runsOf } from '../shared/runs.js';
 import type { Draft } from './draft.js';
 import type { Formatted } from './entities.js';

@@ -1,11 +1,11 @@
-import type { TelegramBot } from '#contracts';
+import { MIB, type TelegramBot } from '#contracts';
 import type { PlatformResponse } from '../adapter.js';
 import { readFields, readString } from '../shared/fields.js';
 import type { FileLocation, MediaAdapter, NoFile } from '../shared/media.js';
 import { telegramRequest } from './request.js';
 
 /** A bot may download no more, but may send anything again by its id. */
-const DOWNLOAD_BYTES_MAX = 20 * 1024 * 1024;
+const DOWNLOAD_BYTES_MAX = 20 * MIB;
 
 function readFile(bot: TelegramBot, { status, body }: PlatformResponse): FileLocation | NoFile | undefined {
   const { result, description } = readFields(body);

@@ -1,5 +1,6 @@
+import { MIB } from '#contracts';
 import type { Concession, FilePart } from '../adapter.js';
-import { carriageOf, essenceOf, type File, type FileKind, MIB } from '../shared/files.js';
+import { carriageOf, essenceOf, type File, type FileKind } from '../shared/files.js';
 import type { Payload } from '../shared/reply.js';
 
 interface MediaType {

@@ -1,4 +1,4 @@
-import type { WhatsAppBot, WhatsAppNumber } from '#contracts';
+import { memoized, type WhatsAppBot, type WhatsAppNumber } from '#contracts';
 
 export type OwnedNumber = WhatsAppNumber & { tenant: string };
 
@@ -8,10 +8,8 @@ interface Directory {
   tenantsByAccount: Map<string | undefined, Set<string>>;
 }
 
-/** A bot may have thousands of numbers. An entry goes when the configuration that holds its bot is replaced. */
-const directories = new WeakMap<WhatsAppBot, Directory>();
-
-function buildDirectory(bot: WhatsAppBot): Directory {
+/** A bot may have thousands of numbers. */
+const directoryOf = memoized((bot: WhatsAppBot): Directory => {
   const directory: Directory = { byId: new Map(), byTenant: new Map(), tenantsByAccount: new Map() };
   for (const listed of bot.numbers) {
     const number = { ...listed, tenant: listed.tenant ?? bot.tenant };
@@ -26,16 +24,7 @@ function buildDirectory(bot: WhatsAppBot): Directory {
     directory.tenantsByAccount.set(number.business_account_id, tenants.add(number.tenant));
   }
   return directory;
-}
-
-function directoryOf(bot: WhatsAppBot): Directory {
-  let directory = directories.get(bot);
-  if (directory === undefined) {
-    directory = buildDirectory(bot);
-    directories.set(bot, directory);
-  }
-  return directory;
-}
+});
 
 export function findNumber(bot: WhatsAppBot, phoneNumberId: string | undefined): OwnedNumber | undefined {
   return directoryOf(bot).byId.get(phoneNumberId);

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { DAY_MS } from '../durations.js';
+import { DAY_MS } from '../units.js';
 import { LIMITS } from '../limits.js';
 import { section, wholeNumber } from './fields.js';
 

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
+import { finishAll } from '#concurrency';
 import { listDirectory } from '../files.js';
-import { finishAll, type Progress } from '../waiting.js';
+import type { Progress } from '../waiting.js';
 import { stopLeftOverChild } from './child.js';
 import { stopLeftOverContainer } from './container.js';
 import type { Environment } from './run.js';

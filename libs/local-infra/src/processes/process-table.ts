@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { hasCode } from '../errors.js';
+import { hasCode } from '#concurrency';
 
 /** A pid alone proves nothing, since the system reuses it. With its start time it names one process for good. */
 export const processIdentitySchema = z.object({ pid: z.int().positive(), started: z.string() });

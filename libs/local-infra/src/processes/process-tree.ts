@@ -1,4 +1,4 @@
-import { hasCode } from '../errors.js';
+import { hasCode } from '#concurrency';
 import { waitUntil } from '../waiting.js';
 import { isAlive, listProcesses, type ProcessIdentity } from './process-table.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import type { Running } from './child.js';
 import type { LogFile } from './log-file.js';
 

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import { readIfPresent } from '../files.js';
 import type { Environment } from '../processes/run.js';
 import { cacheDirectory, cachedDirectories, createCache, SYSTEM_CACHE } from './cache.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import type { DockerClient } from '../processes/container.js';
 import { run, tryRun } from '../processes/run.js';
 import { withProgress } from '../waiting.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import { run } from '../processes/run.js';
 import { withProgress } from '../waiting.js';
 import { askYesOrNo, hasTerminal } from './consent.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import { TITLES, URL_VARIABLES, type ServerName } from '../programs/program.js';
 import { PROBES } from './probes.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import { messageOf } from '../errors.js';
+import { messageOf } from '#concurrency';
 import { listDirectory, removeDurably, writePrivateFile } from '../files.js';
 import { ABANDON_GRACE_MS, STOP_GRACE_MS, type Running } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';

@@ -3,11 +3,11 @@ import { readFile } from 'node:fs/promises';
 import { Agent, request } from 'undici';
 import { z } from 'zod';
 import { codeOf, messageOf } from '#concurrency';
-import { parseJson } from '#contracts';
+import { MIB, parseJson } from '#contracts';
 import { ProviderError } from '../errors.js';
 import type { MasterKey, PlainKey, WrappedKey } from './master-key.js';
 
-const ANSWER_BYTES_MAX = 1024 * 1024;
+const ANSWER_BYTES_MAX = MIB;
 const DETAIL_LENGTH_MAX = 300;
 
 /** How Vault says that a key of this name did not make a ciphertext, or no longer opens it. */

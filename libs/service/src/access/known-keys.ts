@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { firstValueFrom } from 'rxjs';
 import { type Broker, BrokerClient } from '#broker';
 import { Batcher } from '#concurrency';
 import { type ApiKey, KEYS_PATTERN, type KeysAnswer, type KeysQuestion } from '#contracts';
@@ -52,7 +51,7 @@ export class KnownKeys {
 
   private async ask(hashes: string[]): Promise<KeysAnswer> {
     const { announcements } = this;
-    const keys = await firstValueFrom(this.client.send<KeysAnswer, KeysQuestion>(KEYS_PATTERN, { hashes }));
+    const keys = await this.client.ask<KeysAnswer, KeysQuestion>(KEYS_PATTERN, { hashes });
     // An answer that crossed an announcement may hold the very key that was revoked.
     const isCurrent = announcements === this.announcements;
     hashes.forEach((hash, index) => {

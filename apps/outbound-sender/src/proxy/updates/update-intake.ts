@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Arrival } from '#broker';
-import { isRecord, type Parcel, type UpdateNote, updateNoteSchema } from '#contracts';
+import { groupBy, isRecord, type Parcel, type UpdateNote, updateNoteSchema } from '#contracts';
 import { Lanes } from '#lanes';
 import { Bell } from './bell.js';
 import { PushFeeder } from './push-feeder.js';
@@ -37,10 +37,8 @@ export class UpdateIntake {
 
   /** None becomes a job here. */
   private async append(notes: Note[]): Promise<[]> {
-    const byLog = new Map<string, [Note, ...Note[]]>();
-    for (const note of notes) if (!byLog.get(note.body.log)?.push(note)) byLog.set(note.body.log, [note]);
     await Promise.all(
-      [...byLog].map(async ([key, own]) => {
+      [...groupBy(notes, ({ body }) => body.log)].map(async ([key, own]) => {
         if (await this.log.append(own)) this.feeder.wake();
         else this.bell.ring(key);
       }),

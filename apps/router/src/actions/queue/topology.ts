@@ -1,5 +1,5 @@
 import type { Channel, Replies } from 'amqplib';
-import { DAY_MS } from '#contracts';
+import { DAY_MS, MIB } from '#contracts';
 
 /** Workers answer here. The right to write to the default exchange would let them write to every queue. */
 export const ANSWERS_EXCHANGE = 'relevo.answers';
@@ -26,7 +26,7 @@ const WORKER_QUEUE_ARGUMENTS = {
 const ANSWER_QUEUE_ARGUMENTS = {
   'x-queue-type': 'quorum',
   'x-expires': 120_000,
-  'x-max-length-bytes': 256 * 1024 * 1024,
+  'x-max-length-bytes': 256 * MIB,
   'x-delivery-limit': REDELIVERIES_MAX,
 };
 

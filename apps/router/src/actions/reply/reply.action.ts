@@ -22,7 +22,7 @@ export class AutoReplyAction implements Action<'reply'> {
     const message =
       options.message === undefined ? options : messageFor(tenant, options.message, event.user?.language);
     const template = message?.text ?? '';
-    const variables = await variablesFor([template], context);
+    const variables = await variablesFor([template], context, context.decided.state);
     const format = options.format ?? message?.format;
     const text = renderTemplate(template, variables, format === 'markdown' ? escapeMarkdown : undefined);
 

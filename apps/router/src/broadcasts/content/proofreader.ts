@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import { adapterFor, refusalOfTemplate } from '#channels';
 import { messageOf } from '#concurrency';
@@ -107,8 +106,8 @@ export class Proofreader implements OnApplicationShutdown {
       current: false,
     };
     const refusalBy = async (current: boolean): Promise<string | undefined> => {
-      const asked = this.client.send<TemplateAnswer>(TEMPLATE_PATTERN, { ...question, current });
-      return refusalOfTemplate(template, await firstValueFrom(asked).catch(() => UNKNOWN))?.detail;
+      const asked = this.client.ask<TemplateAnswer>(TEMPLATE_PATTERN, { ...question, current });
+      return refusalOfTemplate(template, await asked.catch(() => UNKNOWN))?.detail;
     };
     return (await refusalBy(false)) && refusalBy(true);
   }

@@ -1,5 +1,4 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { firstValueFrom } from 'rxjs';
 import { Broker, BrokerClient } from '#broker';
 import {
   BROADCAST_OFFER_PATTERN,
@@ -36,12 +35,12 @@ export class SenderClient implements OnApplicationShutdown {
   }
 
   review(review: BroadcastReview): Promise<ReviewAnswer> {
-    return firstValueFrom(this.client.send<ReviewAnswer>(BROADCAST_REVIEW_PATTERN, review));
+    return this.client.ask<ReviewAnswer>(BROADCAST_REVIEW_PATTERN, review);
   }
 
   async offer(parcels: BroadcastOffer['parcels']): Promise<OfferAnswer> {
     for (const offer of offersOf(parcels)) {
-      const answer = await firstValueFrom(this.client.send<OfferAnswer>(BROADCAST_OFFER_PATTERN, offer));
+      const answer = await this.client.ask<OfferAnswer>(BROADCAST_OFFER_PATTERN, offer);
       if (answer.over_quota) return answer;
     }
     return {};

@@ -1,12 +1,10 @@
-import { DAY_MS } from '../../durations.js';
-
-const KIB = 1024;
+import { DAY_MS, KIB, MIB } from '../../units.js';
 
 export const BROADCAST_LIMITS = {
   /** Of a list or a CSV. A topic has as many as it has. */
   recipients: 250_000,
   /** Once unpacked. */
-  csvBytes: 32 * KIB * KIB,
+  csvBytes: 32 * MIB,
   variables: 50,
   /** All that one recipient's row holds. */
   rowBytes: 8 * KIB,

@@ -1,5 +1,7 @@
+import { DAY_SECONDS } from '../../units.js';
+
 export const CONTEXT_LIMITS = {
-  stateTtlSeconds: 366 * 86_400,
+  stateTtlSeconds: 366 * DAY_SECONDS,
   /** In one `when.state` or `set_state`. */
   stateKeys: 50,
   stateKeyLength: 128,

@@ -5,7 +5,7 @@ import { baseUrlSchema, bearerSchema } from '../../config/outside-service.js';
 import { checkOverlap } from '../../config/overlap.js';
 import { retrySchemaOf } from '../../config/retry.js';
 import { templateSchema } from '../../config/template.js';
-import { HOUR_MS } from '../../durations.js';
+import { HOUR_MS } from '../../units.js';
 import { jsonBytes } from '../../json.js';
 import { nameSchema, typedText } from '../../primitives.js';
 import { closedObject, oneOf, oneOrMany } from '../../validation.js';

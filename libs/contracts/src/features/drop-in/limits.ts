@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from '../../units.js';
 
 export const PROXY_LIMITS = {
   /** How long a call may wait for its turn. Client libraries give up soon after: discord.js at 15 s. */

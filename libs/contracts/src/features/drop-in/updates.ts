@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { TelegramBot } from '../../config/bot.js';
 import { retrySchema } from '../../config/retry.js';
-import { DAY_MS } from '../../durations.js';
+import { DAY_MS, MIB } from '../../units.js';
 import { eventSchema } from '../../event.js';
 import { deriveId } from '../../ids.js';
 
@@ -16,7 +16,7 @@ export const UPDATE_LIMITS = {
   /** With nothing to return, a poll that repeats an offset is held until this long after the last began. */
   repeatedPollMs: 500,
   /** An answer to getUpdates takes no further update once it is this large. */
-  pollBytes: 4 * 1024 * 1024,
+  pollBytes: 4 * MIB,
   /** For a bot's webhook to answer. */
   webhookTimeoutMs: 60_000,
 } as const;

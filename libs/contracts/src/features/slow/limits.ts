@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../durations.js';
+import { DAY_MS, MIB } from '../../units.js';
 
 export const LATE_ANSWERS = {
   withinMsDefault: 900_000,
@@ -16,5 +16,5 @@ export const GATHERING = {
   /** How often a waiting message looks at what has come behind it. */
   lookEveryMs: 500,
   /** Of the events that join the first, together. */
-  bytesMax: 1024 * 1024,
+  bytesMax: MIB,
 } as const;

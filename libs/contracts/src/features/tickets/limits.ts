@@ -1,4 +1,4 @@
-const DAY_SECONDS = 86_400;
+import { DAY_SECONDS } from '../../units.js';
 
 export const TICKET_LIMITS = {
   idleSecondsDefault: DAY_SECONDS,
