@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import type { TelegramBot } from '../apps/simulator/src/index.js';
 import { credentialsOf } from './support/bots.js';
@@ -85,6 +86,16 @@ describe.concurrent('conditions', () => {
     const routes = [says('matched', { text: '^(a+)+$' }), says('did not match')];
     const bot = await context.relevo.addBot('telegram', { routes });
     expect(await ask(bot, { user, text: `${'a'.repeat(4000)}!` })).toBe('did not match');
+  });
+
+  it('takes the right route, in order, for a tenant whose slow patterns make it rest', async () => {
+    const routes = [says('a postcode', { text: '\\b\\w+.{0,400}\\d{5}\\b' }), says('no postcode')];
+    const bot = await context.relevo.addBot('telegram', { routes });
+    // Words of no regular length, which the matcher cannot learn.
+    const prose = (seed: string) =>
+      createHash('shake256', { outputLength: 2000 }).update(seed).digest('hex').replaceAll(/\d/g, ' ');
+    for (const text of [prose('a'), `${prose('b')} 28001`, prose('c')]) bot.say({ user, text });
+    expect(await receivedBy(bot, user, 3)).toEqual(['no postcode', 'a postcode', 'no postcode']);
   });
 
   it('refuses a short pattern that would expand into a slow one', async () => {

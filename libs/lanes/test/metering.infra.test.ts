@@ -84,7 +84,7 @@ describe('a rate', () => {
   it('gives racing claims one turn between them, and none to a job that has run before', async () => {
     const { store, sql, schema } = await createLanes();
     await store.enqueue(range(20).map((n) => newJob(`lane ${n}`, `job ${n}`)));
-    const claim = () => store.claim([{ ...LINE, wanted: 5, perSecond: 0.01 }]);
+    const claim = () => store.claim([{ ...LINE, wanted: 5, perSecond: 1 }]);
     const passTime = (seconds) => sql(`UPDATE ${schema}.paces SET next_at = now() - interval '${seconds} s'`);
     await sql(`UPDATE ${schema}.lanes SET progress = '{}' WHERE key = '${deriveId('lane 0')}'`);
     await sql(`UPDATE ${schema}.lanes SET due_at = due_at - interval '1 s' WHERE progress IS NOT NULL`);

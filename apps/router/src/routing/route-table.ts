@@ -9,7 +9,9 @@ import type { Matcher, OwnRoute } from '../extensions/extension.js';
 import { Extensions } from '../extensions/extensions.js';
 import { type Lookup, type Situation, Situations } from '../extensions/situation.js';
 import { compileCondition } from './conditions.js';
+import { firstMatch } from './first-match.js';
 import { labelOf } from './label.js';
+import { MatchingTime } from './matching-time.js';
 
 export interface GatedRoute extends Route {
   /** `acme/orders`, `acme/#2` for a route with no name, or `acme/relevo:ticket` for one of Relevo's own. */
@@ -25,6 +27,7 @@ interface Compiled {
   routes: GatedRoute[];
   /** What matching them needs. */
   lookups: Lookup[];
+  time: MatchingTime;
 }
 
 export interface Match {
@@ -33,7 +36,7 @@ export interface Match {
 }
 
 const DEFAULT_RETRY = retrySchema.parse({});
-const NO_ROUTES: Compiled = { routes: [], lookups: [] };
+const NO_ROUTES: Compiled = { routes: [], lookups: [], time: new MatchingTime() };
 
 /** It keeps every task from the tenant's routes. */
 const UNKNOWN_TASK: OwnRoute = {
@@ -77,20 +80,18 @@ export class RouteTable {
 
   /** When a query is needed anyway, the state comes with it, since the action is likely to want it. */
   match(event: BotEvent): Soon<Match> {
-    return this.find(event, [STATE]);
+    return this.find(event, { also: [STATE], isPatient: true });
   }
 
   /** Where an event waits. It is matched again when its turn comes, in case routes or state have changed. */
   gateOf(event: BotEvent): Soon<string> {
-    return andThen(this.find(event, []), ({ route }) =>
-      route ? gateAt(route, event) : `${event.tenant_id}/`,
-    );
+    return andThen(this.find(event), ({ route }) => (route ? gateAt(route, event) : `${event.tenant_id}/`));
   }
 
   /** Whether it would go to an existing bot if its turn came now. */
   async isForDropIn(event: BotEvent): Promise<boolean> {
     const hasDropIn = this.compiledFor(event.tenant_id).routes.some(({ drop_in }) => drop_in);
-    return hasDropIn && (await this.find(event, [])).route?.drop_in !== undefined;
+    return hasDropIn && (await this.find(event)).route?.drop_in !== undefined;
   }
 
   /** Nothing for a gate that the configuration does not have. */
@@ -99,13 +100,12 @@ export class RouteTable {
     return routes.find(({ gate: own }) => own === gate) ?? this.actions.gateNamed(gate);
   }
 
-  private find(event: BotEvent, also: Lookup[]): Soon<Match> {
-    const { routes, lookups } = this.compiledFor(event.tenant_id);
+  /** The intake, which other tenants wait behind, is never patient. */
+  private find(event: BotEvent, { also = [] as Lookup[], isPatient = false } = {}): Soon<Match> {
+    const { routes, lookups, time } = this.compiledFor(event.tenant_id);
     const situation = this.situations.of(event);
-    const match = (): Match => ({
-      route: routes.find(({ matches }) => matches(event, situation)),
-      situation,
-    });
+    const match = (): Soon<Match> =>
+      andThen(firstMatch(routes, { event, situation, time, isPatient }), (route) => ({ route, situation }));
     return lookups.length > 0 ? situation.loadAll([...new Set([...lookups, ...also])]).then(match) : match();
   }
 
@@ -120,7 +120,7 @@ export class RouteTable {
         ...tenant.routes.map((route, index) => this.compile(route, index, tenant)),
         ...own.filter(({ isLast }) => isLast).map((route) => gated(route, tenant)),
       ];
-      compiled = { routes, lookups: this.extensions.lookupsFor(tenant) };
+      compiled = { routes, lookups: this.extensions.lookupsFor(tenant), time: new MatchingTime() };
       this.compiled.set(tenant, compiled);
     }
     return compiled;
