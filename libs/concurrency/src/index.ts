@@ -2,6 +2,7 @@ export * from './batcher.js';
 export * from './clock.js';
 export * from './end-of-turn.js';
 export * from './errors.js';
+export * from './fair-slots.js';
 export * from './finish-all.js';
 export * from './patience.js';
 export * from './pump.js';

@@ -6,12 +6,17 @@ import {
   type ObjectLiteral,
   type Repository,
 } from 'typeorm';
+import { FairSlots } from '#concurrency';
 import { createLog } from '#telemetry';
 import { spoilsConnection, translateError } from './errors.js';
 import { confineTo } from './row-security.js';
 import type { Statement } from './statement.js';
 
 const ORM_CONNECTIONS_MAX = 2;
+
+/** The rest of the pool is kept for moving messages. */
+const TENANTS_SHARE_OF_POOL = 0.75;
+const TENANTS_PATIENCE = { ms: 5000, complaint: 'Postgres: too many requests are waiting for a connection' };
 
 /** All shorter than a lease, so that a frozen peer or a hung connection cannot outlast one. */
 const TIMEOUTS = {
@@ -67,6 +72,11 @@ export interface Queries {
 /** The process's way to Postgres: plain SQL for the hot paths, and TypeORM for the rest. Both connect lazily. */
 export class Database implements Queries {
   private readonly pool: pg.Pool;
+  private readonly poolSlots: FairSlots<string>;
+  private readonly ormSlots = new FairSlots<string>({
+    size: ORM_CONNECTIONS_MAX,
+    patience: TENANTS_PATIENCE,
+  });
   private dataSource: Promise<DataSource> | undefined;
 
   constructor(private readonly options: DatabaseOptions) {
@@ -76,19 +86,24 @@ export class Database implements Queries {
       max: options.connectionsMax,
       idleTimeoutMillis: 60_000,
     });
+    const size = Math.max(1, Math.floor(options.connectionsMax * TENANTS_SHARE_OF_POOL));
+    this.poolSlots = new FairSlots({ size, patience: TENANTS_PATIENCE });
     this.pool.on('error', (error) => log.debug('an idle connection closed', { error: error.message }));
   }
 
-  /** The way in for every API request. Row-level security hides and protects other tenants' rows. */
+  /** The way in for every API request. Row-level security guards other tenants' rows, and slots their turn. */
   for({ tenantId }: Reach): Queries {
     if (tenantId === undefined) return this;
     const transaction: Queries['transaction'] = (work) =>
-      this.transaction(async (manager) => {
-        await manager.query(confineTo(tenantId));
-        return work(manager);
-      });
+      this.ormSlots.run(tenantId, () =>
+        this.transaction(async (manager) => {
+          await manager.query(confineTo(tenantId));
+          return work(manager);
+        }),
+      );
     return {
-      run: (statement, values) => this.runConfined(tenantId, statement, values),
+      run: (statement, values) =>
+        this.poolSlots.run(tenantId, () => this.runConfined(tenantId, statement, values)),
       transaction,
       repository: (entity, work) => transaction((manager) => work(manager.getRepository(entity))),
     };

@@ -1,7 +1,9 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { UnavailableError } from '#concurrency';
 import { Database, statement, TooSlowError, UnstorableError } from '#database';
+import { range } from '../../../test/support/bots.js';
 import { createDatabase, query } from '../../../test/support/clean-slate.js';
+import { latch } from '../../../test/support/handled-bot.js';
 import { startSilencer } from '../../../test/support/silencer.js';
 import { until } from '../../../test/support/until.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
@@ -9,8 +11,8 @@ import { workerServers } from '../../../test/support/worker-servers.js';
 const LOCKS =
   "SELECT granted FROM pg_locks WHERE locktype = 'advisory' AND objid = 7001 ORDER BY granted DESC";
 
-function connect(url) {
-  const database = new Database({ url, connectionsMax: 2 });
+function connect(url, connectionsMax = 2) {
+  const database = new Database({ url, connectionsMax });
   onTestFinished(() => database.close());
   return database;
 }
@@ -76,4 +78,31 @@ it.each<[string, (database: Database, text: string) => Promise<unknown>]>([
   await run(database, 'SET default_transaction_read_only = on');
   await expect(run(database, write)).rejects.toThrow('read-only transaction');
   await expect(run(database, write)).resolves.toBeDefined();
+});
+
+it("keeps connections for other tenants and for the pipeline while one tenant's requests hang", async () => {
+  const url = await createDatabase(workerServers().urls.database);
+  const [database, locker] = [connect(url, 4), connect(url)];
+  const { opened: released, open: release } = latch();
+  const holding = locker.transaction(async (manager) => {
+    await manager.query('SELECT pg_advisory_xact_lock(7001)');
+    await released;
+  });
+  await until('the lock is held', async () => (await query(url, LOCKS)).length > 0);
+
+  const HANG = statement('SELECT pg_advisory_xact_lock_shared(7001)');
+  const greedy = database.for({ tenantId: 'greedy' });
+  let ended = 0;
+  const requests = range(10)
+    .flatMap(() => [greedy.run(HANG), greedy.transaction((manager) => manager.query(HANG.text))])
+    .map((request) => request.catch(() => undefined).finally(() => (ended += 1)));
+
+  const ONE = statement('SELECT 1 AS one');
+  for (const queries of [database, database.for({ tenantId: 'quiet' })]) {
+    expect(await queries.run(ONE)).toEqual([{ one: 1 }]);
+    expect(await queries.transaction((manager) => manager.query(ONE.text))).toEqual([{ one: 1 }]);
+  }
+  expect(ended).toBe(0);
+  release();
+  await Promise.all([holding, ...requests]);
 });

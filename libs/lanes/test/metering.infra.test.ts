@@ -92,8 +92,11 @@ describe('a rate', () => {
     const again = await claim();
     expect([again.jobs.map(labelOf), again.spent]).toEqual([['job 0'], []]);
     await passTime(3600);
+    const startedAtMs = Date.now();
     const claims = await Promise.all(range(6).map(claim));
-    expect(claims.flatMap(({ jobs }) => jobs)).toHaveLength(1);
+    // A claim that a stall has held for a second has a turn of its own.
+    const turnsMax = 1 + Math.floor((Date.now() - startedAtMs) / 1000);
+    expect(claims.flatMap(({ jobs }) => jobs).length).toBeOneOf(range(turnsMax).map((index) => index + 1));
     expect(claims.map(({ spent }) => spent.length)).toEqual(range(6).map(() => 1));
   });
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { UnavailableError } from '#concurrency';
+import { FairSlots, UnavailableError } from '#concurrency';
 import { BROADCAST_LIMITS, type BroadcastPreview, type BroadcastRequest, deriveId } from '#contracts';
 import { type Reach, storableText } from '#database';
 import { Refusal } from '#service';
@@ -21,8 +21,8 @@ function identityOf(request: BroadcastRequest, key: string | undefined): Request
 
 @Injectable()
 export class CreationService {
-  /** The last request in each tenant's line. */
-  private readonly lines = new Map<string, Promise<unknown>>();
+  /** A file can unpack to many times its size, so a tenant's are read one at a time. */
+  private readonly lines = new FairSlots<string>({ eachMax: 1 });
 
   constructor(
     private readonly drafting: Drafting,
@@ -34,7 +34,7 @@ export class CreationService {
 
   create(reach: Reach, request: BroadcastRequest, idempotencyKey: string | undefined): Promise<string> {
     const identity = identityOf(request, idempotencyKey);
-    return this.inLine(request.tenant_id, async () => {
+    return this.lines.run(request.tenant_id, async () => {
       const earlier = await this.madeBy(reach, identity);
       if (earlier !== undefined) return earlier;
       const approval = await this.drafting.approve(request);
@@ -55,7 +55,7 @@ export class CreationService {
 
   async preview(request: BroadcastRequest): Promise<BroadcastPreview> {
     const { tenant_id, bot_id } = request;
-    const { edition, total, duplicates, samples } = await this.inLine(tenant_id, () =>
+    const { edition, total, duplicates, samples } = await this.lines.run(tenant_id, () =>
       this.drafting.approve(request),
     );
     const shown = (await this.users.complete(tenant_id, bot_id, samples)).map((recipient) => ({
@@ -64,15 +64,6 @@ export class CreationService {
       message: compose(edition, recipient).message?.content ?? {},
     }));
     return { total, duplicates, samples: shown };
-  }
-
-  /** A file can unpack to many times its size, so a tenant's are read one at a time. */
-  private inLine<Result>(tenantId: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.lines.get(tenantId) ?? Promise.resolve()).then(work);
-    const leave = (): unknown => this.lines.get(tenantId) === last && this.lines.delete(tenantId);
-    const last: Promise<unknown> = result.then(leave, leave);
-    this.lines.set(tenantId, last);
-    return result;
   }
 
   private async madeBy(reach: Reach, identity: RequestIdentity | undefined): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
+import { FairSlots } from '#concurrency';
 import type { Configuration, Problem } from '#contracts';
 import type { Reach } from '#database';
 import { type Caller, Refusal } from '#service';
@@ -83,6 +84,8 @@ function requireSound(
 @Injectable()
 export class Editor {
   readonly guards: Guard[] = [];
+  /** Of edits made at once all but one would have to start again, and each reads the whole configuration. */
+  private readonly lines = new FairSlots<Caller['tenantId']>({ eachMax: 1 });
 
   constructor(
     private readonly repository: ConfigurationRepository,
@@ -92,7 +95,23 @@ export class Editor {
     private readonly broker: Broker,
   ) {}
 
-  async edit(caller: Caller, change: Change, options: EditOptions = {}): Promise<Edited> {
+  edit(caller: Caller, change: Change, options: EditOptions = {}): Promise<Edited> {
+    return this.lines.run(caller.tenantId, () => this.editNow(caller, change, options));
+  }
+
+  /** The stored configuration, sealed, and the caller's versions at the same moment. */
+  async read(reach: Reach): Promise<{ base: Stored; span: Span }> {
+    for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
+      const span = await this.history.span(reach);
+      const base = await this.repository.stored();
+      const { latest } =
+        reach.tenantId === undefined ? { latest: base.version } : await this.history.span(reach);
+      if (latest === span.latest) return { base, span };
+    }
+    throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
+  }
+
+  private async editNow(caller: Caller, change: Change, options: EditOptions): Promise<Edited> {
     const { ifMatch, dryRun, check, locate = (problem): Problem => problem } = options;
     for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
       const { base, span } = await this.read(caller);
@@ -112,18 +131,6 @@ export class Editor {
       if (all.length === 0 || dryRun) return { version: span.latest, next, changes, cautions };
       if (await this.commit(caller, base, all, options))
         return { version: span.latest + Number(changes.some(isChange)), next, changes, cautions };
-    }
-    throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
-  }
-
-  /** The stored configuration, sealed, and the caller's versions at the same moment. */
-  async read(reach: Reach): Promise<{ base: Stored; span: Span }> {
-    for (let tries = 0; tries < COMMIT_TRIES_MAX; tries += 1) {
-      const span = await this.history.span(reach);
-      const base = await this.repository.stored();
-      const { latest } =
-        reach.tenantId === undefined ? { latest: base.version } : await this.history.span(reach);
-      if (latest === span.latest) return { base, span };
     }
     throw new Refusal('conflict', 'the configuration kept changing meanwhile; try again');
   }
