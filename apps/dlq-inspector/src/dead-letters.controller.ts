@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { type Arrival, Drains } from '#broker';
 import { type BulkReport, type DeadLetter, deadLettersApi as api, type Page } from '#contracts';
-import { pageOf, type RequestTo, Serves } from '#service';
+import { type RequestTo, Serves } from '#service';
 import { DeadLettersRepository, type Group } from './dead-letters.repository.js';
 import { DeadLettersService } from './dead-letters.service.js';
 
@@ -18,14 +18,14 @@ export class DeadLettersController {
   }
 
   @Serves(api.list)
-  async list({ caller, query }: RequestTo<typeof api.list>): Promise<Page<DeadLetter | null>> {
+  async list({ caller, query }: RequestTo<typeof api.list>): Promise<Page<DeadLetter>> {
     const { cursor, limit, ...filter } = query;
-    return pageOf(
-      await this.repository.list(caller, filter, { order: 'DESC', below: cursor, take: limit + 1 }),
-      limit,
-      ({ position }) => position,
-      ({ letter }) => letter,
-    );
+    const { letters, next } = await this.repository.page(caller, filter, {
+      order: 'DESC',
+      below: cursor,
+      take: limit,
+    });
+    return { data: letters, next_cursor: next ?? null };
   }
 
   @Serves(api.groups)

@@ -29,6 +29,12 @@ export interface Range extends Bounds {
   take: number;
 }
 
+export interface LetterPage {
+  letters: DeadLetter[];
+  /** The position of the last, if more follow. */
+  next: string | undefined;
+}
+
 const INSERT = statement(`
   INSERT INTO ${SCHEMA}.dead_letters (id, tenant_id, bot_id, trace_id, stage, reason, letter, created_at)
   SELECT id, tenant_id, bot_id, trace_id, stage, reason, letter, to_timestamp(created_at_ms / 1000)
@@ -77,10 +83,24 @@ export class DeadLettersRepository {
     return this.database.for(reach).repository(DeadLetterEntity, (rows) => rows.findOneBy({ id }));
   }
 
-  list(reach: Reach, filter: Filter, { order, take, ...bounds }: Range): Promise<DeadLetterRow[]> {
-    return this.query(reach, { ...filter, ...bounds }, (query) =>
-      query.orderBy('dead.position', order).limit(take).getMany(),
+  /** Fewer than `take` if they are large, and then the next page follows all the same. */
+  async page(reach: Reach, filter: Filter, { order, take, ...bounds }: Range): Promise<LetterPage> {
+    const heads = await this.query(reach, { ...filter, ...bounds }, (query) =>
+      query
+        .select(['id', 'position', 'octet_length(letter) AS bytes'])
+        .orderBy('dead.position', order)
+        .limit(take + 1)
+        .getRawMany<{ id: string; position: string; bytes: number }>(),
     );
+    let bytesSoFar = 0;
+    const taken = heads
+      .slice(0, take)
+      .filter(({ bytes }) => (bytesSoFar += bytes) - bytes < LIMITS.deadLetterPageBytes);
+    const rows = await this.query(reach, { ids: taken.map(({ id }) => id) }, (query) =>
+      query.orderBy('dead.position', order).getMany(),
+    );
+    const next = taken.length < heads.length ? taken.at(-1)?.position : undefined;
+    return { letters: rows.flatMap(({ letter }) => letter ?? []), next };
   }
 
   /** How many letters match, and the position just past the last of them. */

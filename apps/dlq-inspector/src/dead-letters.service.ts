@@ -81,32 +81,40 @@ export class DeadLettersService {
     );
     if (!all && narrowing.length === 0)
       throw Refusal.invalid([{ path: [], message: 'give a filter, or "all": true' }]);
-    const [start = '0', bound] = cursor?.split('.') ?? [];
-    const { count, end } = await this.repository.measure(caller, { ...filter, above: start, below: bound });
+    const [start = '0', bound, remaining] = cursor?.split('.') ?? [];
+    // Counted once: for every step of a million, it would take longer than the work.
+    const { count, end } =
+      remaining === undefined
+        ? await this.repository.measure(caller, { ...filter, above: start, below: bound })
+        : { count: Number(remaining), end: bound };
     const report: BulkReport = { matched: count, done: 0, skipped: [], dry_run };
 
-    let above = count > 0 ? start : undefined;
+    let above = end && start;
     let left = dry_run ? 0 : (limit ?? Infinity);
     let skippedCount = 0;
     while (above && left > 0) {
       const take = Math.min(left, BULK_PAGE_SIZE);
-      const rows = await this.repository.list(caller, filter, { order: 'ASC', above, below: end, take });
-      const { done, skipped } = await this.closeMany(
-        caller,
-        verdict,
-        rows.flatMap((row) => row.letter ?? []),
-      );
+      const { letters, next } = await this.repository.page(caller, filter, {
+        order: 'ASC',
+        above,
+        below: end,
+        take,
+      });
+      const { done, skipped } = await this.closeMany(caller, verdict, letters);
       report.done += done;
       report.skipped.push(...skipped.slice(0, SKIPPED_LISTED_MAX - report.skipped.length));
       skippedCount += skipped.length;
-      left -= take;
-      above = rows[take - 1]?.position;
+      left -= letters.length;
+      above = next;
     }
 
     if (report.done > 0)
       log.info(`dead letters ${verdict}`, { tenant_id: filter.tenant_id, count: report.done });
     if (limit === undefined) return report;
-    return { ...report, skipped_count: skippedCount, next_cursor: above ? `${above}.${end}` : null };
+    const next_cursor = above
+      ? [above, end, Math.max(0, count - report.done - skippedCount)].join('.')
+      : null;
+    return { ...report, skipped_count: skippedCount, next_cursor };
   }
 
   private async closeMany(

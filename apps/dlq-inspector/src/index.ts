@@ -8,7 +8,7 @@ import { DeadLettersController } from './dead-letters.controller.js';
 import { DeadLettersRepository } from './dead-letters.repository.js';
 import { DeadLettersService } from './dead-letters.service.js';
 import { FeedController } from './feed/feed.controller.js';
-import { deadLettersMigration } from './migration.js';
+import { deadLettersMigration, lettersByBotMigration } from './migration.js';
 import { Replays } from './replays.js';
 import { SCHEMA } from './schema.js';
 import { privacy } from './privacy/feature.js';
@@ -38,6 +38,7 @@ export const service: ServiceDefinition = {
     configCopyMigration(SCHEMA),
     outboxMigration(SCHEMA),
     deadLettersMigration,
+    lettersByBotMigration,
   ],
   entities: [DeadLetterEntity],
 };

@@ -29,3 +29,8 @@ CREATE INDEX open_letters_by_arrival ON ${SCHEMA}.dead_letters (stored_at, id) W
 CREATE INDEX dead_letters_by_age ON ${SCHEMA}.dead_letters (created_at);
 `,
 );
+
+export const lettersByBotMigration = sqlMigration(
+  'LettersByBot1799100000002',
+  `CREATE INDEX open_letters_by_bot ON ${SCHEMA}.dead_letters (bot_id, position) WHERE status = 'open'`,
+);

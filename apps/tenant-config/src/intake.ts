@@ -1,30 +1,42 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { type Arrival, Broker } from '#broker';
-import { check, formatProblems, type Shipment } from '#contracts';
+import { check, formatProblems, type Parcel, type Shipment } from '#contracts';
 import { UnstorableError } from '#database';
 import { bury, buryUnreadable } from '#lanes';
 
 const STAGE = 'tenant-config';
 const CONFIRM_TIMEOUT_MS = 4000;
 
-type Follow<Body> = (body: Body) => Promise<void>;
+type Follow<Body> = (bodies: Body[]) => Promise<void>;
 
+type Reading<Body> = { parcel: Parcel; body: Body } | { letter: Shipment };
+
+function read<Body>(arrival: Arrival, schema: z.ZodType<Body>): Reading<Body> {
+  if (!arrival.parcel) return { letter: buryUnreadable(STAGE, arrival.text, arrival.fault) };
+  const { parcel } = arrival;
+  const body = check(schema, parcel.body);
+  if (body.ok) return { parcel, body: body.value };
+  return {
+    letter: bury(STAGE, parcel, { reason: 'invalid_payload', detail: formatProblems(body.problems) }),
+  };
+}
+
+/** All at once, unless Postgres refuses one of them. Returns the dead letters. */
 async function followOrBury<Body>(
-  arrival: Arrival,
-  schema: z.ZodType<Body>,
+  items: { parcel: Parcel; body: Body }[],
   follow: Follow<Body>,
-): Promise<Shipment | undefined> {
-  if (!arrival.parcel) return buryUnreadable(STAGE, arrival.text, arrival.fault);
-  const body = check(schema, arrival.parcel.body);
-  if (!body.ok)
-    return bury(STAGE, arrival.parcel, { reason: 'invalid_payload', detail: formatProblems(body.problems) });
+): Promise<Shipment[]> {
   try {
-    await follow(body.value);
-    return undefined;
+    await follow(items.map(({ body }) => body));
+    return [];
   } catch (error) {
     if (!(error instanceof UnstorableError)) throw error;
-    return bury(STAGE, arrival.parcel, { reason: 'unstorable', detail: error.message });
+    if (items.length === 1)
+      return items.map(({ parcel }) => bury(STAGE, parcel, { reason: 'unstorable', detail: error.message }));
+    const letters: Shipment[] = [];
+    for (const item of items) letters.push(...(await followOrBury([item], follow)));
+    return letters;
   }
 }
 
@@ -35,11 +47,13 @@ export class Intake {
 
   /** The batch is acknowledged only after its dead letters are confirmed, so they need no outbox. */
   async take<Body>(arrivals: Arrival[], schema: z.ZodType<Body>, follow: Follow<Body>): Promise<void> {
-    const letters: string[] = [];
-    for (const arrival of arrivals) {
-      const letter = await followOrBury(arrival, schema, follow);
-      if (letter) letters.push(JSON.stringify(letter.parcel));
-    }
+    const readings = arrivals.map((arrival) => read(arrival, schema));
+    const unread = readings.flatMap((reading) => ('letter' in reading ? [reading.letter] : []));
+    const refused = await followOrBury(
+      readings.filter((reading) => 'body' in reading),
+      follow,
+    );
+    const letters = [...unread, ...refused].map(({ parcel }) => JSON.stringify(parcel));
     if (letters.length > 0)
       await this.broker.publisher.publish('relevo.dead', 0, letters, CONFIRM_TIMEOUT_MS);
   }

@@ -30,6 +30,8 @@ export const LIMITS = {
   metadataBytes: 4 * KIB,
   platformIdLength: 256,
   idempotencyKeyLength: 255,
+  /** A page of dead letters ends with the one that reaches this. */
+  deadLetterPageBytes: 16 * MIB,
   routesPerTenant: 200,
   /** Shared ones and tenants' own together. Each is a quorum queue, which costs the broker even when idle. */
   workerQueues: 1000,

@@ -13,6 +13,8 @@ export interface FeedRow {
   ended_us: string;
   id: string;
   replay: number;
+  /** The page was cut here, short of its limit. */
+  ends_page?: boolean;
 }
 
 /** A time in microseconds and, where a page ended within a batch, the id and replay of its last row. */
@@ -50,6 +52,6 @@ export async function readFeedWindow<Row extends FeedRow>(
   const untilUs = Math.min(horizonUs, Number(fromUs) + FEED_LIMITS.windowMs * 1000);
   if (untilUs <= Number(fromUs)) return windowOf([], cursor, horizonUs);
   const rows = await table.oldestFirst(untilUs, [fromUs, id, replay]);
-  const last = rows[limit - 1];
+  const last = rows.find(({ ends_page }) => ends_page) ?? rows[limit - 1];
   return windowOf(rows, last ? `${last.ended_us}.${last.id}.${last.replay}` : String(untilUs), horizonUs);
 }

@@ -30,7 +30,7 @@ export interface Terms extends Allowance {
 }
 
 /** Where a job waits, and what its history is found by. */
-export interface Placement extends Toll {
+export interface Placement extends Toll, Partial<Pick<Line, 'bulk'>> {
   gate: string;
   botId?: string;
   chatId?: string;
@@ -40,7 +40,7 @@ export interface Placement extends Toll {
   fingerprint?: string;
 }
 
-export interface NewJob extends Line, Placement {
+export interface NewJob extends Line, Omit<Placement, 'bulk'> {
   traceId?: string;
   id: string;
   replay: number;

@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { type DeadLetter, type FeedPage, type FeedRecord, feedsApi } from '#contracts';
+import { type DeadLetter, type FeedPage, type FeedRecord, feedsApi, LIMITS } from '#contracts';
 import { Database, isoOfMicros, microsOf, type Statement, statement, timeOfMicros } from '#database';
 import { type FeedRow, readFeedWindow } from '#lanes';
 import { type RequestTo, Serves } from '#service';
@@ -9,6 +9,8 @@ import { SCHEMA } from '../schema.js';
 interface Row extends FeedRow {
   letter: string;
 }
+
+const PAGE_BYTES = LIMITS.deadLetterPageBytes;
 
 const text = z.string().optional();
 
@@ -23,11 +25,16 @@ const addressSchema = z
 
 // A replay that dies again has a new id, so the cursor needs no replay.
 function lettersWhere(condition: string, direction: 'ASC' | 'DESC'): Statement<Row> {
+  const order = `ORDER BY stored_at ${direction}, id ${direction}`;
   return statement(`
-    SELECT id, 0 AS replay, ${microsOf('stored_at')} AS ended_us, letter FROM ${SCHEMA}.dead_letters
-    WHERE status = 'open' AND stored_at < ${timeOfMicros('$1')} AND ${condition}
-      AND ($3::text IS NULL OR tenant_id = $3) AND ($4::text IS NULL OR bot_id = $4)
-    ORDER BY stored_at ${direction}, id ${direction} LIMIT $2`);
+    SELECT id, 0 AS replay, ${microsOf('stored_at')} AS ended_us, letter, bytes >= ${PAGE_BYTES} AS ends_page FROM (
+      SELECT id, stored_at, letter, sum(octet_length(letter)) OVER (${order}) AS bytes FROM (
+        SELECT id, stored_at, letter FROM ${SCHEMA}.dead_letters
+        WHERE status = 'open' AND stored_at < ${timeOfMicros('$1')} AND ${condition}
+          AND ($3::text IS NULL OR tenant_id = $3) AND ($4::text IS NULL OR bot_id = $4)
+        ${order} LIMIT $2
+      ) page
+    ) sized WHERE bytes - octet_length(letter) < ${PAGE_BYTES} ${order}`);
 }
 
 const FROM = timeOfMicros('$5');

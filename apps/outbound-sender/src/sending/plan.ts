@@ -53,5 +53,10 @@ function limitsOf(message: OutboundMessage, bot: Bot): SendLimits | undefined {
 export function placementOf(message: OutboundMessage, bot: Bot | undefined): Placement {
   const { bot_id: botId, channel, to, courtesy } = message;
   const gate = gateOf(botId, bot?.channel === channel ? limitsOf(message, bot)?.bot.key : undefined);
-  return { gate, botId, chatId: isChat(to) && !courtesy ? to.chat_id : undefined };
+  return {
+    gate,
+    bulk: message.broadcast_id !== undefined,
+    botId,
+    chatId: isChat(to) && !courtesy ? to.chat_id : undefined,
+  };
 }

@@ -59,8 +59,8 @@ export async function recordDeeds(manager: EntityManager, actor: Actor, deeds: D
 export class AuditLog {
   constructor(private readonly database: Database) {}
 
-  async append(entry: AuditEntry): Promise<void> {
-    await this.database.run(APPEND, valuesOf([entry]));
+  async append(entries: AuditEntry[]): Promise<void> {
+    await this.database.run(APPEND, valuesOf(entries));
   }
 
   find(reach: Reach, query: AuditQuery, take: number): Promise<AuditRow[]> {

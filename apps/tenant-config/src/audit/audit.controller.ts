@@ -18,7 +18,7 @@ export class AuditController {
 
   @Drains('relevo.audit')
   store(arrivals: Arrival[]): Promise<void> {
-    return this.intake.take(arrivals, auditEntrySchema, (entry) => this.audit.append(entry));
+    return this.intake.take(arrivals, auditEntrySchema, (entries) => this.audit.append(entries));
   }
 
   @Serves(auditApi.list)

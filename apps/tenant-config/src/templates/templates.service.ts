@@ -114,7 +114,7 @@ export class TemplatesService {
     more = {},
   ): Promise<void> {
     const details = { name, language, ...more };
-    return this.audit.append(auditEntryOf(actor, { tenant_id, action, target: id, details }));
+    return this.audit.append([auditEntryOf(actor, { tenant_id, action, target: id, details })]);
   }
 
   private async tell<Value>({ bot, id }: BusinessAccount, inquiry: Inquiry<Value>): Promise<Said<Value>> {

@@ -78,9 +78,9 @@ export class BotsController {
     if (!seesWhole(caller, bot)) throw new Refusal('forbidden', 'only the operator may resume a shared bot');
     // A notice is not kept, so the senders would never hear of it.
     if (!this.broker.publisher.available) throw new UnavailableError('RabbitMQ takes no messages');
-    await this.audit.append(
+    await this.audit.append([
       auditEntryOf(caller.actor, { tenant_id: bot.tenant, action: 'bot.resumed', target: bot.id }),
-    );
+    ]);
     this.broker.announce('relevo.setbacks', { version: 1, resumed_bot_id: bot.id } satisfies ResumeNotice);
   }
 

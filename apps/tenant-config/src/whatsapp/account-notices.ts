@@ -21,7 +21,9 @@ export class AccountNotices {
   ) {}
 
   accept(arrivals: Arrival[]): Promise<void> {
-    return this.intake.take(arrivals, accountNoticeSchema, (notice) => this.follow(notice));
+    return this.intake.take(arrivals, accountNoticeSchema, async (notices) => {
+      for (const notice of notices) await this.follow(notice);
+    });
   }
 
   private async follow({ bot_id, business_account_id, field, value, at }: AccountNotice): Promise<void> {

@@ -27,7 +27,7 @@ const deadLetterGroupSchema = z.looseObject({
 });
 
 const bulkReportSchema = z.looseObject({
-  matched: z.int(),
+  matched: z.int().describe('With `cursor`: how many of those first counted had not been reached.'),
   done: z.int(),
   skipped: z
     .array(z.object({ id: z.string(), detail: z.string() }))
@@ -45,7 +45,7 @@ const bulkSchema = closedObject({
   limit: z.int().min(1).max(LIMITS.pageSize).optional().describe('Stops after this many.'),
   cursor: z
     .string()
-    .regex(/^\d{1,18}\.\d{1,18}$/, 'must be the next_cursor of an earlier answer')
+    .regex(/^\d{1,18}\.\d{1,18}(\.\d{1,10})?$/, 'must be the next_cursor of an earlier answer')
     .optional()
     .describe('Goes on from an earlier answer, and leaves out whatever has arrived since the first.'),
   dry_run: z.boolean().default(false),

@@ -2536,6 +2536,7 @@ export type DeadLettersRetryAllBody = {
 };
 
 export type DeadLettersRetryAllAnswer = {
+  /** With `cursor`: how many of those first counted had not been reached. */
   matched: number;
   done: number;
   /** The first hundred that could not be replayed. They stay. */
