@@ -1,7 +1,7 @@
 import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
 import { Pump } from '#concurrency';
 import { DAY_MS, HOUR_MS, type TenantRetention as Periods } from '#contracts';
-import { compose, type Database } from '#database';
+import { compose, type Database, type Expiring } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 import type { LiveConfig } from '#tenancy';
 
@@ -10,10 +10,8 @@ const PAUSE_MS = 20;
 const INTERVAL_MS = HOUR_MS;
 
 /** Rows that expire by one of their tenant's settings. In SQL, the row is `t`. */
-export interface Expiry {
+export interface Expiry extends Omit<Expiring, 'column'> {
   setting: keyof Periods;
-  /** With its schema. */
-  table: string;
   datedBy: string;
   /** Left out, `datedBy` is indexed and only grows, so each row is looked at once. Else a unique column to walk along. */
   along?: string;
@@ -109,15 +107,15 @@ export class TenantRetention implements OnApplicationBootstrap, BeforeApplicatio
 
   /** Returns how far it got, unless there were no rows to look at. */
   private async expire({ expiry, days, after }: Walk): Promise<{ last?: string; isAtEnd: boolean }> {
-    const { table, datedBy, along = datedBy, where = 'true' } = expiry;
+    const { table, datedBy, along = datedBy, where = 'true', rowsPerStep = ROWS_PER_STEP } = expiry;
     const { erase = `DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM expired))` } = expiry;
     const [edge] = await this.database.run(
       ...compose<{ last: string; isAtEnd: boolean }>(
         (bind) => `
-          SELECT place::text AS last, count(*) OVER () < ${ROWS_PER_STEP} AS "isAtEnd" FROM (
+          SELECT place::text AS last, count(*) OVER () < ${rowsPerStep} AS "isAtEnd" FROM (
             SELECT ${along} AS place FROM ${table} WHERE ${after === undefined ? 'true' : `${along} > ${bind(after)}`}
               ${expiry.along ? '' : `AND ${datedBy} < now() - make_interval(days => ${bind(Math.min(...days.values()))})`}
-            ORDER BY 1 LIMIT ${ROWS_PER_STEP}
+            ORDER BY 1 LIMIT ${rowsPerStep}
           ) stretch ORDER BY place DESC LIMIT 1`,
       ),
     );

@@ -92,8 +92,8 @@ export class QuotaWatch implements OnApplicationBootstrap, BeforeApplicationShut
     this.given = given;
 
     if (performance.now() >= this.expireAtMs) {
-      await this.ledger.expire();
       this.expireAtMs = performance.now() + EXPIRY_INTERVAL_MS;
+      await this.ledger.expire();
     }
     return restMs;
   }

@@ -16,6 +16,9 @@ export const WARNING_PERCENT = 80;
 /** Two years back, and the month that is being billed. */
 const KEEP_MONTHS = 25;
 
+/** In one pass. More than a day's rows. */
+const EXPIRED_PER_TENANT_MAX = 50;
+
 type Used = Record<QuotaPeriod, number> & { tenant_id: string; now: Date };
 
 function statusOf(used: number, limit: number): string {
@@ -70,10 +73,21 @@ export class UsageLedger {
         FROM ${schema}.usage WHERE tenant_id = id AND day >= date_trunc('month', now() AT TIME ZONE 'UTC')::date
       ) used`);
     const cutoff = `now() - interval '${KEEP_MONTHS} months'`;
+    // Tenant by tenant, along the primary key: no index begins with the day.
     this.deleteOld = statement(`
-      WITH usage AS (DELETE FROM ${schema}.usage WHERE day < ${cutoff}),
-           suspensions AS (DELETE FROM ${schema}.suspensions WHERE seen_at < ${cutoff}),
-           paces AS (DELETE FROM ${schema}.paces WHERE next_at < ${cutoff})
+      WITH RECURSIVE tenants (id) AS (
+        SELECT min(tenant_id) FROM ${schema}.usage
+        UNION ALL SELECT (SELECT min(tenant_id) FROM ${schema}.usage WHERE tenant_id > id) FROM tenants WHERE id IS NOT NULL
+      ), usage AS (
+        DELETE FROM ${schema}.usage WHERE ctid = ANY (ARRAY(
+          SELECT old.ctid FROM tenants, LATERAL (
+            SELECT ctid FROM ${schema}.usage WHERE tenant_id = id AND day < (SELECT (${cutoff})::date)
+            ORDER BY day LIMIT ${EXPIRED_PER_TENANT_MAX}
+          ) old
+        ))
+      ),
+      suspensions AS (DELETE FROM ${schema}.suspensions WHERE seen_at < ${cutoff}),
+      paces AS (DELETE FROM ${schema}.paces WHERE next_at < ${cutoff})
       DELETE FROM ${schema}.quota_warnings WHERE resets_at < now() - interval '1 day'`);
   }
 

@@ -7,7 +7,7 @@ import { TicketsService } from './api/tickets.service.js';
 import { Desk } from './desk.js';
 import { TICKET_EXPIRIES, TICKET_HOLDINGS, ticketRetention } from './holdings.js';
 import { Lifecycle } from './lifecycle.js';
-import { ticketsMigration } from './migration.js';
+import { openTicketsMigration, ticketsMigration } from './migration.js';
 import { Agents } from './support-chat/agents.js';
 import { Pairings } from './support-chat/pairings.js';
 import { Posts } from './support-chat/posts.js';
@@ -34,7 +34,7 @@ export const tickets: RouterFeature = {
   ],
   actions: [HandoverAction, CloseTicketAction],
   extensions: [TicketsExtension],
-  migrations: [ticketsMigration],
+  migrations: [ticketsMigration, openTicketsMigration],
   holdings: TICKET_HOLDINGS,
   expiries: TICKET_EXPIRIES,
 };

@@ -37,12 +37,12 @@ export const TICKET_HOLDINGS: Holding[] = [
 
 const KEPT_MS = TICKET_LIMITS.keptDays * DAY_MS;
 
+/** Each takes its entries and posts with it. */
+const EXPIRING = { table: TICKETS, rowsPerStep: 50 };
+
 /** A ticket holds what was said, so it is kept no longer than the tenant keeps that elsewhere. */
 export const TICKET_EXPIRIES = (['transcripts_days', 'conversations_days'] as const).map(
-  (setting): Expiry => ({ setting, table: TICKETS, datedBy: 'closed_at', keptMs: KEPT_MS }),
+  (setting): Expiry => ({ ...EXPIRING, setting, datedBy: 'closed_at', keptMs: KEPT_MS }),
 );
 
-export const ticketRetention = retentionProvider(KEPT_MS, {
-  table: TICKETS,
-  column: 'closed_at',
-});
+export const ticketRetention = retentionProvider(KEPT_MS, { ...EXPIRING, column: 'closed_at' });

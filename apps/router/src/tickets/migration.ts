@@ -67,3 +67,9 @@ CREATE INDEX ticket_posts_by_ticket ON ${SCHEMA}.ticket_posts (ticket_id, unsent
 CREATE INDEX ticket_posts_unsent ON ${SCHEMA}.ticket_posts (tenant_id, unsent_since) WHERE unsent_since IS NOT NULL;
 `,
 );
+
+/** Every agent's inbox asks for these every few seconds, and they are few among the closed. */
+export const openTicketsMigration = sqlMigration(
+  'OpenTickets1799100000001',
+  `CREATE INDEX tickets_open ON ${SCHEMA}.tickets (tenant_id, opened_at, id) WHERE closed_at IS NULL`,
+);

@@ -32,31 +32,38 @@ const TOO_OLD = firstOf(`
   SELECT log, position, parcel FROM ${SCHEMA}.updates
   WHERE written_at < now() - interval '${keptMs} ms' ORDER BY written_at, position`);
 
-/** Only a log whose positions span more than the limit is counted. The first few that have ids are in the bot's hands. */
-const TOO_MANY = firstOf(`
-  SELECT u.log, u.position, u.parcel FROM ${SCHEMA}.update_logs l,
-  LATERAL (
-    SELECT position FROM ${SCHEMA}.updates
-    WHERE log = l.key AND l.last_position - (SELECT min(position) FROM ${SCHEMA}.updates WHERE log = l.key) >= ${pendingPerBot}
-    ORDER BY position DESC OFFSET ${pendingPerBot} LIMIT 1
-  ) edge,
-  LATERAL (
-    SELECT * FROM ${SCHEMA}.updates WHERE log = l.key AND position <= edge.position
-      AND (update_id IS NULL OR position >= (
-        SELECT position FROM ${SCHEMA}.updates WHERE log = l.key ORDER BY position OFFSET ${perPoll} LIMIT 1
-      ))
-    ORDER BY position LIMIT ${ROWS_PER_STEP}
-  ) u WHERE l.last_position > ${pendingPerBot}`);
+/** Only these are worth counting. */
+const SELECT_SPANNING = statement<{ key: string }>(`
+  SELECT key FROM ${SCHEMA}.update_logs l WHERE last_position > ${pendingPerBot}
+    AND last_position - (SELECT min(position) FROM ${SCHEMA}.updates WHERE log = l.key) >= ${pendingPerBot}`);
 
-const LIMITS: [Statement<Row>, Cause][] = [
-  [TOO_OLD, { reason: 'update_expired', detail: `the bot did not take it within ${keptMs / DAY_MS} days` }],
-  [TOO_MANY, { reason: 'update_log_full', detail: `the bot had ${pendingPerBot} newer updates to take` }],
-];
+/** Of one log. The first few that have ids are in the bot's hands. */
+const TOO_MANY = firstOf(`
+  SELECT log, position, parcel FROM ${SCHEMA}.updates WHERE log = $1
+    AND position <= (SELECT position FROM ${SCHEMA}.updates WHERE log = $1 ORDER BY position DESC OFFSET ${pendingPerBot} LIMIT 1)
+    AND (update_id IS NULL OR position >= (
+      SELECT position FROM ${SCHEMA}.updates WHERE log = $1 ORDER BY position OFFSET ${perPoll} LIMIT 1
+    ))
+  ORDER BY position`);
+
+const EXPIRED: Cause = {
+  reason: 'update_expired',
+  detail: `the bot did not take it within ${keptMs / DAY_MS} days`,
+};
+const LOG_FULL: Cause = {
+  reason: 'update_log_full',
+  detail: `the bot had ${pendingPerBot} newer updates to take`,
+};
 
 /** Makes dead letters of the updates that a log can keep no longer. Any number of replicas may run it at once. */
 @Injectable()
 export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly limits = LIMITS.map(([select, cause]) => ({ select, cause, dueAtMs: 0 }));
+  private readonly limits = [
+    { buryBatch: () => this.buryBatch(TOO_OLD, EXPIRED), dueAtMs: 0 },
+    { buryBatch: () => this.trimNextLog(), dueAtMs: 0 },
+  ];
+  /** Those still to be counted in this round. */
+  private spanningLogs: string[] = [];
   private readonly pump = new Pump(
     () => this.expire(),
     new OutageLog(createLog('outbound-sender'), 'expiring updates'),
@@ -80,15 +87,24 @@ export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationSh
   private async expire(): Promise<number> {
     for (const limit of this.limits) {
       if (limit.dueAtMs > performance.now()) continue;
-      const hasMore = await this.buryBatch(limit.select, limit.cause);
+      const hasMore = await limit.buryBatch();
       limit.dueAtMs = performance.now() + (hasMore ? PAUSE_MS : INTERVAL_MS);
     }
     return Math.min(...this.limits.map(({ dueAtMs }) => dueAtMs)) - performance.now();
   }
 
+  /** One log a statement, since each is walked to its edge. Says whether the round goes on. */
+  private async trimNextLog(): Promise<boolean> {
+    if (this.spanningLogs.length === 0)
+      this.spanningLogs = (await this.database.run(SELECT_SPANNING)).map(({ key }) => key);
+    const log = this.spanningLogs.shift();
+    if (log !== undefined && (await this.buryBatch(TOO_MANY, LOG_FULL, [log]))) this.spanningLogs.push(log);
+    return this.spanningLogs.length > 0;
+  }
+
   /** Says whether the batch was full. */
-  private async buryBatch(select: Statement<Row>, cause: Cause): Promise<boolean> {
-    const rows = await this.database.run(select);
+  private async buryBatch(select: Statement<Row>, cause: Cause, values: unknown[] = []): Promise<boolean> {
+    const rows = await this.database.run(select, values);
     if (rows.length === 0) return false;
     await this.outbox.add(
       rows.map((row) => this.outbox.rowOf(bury('router', eventParcelOf(row), cause))),
