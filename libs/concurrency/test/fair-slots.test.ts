@@ -12,7 +12,7 @@ function slotsOf(bounds) {
   return {
     outcomes,
     started: () => [...ends.keys()].join(' '),
-    ask(names: string) {
+    ask: (names: string) => {
       for (const name of names.split(' '))
         outcomes.set(
           name,
@@ -20,7 +20,7 @@ function slotsOf(bounds) {
         );
       return settle();
     },
-    async end(name: string, error?: Error) {
+    end: async (name: string, error?: Error) => {
       ends.get(name)(error);
       await outcomes.get(name);
       await settle();

@@ -34,6 +34,8 @@ const OPTIONS = [
   '-c default_transaction_isolation=read\\ committed',
   // The driver reads a time in any other style as null.
   '-c datestyle=ISO',
+  // Once a table is large, compiling a statement takes longer than running it.
+  '-c jit=off',
 ].join(' ');
 
 /** The driver lets a URL's `options` replace ours, so ours are put in front of those. */
