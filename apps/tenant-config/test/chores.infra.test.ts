@@ -5,12 +5,41 @@ import { createDatabase, query } from '../../../test/support/clean-slate.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
 import { ChoresRepository } from '../src/chores/chores.repository.js';
 
-it("keeps another replica's chore for a bot that this one has yet to hear of, until the bot is removed", async () => {
+async function createChores() {
   const { urls, template } = workerServers();
   const url = await createDatabase(urls.database, template);
   const database = new Database({ url, connectionsMax: 1 });
   onTestFinished(() => database.close());
-  const chores = new ChoresRepository(database);
+  return { url, chores: new ChoresRepository(database) };
+}
+
+it('passes over a tenant that has its share of one kind, however long its chores have been due', async () => {
+  const { chores } = await createChores();
+  const dutyOf = (kind, tenantId, firstRestMs) => ({
+    kind,
+    botId: tenantId,
+    subject: '',
+    tenantId,
+    firstRestMs,
+    fingerprint: randomUUID(),
+  });
+  await chores.plan(
+    [],
+    [],
+    [dutyOf('watch', 'busy', -1000), dutyOf('watch', 'quiet', 0), dutyOf('sync', 'busy', 0)],
+  );
+  const claims = await chores.claim([
+    { kind: 'watch', size: 1, passOver: ['busy'] },
+    { kind: 'sync', size: 1, passOver: [] },
+  ]);
+  expect(claims.map(({ kind, tenantId }) => `${kind} ${tenantId}`).sort()).toEqual([
+    'sync busy',
+    'watch quiet',
+  ]);
+});
+
+it("keeps another replica's chore for a bot that this one has yet to hear of, until the bot is removed", async () => {
+  const { url, chores } = await createChores();
   const kinds = () => query(url, 'SELECT kind FROM tenant_config.chores');
   await query(
     url,

@@ -71,6 +71,7 @@ const CLAIM = statement<Claim>(`
   WHERE (bot_id, kind, subject) IN (
     SELECT due.* FROM unnest($1::text[], $2::int[]) AS room (kind, size), LATERAL (
       SELECT bot_id, kind, subject FROM ${TABLE} WHERE kind = room.kind AND due_at <= now()
+        AND kind || ' ' || tenant_id <> ALL ($3)
       ORDER BY due_at LIMIT room.size FOR UPDATE SKIP LOCKED
     ) AS due
   )
@@ -120,8 +121,12 @@ export class ChoresRepository {
     await this.database.run(PLAN, [kinds, botIds, ...wanted]);
   }
 
-  claim(room: { kind: string; size: number }[]): Promise<Claim[]> {
-    return this.database.run(CLAIM, columns(room, 'kind', 'size'));
+  /** `passOver` are tenants that have their share of the kind. */
+  claim(room: { kind: string; size: number; passOver: string[] }[]): Promise<Claim[]> {
+    const passedOver = room.flatMap(({ kind, passOver }) =>
+      passOver.map((tenantId) => `${kind} ${tenantId}`),
+    );
+    return this.database.run(CLAIM, [...columns(room, 'kind', 'size'), passedOver]);
   }
 
   async finish(claim: Claim, { facts, restMs, verdict, spentMs = 0, creditMs }: Ending): Promise<void> {

@@ -7,7 +7,7 @@ import {
   Optional,
 } from '@nestjs/common';
 import { Batcher, Pump } from '#concurrency';
-import { type Bot, START_GATE, type StartGate } from '#contracts';
+import { type Bot, groupBy, START_GATE, type StartGate } from '#contracts';
 import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import type { Chore, ChoreKey, ChoreState, Duty, Urgency } from './chore.js';
@@ -26,7 +26,8 @@ const log = createLog('tenant-config');
 
 interface Kind {
   chore: Chore;
-  running: Set<Promise<void>>;
+  /** With the tenant of each. */
+  running: Map<Promise<void>, string>;
   /** By subject. A bot may have thousands; an entry goes when its configuration is replaced. */
   duties: WeakMap<Bot, Map<string, Duty>>;
 }
@@ -36,6 +37,12 @@ function dutiesOf({ chore, duties }: Kind, bot: Bot): Map<string, Duty> {
   const known = duties.get(bot) ?? new Map(chore.dutiesOf(bot).map((duty) => [duty.subject ?? '', duty]));
   duties.set(bot, known);
   return known;
+}
+
+/** A tenant may have thousands due at once, which would all go before another's. */
+function holdersOfHalf(running: Kind['running']): string[] {
+  const runs = groupBy(running.values(), (tenantId) => tenantId);
+  return [...runs].flatMap(([tenantId, own]) => (own.length >= RUNS_AT_ONCE / 2 ? [tenantId] : []));
 }
 
 /** Keeps the table of chores in step with the configuration, and does those that are due. */
@@ -60,7 +67,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
 
   /** Each chore adds itself as it is constructed. */
   add(chore: Chore): void {
-    this.kinds.set(chore.kind, { chore, running: new Set(), duties: new WeakMap() });
+    this.kinds.set(chore.kind, { chore, running: new Map(), duties: new WeakMap() });
   }
 
   onApplicationBootstrap(): void {
@@ -78,7 +85,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   async beforeApplicationShutdown(): Promise<void> {
     this.stopping.abort();
     await this.pump.stop();
-    await Promise.all([...this.kinds.values()].flatMap(({ running }) => [...running]));
+    await Promise.all([...this.kinds.values()].flatMap(({ running }) => [...running.keys()]));
   }
 
   /** Resolves once the table has every duty of this replica's configuration. */
@@ -154,7 +161,11 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   private async startDue(): Promise<number> {
     if (this.held || !this.config.loaded) return RECHECK_INTERVAL_MS;
     await this.planned();
-    const room = [...this.kinds].map(([kind, { running }]) => ({ kind, size: RUNS_AT_ONCE - running.size }));
+    const room = [...this.kinds].map(([kind, { running }]) => ({
+      kind,
+      size: RUNS_AT_ONCE - running.size,
+      passOver: holdersOfHalf(running),
+    }));
     for (const claim of await this.repository.claim(room)) {
       const kind = this.kinds.get(claim.kind);
       if (!kind) continue;
@@ -162,7 +173,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
         kind.running.delete(run);
         this.pump.wake();
       });
-      kind.running.add(run);
+      kind.running.set(run, claim.tenantId);
     }
     return RECHECK_INTERVAL_MS;
   }
