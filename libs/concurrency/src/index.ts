@@ -1,5 +1,6 @@
 export * from './batcher.js';
 export * from './clock.js';
+export * from './debt.js';
 export * from './end-of-turn.js';
 export * from './errors.js';
 export * from './fair-slots.js';

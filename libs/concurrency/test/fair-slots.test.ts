@@ -8,7 +8,7 @@ function slotsOf(bounds) {
   const outcomes = new Map<string, Promise<unknown>>();
   const work = (name: string) =>
     new Promise((resolve, reject) => ends.set(name, (error) => (error ? reject(error) : resolve(name))));
-  const settle = () => new Promise(process.nextTick);
+  const settle = () => new Promise(setImmediate);
   return {
     outcomes,
     started: () => [...ends.keys()].join(' '),

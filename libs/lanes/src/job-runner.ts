@@ -35,6 +35,7 @@ export interface LeasedJob extends Lease, Pick<Job, 'parcel' | 'progress' | 'int
 export interface Leaseholder {
   runningAt(gate: string): number;
   expect(line: Line, inMs: number): void;
+  shipping(tenantId: string, count: number): void;
   failed(error: unknown): void;
 }
 
@@ -152,6 +153,7 @@ export class JobRunner<Body, Notes> {
         tenantId: line.tenantId,
         json: JSON.stringify(outcome.ending),
       };
+      this.holder.shipping(line.tenantId, shipments.length);
       const outbox = shipments.map((shipment) => this.outbox.rowOf(shipment));
       return { lane, fence, line, bytes, finished: true, delayMs: restMs, ending, effects, outbox };
     }

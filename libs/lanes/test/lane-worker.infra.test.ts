@@ -92,6 +92,24 @@ describe('several workers', () => {
   });
 });
 
+it("holds back a tenant's next job after one that ships a great deal, whether it waited or arrives", async () => {
+  const { intake, startWorker, written } = await createLanes();
+  const startedAtMs = {};
+  startWorker((job) => {
+    startedAtMs[job.parcel.body] = performance.now();
+    const outcome = finished(job);
+    // A second and a half's worth, of which half a second is allowed at once.
+    const count = job.parcel.body === 'talkative' ? 5 + 3750 : 1;
+    return { ...outcome, shipments: range(count).flatMap(() => outcome.shipments) };
+  });
+  await intake.enqueue([newJob('a', 'talkative'), newJob('a', 'waited')]);
+  await until('it has run', () => startedAtMs.talkative);
+  await intake.enqueue([newJob('b', 'arrives')]);
+  await expect.poll(written).toHaveLength(3);
+  for (const label of ['waited', 'arrives'])
+    expect(startedAtMs[label] - startedAtMs.talkative).toBeGreaterThanOrEqual(1000);
+});
+
 describe('a lease', () => {
   it("outlasts its term while the job runs, whereas a dead worker's lane moves on, marked interrupted", async () => {
     const { store, claim, startWorker, written } = await createLanes({ leaseMs: 5000 });

@@ -1,7 +1,9 @@
+import { Debt } from '#concurrency';
+
 /** The share of the thread that one tenant's patterns may have. */
 const SHARE = 1 / 3;
 /** How far ahead of that share it may run, so that a batch of ordinary texts never waits. */
-const AHEAD_MAX_MS = 100;
+const CREDIT_MS = 100;
 /** More than any pattern takes: beyond it, the whole process stood still. */
 const CHARGE_MAX_MS = 1000;
 
@@ -10,20 +12,20 @@ const CHARGE_MAX_MS = 1000;
  * tenant may have hundreds. So it rests between them.
  */
 export class MatchingTime {
-  private paidUpAtMs = 0;
+  private readonly debt = new Debt(CREDIT_MS);
 
   constructor(private readonly nowMs: () => number = () => performance.now()) {}
 
   /** How long until its next pattern may run. */
   restMs(): number {
-    return Math.max(0, this.paidUpAtMs - AHEAD_MAX_MS - this.nowMs());
+    return Math.max(0, this.debt.restsUntilMs - this.nowMs());
   }
 
   spend<Result>(work: () => Result): Result {
     const startedAtMs = this.nowMs();
     const result = work();
     const tookMs = Math.min(this.nowMs() - startedAtMs, CHARGE_MAX_MS);
-    this.paidUpAtMs = Math.max(this.paidUpAtMs, startedAtMs) + tookMs / SHARE;
+    this.debt.add(tookMs / SHARE, startedAtMs);
     return result;
   }
 }
