@@ -77,13 +77,14 @@ export function replicating(context: Context) {
     const nudges = range(40).map(() => keyed('nudge', 'later'));
     const send_at = inMs(0);
     const due = range(20).map((index) => replyOf(bot, `${index}`, { send_at }));
-    await publish(...rounds, ...nudges, ...due);
+    const named = replyOf(bot, 'cancelled by its id', { send_at: inMs(HOUR_MS) });
+    await publish(...rounds, ...nudges, named, cancelOf(bot, named.parcel.id), ...due);
     expect(await receivedBy(bot, chat_id, 20)).toEqual(range(20).map(String));
 
     const ended = (reason: string) =>
       countOf(relevo, 'outbound_sender.endings', bot.name, `ending::json ->> 'reason' = '${reason}'`);
     await expect.poll(() => ended('replaced')).toBe(40 + 39);
-    expect(await ended('cancelled')).toBe(40);
+    await expect.poll(() => ended('cancelled')).toBe(40 + 1);
     expect(await show(nudges[39].parcel.id)).toMatchObject({ status: 'scheduled' });
     const [{ commits }] = await relevo.sql(
       'SELECT count(DISTINCT xmin::text)::int AS commits FROM outbound_sender.reminders WHERE tenant_id = $1',

@@ -100,6 +100,14 @@ export class DeadLettersRepository {
       query.orderBy('dead.position', order).getMany(),
     );
     const next = taken.length < heads.length ? taken.at(-1)?.position : undefined;
+    // All were closed meanwhile, and a reader would take an empty page for the end.
+    if (rows.length === 0 && next)
+      return this.page(reach, filter, {
+        order,
+        take,
+        ...bounds,
+        [order === 'ASC' ? 'above' : 'below']: next,
+      });
     return { letters: rows.flatMap(({ letter }) => letter ?? []), next };
   }
 

@@ -32,7 +32,7 @@ const statesOf = (processes) =>
 beforeAll(async () => {
   parent = createDirectory();
   directory = join(parent, 'long '.repeat(30), 'dätä');
-  const owner = await startOwner(join(parent, 'compiled'), { directory, env });
+  const owner = await startOwner({ directory, env });
   try {
     const { urls } = owner;
     await query(urls.database, "CREATE TABLE kept AS SELECT 'señal' AS word");

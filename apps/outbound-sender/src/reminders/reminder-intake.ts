@@ -25,7 +25,7 @@ import {
   Scheduler,
   tooManyScheduled,
 } from './scheduler.js';
-import { type CancelNote, type Clearing, isCancel, type Order, stagesOf } from './stages.js';
+import { type Clearing, isCancel, type Order, stagesOf } from './stages.js';
 import { cancelledBy, replacedBy, Withdrawals } from './withdrawals.js';
 import { WithdrawalsRepository } from './withdrawals.repository.js';
 
@@ -102,13 +102,12 @@ export class ReminderIntake {
     const { doomed, clearings, lasting } = stagesOf(orders);
 
     await this.refuse(overflowOf(doomed, await this.scheduler.store(doomed)));
-    await finishAll([
-      ...clearings.map((clearing) => this.clear(clearing)),
-      ...cancels.flatMap(({ body }) => this.cancelByIds(body)),
-    ]);
+    await finishAll(clearings.map((clearing) => this.clear(clearing)));
     // Obeyed again, one would cancel what has been scheduled under the same key since.
     await finishAll(cancels.map(({ body }) => this.notes.noteObeyed(body.id, body.tenant_id)));
     await this.refuse(overflowOf(lasting, await this.scheduler.hold(lasting)));
+    // An id names one message, so this may come last and be repeated.
+    await finishAll(distinct.flatMap((parcel) => this.cancelByIds(parcel)));
     return [];
   }
 
@@ -148,8 +147,8 @@ export class ReminderIntake {
     );
   }
 
-  private cancelByIds({ tenant_id, names }: CancelNote): Promise<void>[] {
-    const ids = names.filter((name) => idSchema.safeParse(name).success);
-    return ids.map((id) => this.withdrawals.insist(tenant_id, id, CANCELLED));
+  private cancelByIds({ body }: OwnParcel): Promise<void>[] {
+    const ids = 'names' in body ? body.names.filter((name) => idSchema.safeParse(name).success) : [];
+    return ids.map((id) => this.withdrawals.insist(body.tenant_id, id, CANCELLED));
   }
 }

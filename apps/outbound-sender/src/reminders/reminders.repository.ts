@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher, finishAll } from '#concurrency';
+import { Batcher } from '#concurrency';
 import {
   firstOfEach,
   type HistoryQuery,
@@ -124,9 +124,14 @@ export class RemindersRepository {
     const found = new Map(rows.map(({ id, fingerprint }) => [id, fingerprint]));
     return ids.map((id) => found.get(id));
   });
-  private readonly adding = new Batcher<Addition, boolean>((additions) => this.addAll(additions), {
-    bytesOf: ({ parcel }) => JSON.stringify(parcel).length,
-  });
+  /** A caller's commit together, or a second try could store an earlier one after a later. */
+  private readonly adding = new Batcher<Addition[], boolean[]>(
+    async (groups) => {
+      const areNew = await this.addAll(groups.flat());
+      return groups.map((group) => areNew.splice(0, group.length));
+    },
+    { bytesOf: (group) => group.reduce((sum, { parcel }) => sum + JSON.stringify(parcel).length, 0) },
+  );
   private readonly naming = new Batcher<{ tenantId: string; key: string }, Named[]>(async (names) => {
     const rows = await this.database.run(SELECT_NAMED, columns(names, 'tenantId', 'key'));
     return rows.map(({ named }) => named ?? []);
@@ -135,8 +140,9 @@ export class RemindersRepository {
   constructor(private readonly database: Database) {}
 
   /** Commits each with its timer, in this order, and says so, unless its id is known already. */
-  add(additions: Addition[]): Promise<boolean[]> {
-    return finishAll(additions.map((addition) => this.adding.add(addition))).catch((error: unknown) => {
+  async add(additions: Addition[]): Promise<boolean[]> {
+    if (additions.length === 0) return [];
+    return this.adding.add(additions).catch((error: unknown) => {
       // The refused row may be another caller's.
       if (error instanceof UnstorableError) return this.addAll(additions);
       throw error;

@@ -1,7 +1,7 @@
 import { groupBy, type Parcel, type WithdrawalNote } from '#contracts';
 import type { ScheduledMessage } from './scheduler.js';
 
-export type CancelNote = Extract<WithdrawalNote, { note: 'cancel' }>;
+type CancelNote = Extract<WithdrawalNote, { note: 'cancel' }>;
 
 /** What an answer asks for. */
 export type Order = Parcel<ScheduledMessage> | Parcel<CancelNote>;
