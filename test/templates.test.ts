@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Broker } from '#broker';
 import { shipAccountNotice, type WhatsAppBot } from '#contracts';
 import { AccountFacts } from '../apps/outbound-sender/src/accounts/account-facts.js';
@@ -288,6 +288,14 @@ describe('what the sender is told', () => {
     await until('the rate is known', () => facts.perSecondOf(app.name, app.numbers[0].phoneNumberId) === 80);
     app.revokeToken();
     expect(await vet(app, { name: 'unheard_of' })).toEqual({});
+  });
+
+  it("goes on asking for other numbers after one number's question has failed", async () => {
+    const { app, guest } = await addSharedApp();
+    await create(guest, 'order');
+    vi.spyOn(facts.client, 'ask').mockRejectedValueOnce(new Error('no answer'));
+    expect(await vet(app, {}, 1)).toEqual({});
+    expect((await vet(app, {}, 0)).refusal?.reason).toBe('template_unavailable');
   });
 
   it("refuses another tenant's template, even while syncs fail", async () => {

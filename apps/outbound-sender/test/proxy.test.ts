@@ -3,6 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { PROXY_LIMITS } from '#contracts';
 import { RateLimiter } from '#rate-limit';
 import { Refusal } from '#service';
+import { latch } from '../../../test/support/handled-bot.js';
 import { Bodies } from '../src/proxy/bodies/bodies.js';
 import { apologyOf } from '../src/proxy/front-door.js';
 import { laneWaitMs } from '../src/proxy/turns/forecast.js';
@@ -75,15 +76,15 @@ describe('a held call', () => {
 describe('bodies', () => {
   const megabyte = Buffer.alloc(MIB, ' ');
   function requestOf(mebibytes, headers = { 'content-type': 'application/json' }) {
-    const over = new AbortController();
+    const { open: end, opened: served } = latch();
     const incoming = Object.assign(Readable.from(Array.from({ length: mebibytes }, () => megabyte)), {
       headers: { 'content-length': `${mebibytes * MIB}`, ...headers },
       socket: {},
     });
-    return { incoming, signal: over.signal, end: () => over.abort() };
+    return { incoming, signal: AbortSignal.abort(), served, end };
   }
 
-  it("are held up to a tenant's share, which an answer frees", async () => {
+  it("are held up to a tenant's share, which an answer frees and a caller's leaving does not", async () => {
     const bodies = new Bodies();
     const held = Array.from({ length: PROXY_LIMITS.heldBytesPerTenant / MIB / 4 }, () => requestOf(4));
     for (const request of held) await bodies.read(request, 'acme');
@@ -92,6 +93,7 @@ describe('bodies', () => {
     const other = requestOf(1);
     await expect(bodies.read(other, 'globex')).resolves.toBeDefined();
     for (const request of [other, held[0]]) request.end();
+    await held[0].served;
     await expect(bodies.read(requestOf(4), 'acme')).resolves.toBeDefined();
   });
 

@@ -57,6 +57,8 @@ export interface DatabaseOptions {
 /** Whose rows a caller may reach: one tenant's, or without one, all. */
 export interface Reach {
   tenantId: string | undefined;
+  /** A message waits for the answer, so it does not queue behind its tenant's requests. */
+  isForMessage?: boolean;
 }
 
 export const EVERY_TENANT: Reach = { tenantId: undefined };
@@ -94,10 +96,11 @@ export class Database implements Queries {
   }
 
   /** The way in for every API request. Row-level security guards other tenants' rows, and slots their turn. */
-  for({ tenantId }: Reach): Queries {
+  for({ tenantId, isForMessage }: Reach): Queries {
     if (tenantId === undefined) return this;
+    const holder = isForMessage ? `${tenantId} messages` : tenantId;
     const transaction: Queries['transaction'] = (work) =>
-      this.ormSlots.run(tenantId, () =>
+      this.ormSlots.run(holder, () =>
         this.transaction(async (manager) => {
           await manager.query(confineTo(tenantId));
           return work(manager);
@@ -105,7 +108,7 @@ export class Database implements Queries {
       );
     return {
       run: (statement, values) =>
-        this.poolSlots.run(tenantId, () => this.runConfined(tenantId, statement, values)),
+        this.poolSlots.run(holder, () => this.runConfined(tenantId, statement, values)),
       transaction,
       repository: (entity, work) => transaction((manager) => work(manager.getRepository(entity))),
     };

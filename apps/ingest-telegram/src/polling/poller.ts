@@ -158,6 +158,10 @@ export class Poller {
     const response = await this.platforms.call(this.bot, telegramRequest(this.bot, 'deleteWebhook', {}), {
       signal,
     });
-    return response.kind === 'answered' && response.status === 200 ? 0 : RETRY_DELAY_MS;
+    if (signal.aborted) return 0;
+    const answer =
+      response.kind === 'answered' ? readTelegramAnswer(response) : { ok: false, detail: response.detail };
+    if (!answer.ok) throw new Error(`its webhook could not be removed: ${answer.detail}`);
+    return 0;
   }
 }

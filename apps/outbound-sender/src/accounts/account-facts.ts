@@ -21,7 +21,7 @@ import { createLog, OutageLog } from '#telemetry';
 const FRESH_MS = 5000;
 const ENTRIES_MAX = 10_000;
 const TEMPLATE_BYTES_MAX = 16 * MIB;
-/** An unanswered question holds its send for seconds, so after one the others do not ask for this long. */
+/** An unanswered question holds its send for seconds, so after one its number's others do not ask for this long. */
 const SILENCE_MS = 10_000;
 
 const UNKNOWN: TemplateAnswer = { kind: 'unknown' };
@@ -37,7 +37,7 @@ export interface Vetting {
 export class AccountFacts implements OnApplicationShutdown {
   private readonly client: BrokerClient;
   private readonly outage = new OutageLog(createLog('outbound-sender'), 'asking about WhatsApp accounts');
-  private silentUntilMs = 0;
+  private readonly silentNumbers = new LRUCache<string, true>({ max: ENTRIES_MAX, ttl: SILENCE_MS });
 
   private readonly templates = new LRUCache<string, TemplateAnswer>({
     max: ENTRIES_MAX,
@@ -93,13 +93,16 @@ export class AccountFacts implements OnApplicationShutdown {
   }
 
   private askTemplate(key: string, question: TemplateQuestion): Promise<TemplateAnswer> {
+    const number = `${question.bot_id} ${question.phone_number_id}`;
+    if (this.silentNumbers.has(number)) return Promise.resolve(UNKNOWN);
     const flight = `${key} ${question.current}`;
     const asking =
       this.asking.get(flight) ??
-      this.ask<TemplateAnswer>(TEMPLATE_PATTERN, question).then((answer = UNKNOWN) => {
+      this.ask<TemplateAnswer>(TEMPLATE_PATTERN, question).then((answer) => {
         this.asking.delete(flight);
-        this.templates.set(key, answer);
-        return answer;
+        if (answer) this.templates.set(key, answer);
+        else this.silentNumbers.set(number, true);
+        return answer ?? UNKNOWN;
       });
     this.asking.set(flight, asking);
     return asking;
@@ -109,14 +112,12 @@ export class AccountFacts implements OnApplicationShutdown {
     pattern: string,
     question: TemplateQuestion | ThroughputQuestion,
   ): Promise<Answer | undefined> {
-    if (performance.now() < this.silentUntilMs) return undefined;
     try {
       const answer = await this.client.ask<Answer>(pattern, question);
       this.outage.succeeded();
       return answer;
     } catch (error) {
       this.outage.failed(error);
-      this.silentUntilMs = performance.now() + SILENCE_MS;
       return undefined;
     }
   }

@@ -12,6 +12,8 @@ export interface ProxyRequest {
   address: string;
   /** Aborts when the answer is complete, or the caller has gone. */
   signal: AbortSignal;
+  /** Resolves once the call has its answer. One that is under way outlasts a caller that has gone. */
+  served: Promise<unknown>;
 }
 
 export interface ProxyAnswer {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
@@ -36,7 +37,7 @@ function apologise(dialect: Dialect, error: unknown): ProxyAnswer {
 }
 
 async function serve(dialect: Dialect, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-  const over = new AbortController();
+  const [over, answered] = [new AbortController(), new AbortController()];
   reply.raw.once('close', () => over.abort());
   const { status, headers, body } = await dialect
     .serve({
@@ -45,8 +46,10 @@ async function serve(dialect: Dialect, request: FastifyRequest, reply: FastifyRe
       incoming: request.raw,
       address: request.ip,
       signal: over.signal,
+      served: once(answered.signal, 'abort'),
     })
     .catch((error: unknown) => apologise(dialect, error));
+  answered.abort();
   // Some callers read no answer until they have written all of their upload.
   request.raw.unpipe().resume();
   if (body instanceof Readable) lifetimeOf(reply.raw);

@@ -36,7 +36,9 @@ export class PressesController {
   async describe(question: PressQuestion): Promise<PressAnswer> {
     const { account_id, chat_ids, platform_id } = question;
     const lanes = chat_ids.map((chat_id) => chatLaneOf({ ...question, to: { chat_id, account_id } }));
-    const [row] = await this.database.run(SELECT, [pressKeyOf(question, chat_ids[0], platform_id), lanes]);
+    const [row] = await this.database
+      .for({ tenantId: question.tenant_id, isForMessage: true })
+      .run(SELECT, [pressKeyOf(question, chat_ids[0], platform_id), lanes]);
     if (row?.delivery) return { delivery: JSON.parse(row.delivery) as Delivery };
 
     for (const { fence, parcel, progress } of row?.heads ?? []) {

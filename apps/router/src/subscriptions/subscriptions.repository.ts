@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { BotEvent, Destination, TopicCount } from '#contracts';
+import { Batcher } from '#concurrency';
+import { type BotEvent, type Destination, groupBy, type TopicCount } from '#contracts';
 import { compose, Database, type Reach, statement } from '#database';
 import { type Owner, userKeyOf } from '../identity/user-key.js';
 import { SCHEMA } from '../schema.js';
@@ -49,12 +50,15 @@ export interface Filter {
   user_id?: string;
 }
 
+/** Commits wait for these users' locks meanwhile. */
+const USERS_LOCKED_MAX = 100;
+
 const TABLE = `${SCHEMA}.subscriptions`;
 const SHOWN = `*, ARRAY(SELECT DISTINCT reason FROM (${mutesAmong('mute_keys')}) mutes ORDER BY 1) AS muted`;
 
 const CHANGE = statement(`SELECT FROM ${SCHEMA}.change_subscriptions($1)`);
-const SELECT_OF_USER = statement<SubscriptionRow>(
-  `SELECT * FROM ${TABLE} WHERE user_key = $1 AND retired_at IS NULL`,
+const SELECT_OF_USERS = statement<SubscriptionRow>(
+  `SELECT * FROM ${TABLE} WHERE user_key = ANY ($1) AND retired_at IS NULL`,
 );
 const SELECT_ONE = statement<ListedRow>(`SELECT ${SHOWN} FROM ${TABLE} WHERE (user_key, topic) = ($1, $2)`);
 const SELECT_STANDINGS = statement<Standing>(
@@ -64,13 +68,26 @@ const SELECT_PHONE = statement<{ phone: string | null }>(`SELECT phone FROM ${SC
 
 @Injectable()
 export class SubscriptionsRepository {
+  /** A whole topic can expire at one moment, and a query for each user would crowd the pool. */
+  private readonly settling = new Batcher<string, SubscriptionRow[]>(
+    async (keys) => {
+      const changes = keys.map((user_key): Change => ({
+        kind: 'settle',
+        keys: [user_key],
+        row: { user_key },
+      }));
+      await this.database.run(CHANGE, [JSON.stringify(changes)]);
+      const rows = groupBy(await this.database.run(SELECT_OF_USERS, [keys]), ({ user_key }) => user_key);
+      return keys.map((key) => rows.get(key) ?? []);
+    },
+    { sizeMax: USERS_LOCKED_MAX },
+  );
+
   constructor(private readonly database: Database) {}
 
   /** Ends what has expired of a user's, which is safe to repeat, and gives the rows that still matter. */
-  async settle(user_key: string): Promise<SubscriptionRow[]> {
-    const change: Change = { kind: 'settle', keys: [user_key], row: { user_key } };
-    await this.database.run(CHANGE, [JSON.stringify([change])]);
-    return this.database.run(SELECT_OF_USER, [user_key]);
+  settle(userKey: string): Promise<SubscriptionRow[]> {
+    return this.settling.add(userKey);
   }
 
   /** Even if it has ended. */

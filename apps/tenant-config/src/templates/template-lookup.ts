@@ -39,7 +39,7 @@ export class TemplateLookup {
       return author === number.tenant ? { kind: 'unknown' } : { kind: 'missing', languages: [] };
     }
     const named = await this.templates.find({
-      viewer: { tenantId: number.tenant, accounts: [account] },
+      viewer: { tenantId: number.tenant, isForMessage: true, accounts: [account] },
       name,
     });
     const found = named.find((template) => template.language === language);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { MetaTemplate, TemplateChange, TemplateName } from '#channels';
 import { deriveId } from '#contracts';
-import { columns, Database, type Statement, statement, textArray } from '#database';
+import { columns, Database, EVERY_TENANT, type Reach, type Statement, statement, textArray } from '#database';
 import { SCHEMA } from '../schema.js';
 import type { BusinessAccount } from '../whatsapp/business-accounts.js';
 import { ERASED_AUTHOR } from './authors.repository.js';
@@ -21,7 +21,7 @@ export interface Template extends MetaTemplate {
 
 export interface TemplateFilter {
   /** Only what this tenant may see in these accounts. */
-  viewer?: { tenantId: string; accounts: BusinessAccount[] };
+  viewer?: Reach & { tenantId: string; accounts: BusinessAccount[] };
   id?: string;
   bot_id?: string;
   business_account_id?: string;
@@ -120,7 +120,7 @@ export class TemplatesRepository {
   async find({ viewer, cursor, take, ...filter }: TemplateFilter): Promise<Template[]> {
     const botIds = viewer?.accounts.map(({ bot }) => bot.id);
     const accounts = viewer?.accounts.map(({ bot, id }) => `${bot.id}/${id}`) ?? [];
-    const rows = await this.database.for({ tenantId: viewer?.tenantId }).transaction(async (manager) => {
+    const rows = await this.database.for(viewer ?? EVERY_TENANT).transaction(async (manager) => {
       await manager.query('SELECT set_config($1, $2, true)', [ACCOUNTS_SETTING, accounts.join(' ')]);
       return manager.query<Row[]>(SELECT, [
         botIds,

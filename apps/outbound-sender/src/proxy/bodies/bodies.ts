@@ -76,7 +76,7 @@ export class Bodies {
   }
 
   private async hold(
-    { incoming, signal }: ProxyRequest,
+    { incoming, served }: ProxyRequest,
     tenantId: string,
     bytesMax: number,
     watch?: Watcher,
@@ -101,9 +101,7 @@ export class Bodies {
     } catch (error) {
       throw error instanceof Refusal ? error : new Refusal('invalid', 'the body was cut short');
     } finally {
-      const release = (): void => this.memory.release(tenantId, bytes);
-      if (signal.aborted) release();
-      else signal.addEventListener('abort', release);
+      void served.then(() => this.memory.release(tenantId, bytes));
     }
   }
 }
