@@ -7,6 +7,10 @@ export const LIMITS = {
   requestTimeoutMs: 10_000,
   /** An event holds its text up to three times; RabbitMQ takes messages of up to 16 MiB. */
   eventBytes: 13 * MIB,
+  /** All that are made from one body, or from one page that was polled. */
+  eventsOfBodyBytes: 128 * MIB,
+  /** The entries, changes and items of one WhatsApp webhook. Meta sends at most 1,000 updates. */
+  webhookParts: 10_000,
   nestingDepth: 64,
   /** How much of a broker message that cannot be parsed its dead letter keeps. */
   unreadableLength: MIB,

@@ -13,6 +13,8 @@ export type Checked<Value> = { ok: true; value: Value } | { ok: false; problems:
 
 const QUOTED_LENGTH_MAX = 60;
 const PROBLEMS_MAX = 50;
+/** Finding every problem among a million values takes seconds and gigabytes, so beyond this the first must do. */
+const FULLY_CHECKED_VALUES_MAX = 20_000;
 
 export function quote(text: string): string {
   if (text.length <= QUOTED_LENGTH_MAX) return JSON.stringify(text);
@@ -81,10 +83,28 @@ function sayMissing(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.input === undefined ? 'is required' : undefined;
 }
 
-export function check<Value>(schema: z.ZodType<Value>, input: unknown): Checked<Value> {
+const UNTIL_FIRST_PROBLEM = { error: sayMissing, abortEarly: true };
+
+function isLarge(input: unknown): boolean {
+  const values = [input];
+  for (const value of values) {
+    if (typeof value !== 'object' || value === null) continue;
+    const inner: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    if (values.length + inner.length > FULLY_CHECKED_VALUES_MAX) return true;
+    for (const each of inner) values.push(each);
+  }
+  return false;
+}
+
+function parse<Value>(schema: z.ZodType<Value>, input: unknown): z.ZodSafeParseResult<Value> {
+  if (isLarge(input)) return schema.safeParse(input, UNTIL_FIRST_PROBLEM);
   // Passing options slows zod down, so they are left for a second look at what has failed.
   const first = schema.safeParse(input);
-  const result = first.success ? first : schema.safeParse(input, { error: sayMissing });
+  return first.success ? first : schema.safeParse(input, { error: sayMissing });
+}
+
+export function check<Value>(schema: z.ZodType<Value>, input: unknown): Checked<Value> {
+  const result = parse(schema, input);
   if (result.success) return { ok: true, value: result.data };
   return { ok: false, problems: result.error.issues.flatMap(problemsOf).slice(0, PROBLEMS_MAX) };
 }

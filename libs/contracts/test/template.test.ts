@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { renderTemplate } from '#contracts';
+import { LIMITS, renderTemplate, variablesIn } from '#contracts';
 
 it.each([
   ['Hello {{user.name}}', { user: { name: '<Ana & "Bo">' } }, 'Hello <Ana & "Bo">'],
@@ -9,4 +9,20 @@ it.each([
   ['{{^user.name}}stranger{{/user.name}}', {}, 'stranger'],
 ])('renders %s with %j', (template, variables, expected) => {
   expect(renderTemplate(template, variables)).toBe(expected);
+});
+
+it('stops filling a text that is too long already, and leaves it too long', () => {
+  const { length } = renderTemplate('{{raw}}'.repeat(50), { raw: { text: 'x'.repeat(1_000_000) } });
+  expect(length).toBe(LIMITS.replyTextLength + 1);
+});
+
+it.each(['{{!a_b}}', '{{{a}}_b}}}', '{{unclosed_', '{{=< >=}}<!a_b>'])(
+  'refuses a long run of spaces in the tag of %s',
+  (template) => {
+    expect(() => variablesIn(template.replace('_', ' '.repeat(257)))).toThrow('over 256 spaces');
+  },
+);
+
+it('takes such a run between tags', () => {
+  expect(variablesIn(`{{text}}${' '.repeat(1000)}{{id}}`)).toEqual(['text', 'id']);
 });

@@ -45,11 +45,7 @@ export class Depot {
 
   /** Throws `UnavailableError` unless every shipment is safe. */
   async store(shipments: Shipment[]): Promise<Receipt[]> {
-    const deposits = shipments.map((shipment) => this.outbox.rowOf(shipment));
-    if (deposits.some(({ parcel }) => isOverBytes(parcel, LIMITS.eventBytes))) {
-      throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
-    }
-    const bytes = deposits.reduce((sum, { parcel }) => sum + parcel.length, 0);
+    const { deposits, bytes } = this.depositsOf(shipments);
     if (bytes > 0 && this.waitingBytes >= WAITING_BYTES_MAX)
       throw new UnavailableError('too many events are waiting to be stored');
     const isEnough = this.batcher.size + deposits.length >= ENOUGH_EVENTS;
@@ -62,6 +58,23 @@ export class Depot {
       if (result instanceof Error) throw result;
       return result;
     });
+  }
+
+  /** Each event of a body repeats what they share, so it stops as soon as they come to too much. */
+  private depositsOf(shipments: Shipment[]): { deposits: OutboxRow[]; bytes: number } {
+    let bytes = 0;
+    const deposits = shipments.map((shipment) => {
+      const deposit = this.outbox.rowOf(shipment);
+      if (isOverBytes(deposit.parcel, LIMITS.eventBytes))
+        throw new Refusal('too_large', `the event made from this body is over ${LIMITS.eventBytes} bytes`);
+      if ((bytes += deposit.parcel.length) > LIMITS.eventsOfBodyBytes)
+        throw new Refusal(
+          'too_large',
+          `the events made from this body are over ${LIMITS.eventsOfBodyBytes} bytes`,
+        );
+      return deposit;
+    });
+    return { deposits, bytes };
   }
 
   private async flush(deposits: OutboxRow[]): Promise<(Receipt | Error)[]> {

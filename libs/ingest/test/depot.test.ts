@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { UnavailableError } from '#concurrency';
+import { LIMITS, MIB } from '#contracts';
 import { range } from '../../../test/support/bots.js';
 import { Depot } from '../src/depot.js';
 
@@ -88,4 +89,13 @@ it('takes no more events while 64 MiB wait to be stored', async () => {
   expect(await depot.store([])).toEqual([]);
   await waiting;
   expect(await depot.store(['taken'])).toEqual(['stored']);
+});
+
+it('refuses a body whose events come to too much, before it has written them all', async () => {
+  const parcel = 'x'.repeat(MIB);
+  const rowOf = vi.fn(() => ({ parcel }));
+  await expect(new Depot({}, { rowOf }, {}, {}).store(range(2000))).rejects.toMatchObject({
+    kind: 'too_large',
+  });
+  expect(rowOf).toHaveBeenCalledTimes(LIMITS.eventsOfBodyBytes / MIB + 1);
 });

@@ -13,6 +13,7 @@ export interface DecodedText {
   guess?: Remark;
 }
 
+const [LF, CR] = [0x0a, 0x0d];
 const SNIFFED_BYTES = 512;
 const SAVE_AS_UTF8 = 'save it as UTF-8';
 /** Control characters other than tab and line ends. */
@@ -42,12 +43,27 @@ function decodeUtf16(bytes: Buffer, encoding: string): string {
 }
 
 function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line += 1;
+  return line;
+}
+
+/** Byte by byte: replacing millions of line ends in a string takes a gigabyte. */
+function withLineFeeds(bytes: Buffer): Buffer {
+  if (!bytes.includes(CR)) return bytes;
+  const tidied = Buffer.alloc(bytes.length);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at += 1) {
+    const byte = bytes[at] as number;
+    // Some Windows tools write CR CR LF when they convert a file twice.
+    const leadsToFeed = byte === CR && bytes[bytes[at + 1] === CR ? at + 2 : at + 1] === LF;
+    if (!leadsToFeed) tidied[length++] = byte === CR ? LF : byte;
+  }
+  return tidied.subarray(0, length);
 }
 
 function tidy(text: string): string {
-  // Some Windows tools write CR CR LF when they convert a file twice.
-  const lines = text.replace(/^\uFEFF+/, '').replace(/\r\r\n|\r\n?/g, '\n');
+  const lines = text.replace(/^\uFEFF+/, '');
   const offset = lines.search(BINARY);
   if (offset >= 0) {
     throw new Error(
@@ -57,10 +73,16 @@ function tidy(text: string): string {
   return lines;
 }
 
+/** Where the first bytes stand that UTF-8 cannot read, which do not survive being decoded and encoded again. */
+function endOfUtf8(bytes: Buffer): number {
+  const again = Buffer.from(bytes.toString());
+  return bytes.findIndex((byte, at) => byte !== again[at]);
+}
+
 function decodeWindows1252(bytes: Buffer): DecodedText {
   const raw = tidy(bytes.toString('latin1'));
   if (NOT_WESTERN.test(raw)) {
-    const line = raw.split('\n').findIndex((text) => !isUtf8(Buffer.from(text, 'latin1'))) + 1;
+    const line = lineAt(raw, endOfUtf8(bytes));
     throw new Error(`line ${line} is not UTF-8, and the file's encoding is unclear; ${SAVE_AS_UTF8}`);
   }
   // Unless it streams, Node 20 decodes this encoding as Latin-1, which loses € and curly quotes.
@@ -72,6 +94,6 @@ function decodeWindows1252(bytes: Buffer): DecodedText {
 
 export function decodeText(bytes: Buffer): DecodedText {
   const utf16 = detectUtf16(bytes);
-  if (utf16) return { text: tidy(decodeUtf16(bytes, utf16)) };
-  return isUtf8(bytes) ? { text: tidy(bytes.toString()) } : decodeWindows1252(bytes);
+  const lines = withLineFeeds(utf16 ? Buffer.from(decodeUtf16(bytes, utf16)) : bytes);
+  return isUtf8(lines) ? { text: tidy(lines.toString()) } : decodeWindows1252(lines);
 }

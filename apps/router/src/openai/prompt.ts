@@ -15,10 +15,11 @@ export function quoted(value: string): string {
 export function systemPromptOf(template: string, variables: { vars?: Record<string, string> }): string {
   const own = new Set(Object.values(variables.vars ?? {}));
   let hasQuotes = false;
-  const prompt = renderTemplate(template, variables, (value) => {
+  const fill = (value: string): string => {
     if (own.has(value)) return value;
     hasQuotes = true;
     return quoted(value);
-  });
+  };
+  const prompt = renderTemplate(template, variables, fill, Infinity);
   return hasQuotes ? `${prompt}\n\n${ABOUT_QUOTES}` : prompt;
 }

@@ -19,12 +19,18 @@ function among(allowed: readonly string[] | undefined, value: string | undefined
   return allowed === undefined || (value !== undefined && allowed.includes(value));
 }
 
+/** Compiling can take as long as matching, so it is on its tenant's time too. */
+function compiledAtFirstUse(pattern: string): (text: string) => boolean {
+  let isFoundIn: ((text: string) => boolean) | undefined;
+  return (text) => (isFoundIn ??= compilePattern(pattern))(text);
+}
+
 /** Every key must hold; a list holds when any of its values does. */
 export function compileCondition(route: Route): EventTest {
   const { when = {} } = route;
   const isDeafToOwn = !hearsOwnEvents(route);
   const types = typesOf(when);
-  const textMatches = when.text === undefined ? undefined : compilePattern(when.text);
+  const textMatches = when.text === undefined ? undefined : compiledAtFirstUse(when.text);
   const origins = originsOf(when);
   const hearsStatuses = when.platform_type !== undefined || forwardsStatuses(route);
   const holds: EventTest = ({ type, platform_type, channel, bot_id, command, text, button }) =>

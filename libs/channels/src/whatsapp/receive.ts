@@ -1,4 +1,4 @@
-import { type EventContent, isRecord, type WhatsAppBot } from '#contracts';
+import { type EventContent, isRecord, KIB, LIMITS, type WhatsAppBot } from '#contracts';
 import type { Reception } from '../adapter.js';
 import { type Fields, hashOf, readFields, readId, readList } from '../shared/fields.js';
 import { readUnixTime } from '../shared/times.js';
@@ -113,16 +113,40 @@ function addChange(into: Reception, bot: WhatsAppBot, entry: Fields, change: unk
   else addNotice(into, bot, entry, change);
 }
 
+function countParts(entries: readonly unknown[]): number {
+  let count = entries.length;
+  for (const entry of entries) {
+    for (const change of readList(readFields(entry).changes)) {
+      const { field, value } = readFields(change);
+      count += 1;
+      for (const [list] of LISTS_OF_FIELD.get(field ?? 'messages') ?? [])
+        count += readList(readFields(value)[list]).length;
+    }
+  }
+  return count;
+}
+
+/** Each of its changes repeats these. */
+function hasPlainHead({ id, time }: Fields): boolean {
+  return JSON.stringify([id, time]).length <= KIB;
+}
+
 export function receive(bot: WhatsAppBot, payload: unknown, nowMs: number): Reception {
   const reception: Reception = { occurrences: [], strays: [], acknowledgement: { status: 200 } };
   const entries = readFields(payload).entry ?? undefined;
   if (entries === undefined) addMalformed(reception, 'the body has no "entry"', payload);
+  if (countParts(readList(entries)) > LIMITS.webhookParts) {
+    addMalformed(reception, `the body has over ${LIMITS.webhookParts} entries, changes and items`, payload);
+    return reception;
+  }
 
   for (const item of readList(entries)) {
     const entry = readFields(item);
     const changes = entry.changes ?? undefined;
     if (changes === undefined) addMalformed(reception, 'an entry has no "changes"', toEnvelope(item));
-    for (const change of readList(changes)) addChange(reception, bot, entry, change, nowMs);
+    else if (!hasPlainHead(entry))
+      addMalformed(reception, 'an entry has an overlong "id" or "time"', toEnvelope(item));
+    else for (const change of readList(changes)) addChange(reception, bot, entry, change, nowMs);
   }
   return reception;
 }

@@ -133,6 +133,18 @@ describe('receive', () => {
     expect(JSON.stringify(stray.payload)).not.toContain('15550002');
   });
 
+  it.each([
+    ['entries', (parts) => ({ entry: parts })],
+    ['changes', (parts) => batch(parts)],
+    ['items', (parts) => batch([change({ messages: parts })])],
+    ['changes under a long id', (parts) => batch(parts.slice(0, 100), '9'.repeat(2000))],
+  ])('keeps a body with too many %s whole, as one stray', (_, bodyOf) => {
+    const payload = bodyOf(Array.from({ length: 10_001 }, () => ({})));
+    const { occurrences, strays } = whatsApp.receive(payload);
+    expect([occurrences.length, strays.length]).toEqual([0, 1]);
+    expect(JSON.stringify(strays[0].payload)).toBe(JSON.stringify(payload));
+  });
+
   const notice = { field: 'account_update', value: { event: 'DISABLED_UPDATE' } };
 
   it.each([

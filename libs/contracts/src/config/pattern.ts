@@ -2,6 +2,10 @@ import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { LIMITS } from '../limits.js';
 import { typedText } from '../primitives.js';
+import { KIB } from '../units.js';
+
+/** What a pattern may remember of the texts that it has seen. RE2's own 8 MiB, for 200 routes, is more than a replica has. */
+const MEMORY_BYTES = 256 * KIB;
 
 /** RE2 matches in linear time, so no pattern can be made to backtrack for minutes. */
 export function compilePattern(pattern: string): (text: string) => boolean {
@@ -9,6 +13,7 @@ export function compilePattern(pattern: string): (text: string) => boolean {
   // Linear in the pattern's size too, which counted repeats can multiply.
   if (compiled.programSize() > LIMITS.patternSteps)
     throw new Error(`it expands to over ${LIMITS.patternSteps} steps`);
+  Object.assign(compiled.re2().dfa, { stateBudget: MEMORY_BYTES, memBudget: MEMORY_BYTES });
   return (text) => compiled.test(text);
 }
 

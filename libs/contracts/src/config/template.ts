@@ -41,7 +41,12 @@ Mustache.templateCache = new LRUCache<string, string>({
 
 /** Reads plain data by its full path: no inherited property, no function and no loop. */
 class DataContext extends Mustache.Context {
+  /** How much more may be filled in. */
+  room = Infinity;
+
   override lookup(path: string): string | boolean | undefined {
+    // The text is too long already, and more would only take time.
+    if (this.room < 0) return undefined;
     let value: unknown = this.view;
     for (const key of path.split('.')) {
       const holds = (isRecord(value) || Array.isArray(value)) && Object.hasOwn(value, key);
@@ -49,7 +54,8 @@ class DataContext extends Mustache.Context {
     }
     if (value === undefined || value === null) return undefined;
     if (typeof value === 'boolean') return value;
-    return typeof value === 'string' ? value.slice(0, LIMITS.replyTextLength) : JSON.stringify(value);
+    if (typeof value === 'string') return value.slice(0, LIMITS.replyTextLength);
+    return JSON.stringify(value).slice(0, LIMITS.replyTextLength + 1);
   }
 
   override push(): Mustache.Context {
@@ -57,18 +63,21 @@ class DataContext extends Mustache.Context {
   }
 }
 
-/** Fills `{{user.name}}` in one pass, so that braces in what a user typed stay text. */
+/** Fills `{{user.name}}` in one pass, so that braces in what a user typed stay text. Past `lengthMax` it fills in no more. */
 export function renderTemplate(
   template: string,
   variables: object,
   escape: (value: string) => string = String,
+  lengthMax: number = LIMITS.replyTextLength,
 ): string {
-  return Mustache.render(
-    template,
-    new DataContext(variables),
-    {},
-    { escape: (value) => escape(String(value)) },
-  );
+  const context = new DataContext(variables);
+  context.room = lengthMax;
+  const fill = (value: unknown): string => {
+    const text = escape(String(value));
+    context.room -= text.length;
+    return text;
+  };
+  return Mustache.render(template, context, {}, { escape: fill });
 }
 
 function variablesOf(spans: Mustache.TemplateSpans): string[] {
@@ -78,8 +87,20 @@ function variablesOf(spans: Mustache.TemplateSpans): string[] {
   ]);
 }
 
+/** Mustache's time to find the end of a tag grows with the square of this. */
+const LONG_SPACE = /\s{257}/;
+
+/** All of a template that chooses delimiters of its own. */
+function tagsIn(template: string): string[] {
+  return /\{\{\s*=/.test(template)
+    ? [template]
+    : (template.match(/\{\{\s*\{.*?(?:\}\}\}|$)|\{\{.*?(?:\}\}|$)/gs) ?? []);
+}
+
 /** The paths that a template reads. Throws if it is not valid. */
 export function variablesIn(template: string): string[] {
+  if (tagsIn(template).some((tag) => LONG_SPACE.test(tag)))
+    throw new Error('a tag has over 256 spaces in a row');
   // A writer of its own, so that refused templates do not fill the shared cache.
   return variablesOf(new Mustache.Writer().parse(template) as Mustache.TemplateSpans);
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Broker, BrokerClient } from '#broker';
 import { adapterFor, refusalOfTemplate } from '#channels';
@@ -55,7 +56,9 @@ export class Proofreader implements OnApplicationShutdown {
   async check(edition: Edition, variables: string[], recipient: Recipient): Promise<void> {
     const { script } = edition;
     const problems = await Promise.all(
-      script.variants.map(async (variant): Promise<Problem[]> => {
+      script.variants.map(async (variant, index): Promise<Problem[]> => {
+        // One in each turn of the event loop, since rendering one can take tens of milliseconds.
+        for (let turn = 0; turn < index; turn += 1) await nextTurn();
         const message =
           variableFaultOf(script, variant, variables) ?? (await this.faultOf(edition, variant, recipient));
         return message === undefined ? [] : [{ path: variant.path, message }];
