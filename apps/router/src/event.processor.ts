@@ -20,7 +20,7 @@ import { LoopGuard } from './answering/loop-guard.js';
 import { EventAttempt, type EventJob } from './event-attempt.js';
 import { Extensions } from './extensions/extensions.js';
 import { Observers } from './observers/observers.js';
-import { type GatedRoute, gateAt, RouteTable } from './routing/route-table.js';
+import { gateAt, type GatedRoute, isUrgentGate, RouteTable } from './routing/route-table.js';
 
 const log = createLog('router');
 const attempts = new Counter('relevo_events_handled_total', 'Attempts to handle an event', [
@@ -76,6 +76,10 @@ export class EventProcessor implements Processor<BotEvent> {
     if (!limit) return { room: Infinity };
     const { room = Infinity, reopensInMs } = this.breakers.find(gate)?.admit() ?? {};
     return { room, reopensInMs, concurrency: limit.concurrency };
+  }
+
+  isUrgent(gate: string): boolean {
+    return isUrgentGate(gate);
   }
 
   obstacleAt(gate: string): Wait | undefined {

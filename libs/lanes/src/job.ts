@@ -157,6 +157,8 @@ export interface Gates {
   obstacleAt?(gate: string, tenantId?: string): Obstacle | undefined;
   /** How many jobs a second the gate lets through, however many replicas there are. */
   rateAt?(gate: string): number;
+  /** Whether the jobs at the gate have seconds to live. */
+  isUrgent?(gate: string): boolean;
   /** Nothing for a tenant that has no limits and was never suspended. */
   termsOf?(tenantId: string): Terms | undefined;
 }

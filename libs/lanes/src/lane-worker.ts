@@ -7,7 +7,6 @@ import type { Acceptance, Admission, Line, NewJob, Processor, StoredProgress } f
 import type { ClaimedJob, LaneStore } from './lane-store.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { refusalGateOf } from './metering.js';
-import { ShippingPace } from './shipping-pace.js';
 import { TenantGates } from './tenant-gates.js';
 import { Turns } from './turns.js';
 
@@ -61,7 +60,6 @@ export class LaneWorker<Body, Notes = object> {
   readonly gates: TenantGates<Body, Notes>;
   private readonly log: Log;
   private readonly outage: OutageLog;
-  private readonly pace = new ShippingPace();
   private readonly turns: Turns;
   private readonly leases: LeaseKeeper;
   private readonly claiming: Pump;
@@ -88,15 +86,13 @@ export class LaneWorker<Body, Notes = object> {
     };
     this.gates = new TenantGates(processor);
     this.admit = (gate, bulk) => this.gates.admit(gate, bulk);
-    this.turns = new Turns(options.workers, (line) =>
-      Math.max(this.gates.heldUntilMs(line), this.pace.heldUntilMs(line.tenantId)),
-    );
+    this.turns = new Turns(options.workers, (line) => this.gates.opensAtMs(line));
     this.leases = new LeaseKeeper(store, observer);
     this.claiming = new Pump(() => this.claim(), observer);
     this.runner = new JobRunner(options, store, outbox, this.gates, {
       runningAt: (gate) => this.turns.heldAt(gate),
       expect: (line, inMs) => this.expect(line, inMs),
-      shipping: (tenantId, count) => this.pace.note(tenantId, count),
+      shipping: (tenantId, count) => this.gates.pace.note(tenantId, count),
       ...observer,
     });
   }
@@ -114,9 +110,7 @@ export class LaneWorker<Body, Notes = object> {
     // Until a survey has shown what already waits, a bid could overtake it.
     const mayBid = this.working && this.surveyAtMs > 0;
     const bids = jobs.map((job) =>
-      mayBid && this.gates.mayBid(job) && this.pace.heldUntilMs(job.tenantId) <= nowMs
-        ? this.turns.bid(job, nowMs, this.admit)
-        : undefined,
+      mayBid && this.gates.mayBid(job) ? this.turns.bid(job, nowMs, this.admit) : undefined,
     );
     this.busy += 1;
     try {

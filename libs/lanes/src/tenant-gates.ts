@@ -2,6 +2,7 @@ import { baseOf, EXPRESS, isExpress } from './express.js';
 import type { Admission, Job, Line, NewJob, Obstacle, Outcome, Processor, Terms } from './job.js';
 import type { Request } from './lane-store.js';
 import { type Limited, periodRefusedAt } from './metering.js';
+import { ShippingPace } from './shipping-pace.js';
 
 /** At a high rate, turns are claimed a few at a time. */
 const REST_MIN_MS = 20;
@@ -24,6 +25,7 @@ export function sinceResumedMs(terms: Terms | undefined): number {
 
 /** Puts each tenant's rate, quotas and suspension in front of a service's own gates. */
 export class TenantGates<Body, Notes> implements Processor<Body, Notes> {
+  readonly pace = new ShippingPace();
   /** When each tenant's rate allows another job, as this replica last heard. */
   private readonly spentUntilMs = new Map<string, number>();
 
@@ -50,9 +52,12 @@ export class TenantGates<Body, Notes> implements Processor<Body, Notes> {
   }
 
   /** Only a claim takes a turn of a tenant's rate. */
-  mayBid({ tenantId }: Line): boolean {
-    const terms = this.termsOf(tenantId);
-    return !terms?.per_second && !terms?.suspended;
+  mayBid(line: Line): boolean {
+    const terms = this.termsOf(line.tenantId);
+    const pacedUntilMs = this.pacedUntilMs(line);
+    return (
+      !terms?.per_second && !terms?.suspended && (pacedUntilMs === 0 || pacedUntilMs <= performance.now())
+    );
   }
 
   paced(request: Request): Request {
@@ -65,12 +70,8 @@ export class TenantGates<Body, Notes> implements Processor<Body, Notes> {
   }
 
   /** No lane of the line is touched before this. */
-  heldUntilMs({ gate, tenantId }: Pick<Line, 'gate' | 'tenantId'>): number {
-    const terms = this.termsOf(tenantId);
-    if (!terms || periodRefusedAt(gate)) return 0;
-    if (isExpress(gate)) return terms.suspended === 'all' ? Infinity : 0;
-    if (terms.suspended) return Infinity;
-    return (terms.per_second && this.spentUntilMs.get(tenantId)) ?? 0;
+  opensAtMs(line: Line): number {
+    return Math.max(this.heldUntilMs(line), this.pacedUntilMs(line));
   }
 
   admit(gate: string, bulk?: boolean): Admission {
@@ -100,6 +101,20 @@ export class TenantGates<Body, Notes> implements Processor<Body, Notes> {
     const terms = this.termsOf(tenantId);
     if (terms) job.ageMs = Math.min(job.ageMs, sinceResumedMs(terms));
     return isExpress(gate) ? this.runExpress(job) : this.processor.run(job);
+  }
+
+  /** By the tenant's own terms. */
+  private heldUntilMs({ gate, tenantId }: Pick<Line, 'gate' | 'tenantId'>): number {
+    const terms = this.termsOf(tenantId);
+    if (!terms || periodRefusedAt(gate)) return 0;
+    if (isExpress(gate)) return terms.suspended === 'all' ? Infinity : 0;
+    if (terms.suspended) return Infinity;
+    return (terms.per_second && this.spentUntilMs.get(tenantId)) ?? 0;
+  }
+
+  private pacedUntilMs({ gate, tenantId }: Line): number {
+    const untilMs = this.pace.heldUntilMs(tenantId);
+    return untilMs > 0 && !this.processor.isUrgent?.(baseOf(gate)) ? untilMs : 0;
   }
 
   private async runExpress(job: Job<Body, Notes>): Promise<Outcome<Notes>> {

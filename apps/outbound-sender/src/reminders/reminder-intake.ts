@@ -102,11 +102,14 @@ export class ReminderIntake {
     const { doomed, clearings, lasting } = stagesOf(orders);
 
     await this.refuse(overflowOf(doomed, await this.scheduler.store(doomed)));
-    await finishAll(clearings.map((clearing) => this.clear(clearing)));
+    await finishAll([
+      ...clearings.map((clearing) => this.clear(clearing)),
+      ...cancels.flatMap((note) => this.cancelByIds(note)),
+    ]);
     // Obeyed again, one would cancel what has been scheduled under the same key since.
     await finishAll(cancels.map(({ body }) => this.notes.noteObeyed(body.id, body.tenant_id)));
     await this.refuse(overflowOf(lasting, await this.scheduler.hold(lasting)));
-    // An id names one message, so this may come last and be repeated.
+    // Again, since an id may be of a message that was only just stored.
     await finishAll(distinct.flatMap((parcel) => this.cancelByIds(parcel)));
     return [];
   }

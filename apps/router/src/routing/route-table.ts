@@ -35,6 +35,7 @@ export interface Match {
   situation: Situation;
 }
 
+const URGENT = '!';
 const DEFAULT_RETRY = retrySchema.parse({});
 const NO_ROUTES: Compiled = { routes: [], lookups: [], time: new MatchingTime() };
 
@@ -61,7 +62,11 @@ function allOf(tests: Matcher[]): Matcher {
 
 /** An urgent event has a gate beside its route's, which no concurrency limit or breaker closes. */
 export function gateAt({ gate }: GatedRoute, event: BotEvent): string {
-  return isUrgent(event) ? `${gate}!` : gate;
+  return isUrgent(event) ? gate + URGENT : gate;
+}
+
+export function isUrgentGate(gate: string): boolean {
+  return gate.endsWith(URGENT);
 }
 
 /** Each tenant's routes, compiled once for each change of the configuration. */
