@@ -3,6 +3,7 @@ import { type Feature, retentionProvider, scheduleProvider } from '#service';
 import { SCHEMA } from '../schema.js';
 import { PRESSABLES_KEPT_MS } from './holdings.js';
 import { remindersMigration } from './migration.js';
+import { Orders } from './orders.js';
 import { PressNotice } from './press-notice.js';
 import { PressesController } from './presses.controller.js';
 import { ReminderIntake } from './reminder-intake.js';
@@ -21,6 +22,7 @@ export const reminders: Feature = {
     Scheduler,
     Withdrawals,
     WithdrawalsRepository,
+    Orders,
     ReminderIntake,
     PressNotice,
     retentionProvider(PRESSABLES_KEPT_MS, PRESSABLES),

@@ -9,6 +9,7 @@ import {
   type OutboundMessage,
   outboundMessageSchema,
   type Parcel,
+  type Shipment,
   type WithdrawalNote,
   withdrawalNoteSchema,
 } from '#contracts';
@@ -17,28 +18,16 @@ import { Outbox, Schedule } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import { planOf } from '../sending/plan.js';
 import { hasAlarm, setAlarm } from './expiry.js';
-import { RemindersRepository } from './reminders.repository.js';
-import {
-  type Holding,
-  isScheduled,
-  type ScheduledMessage,
-  Scheduler,
-  tooManyScheduled,
-} from './scheduler.js';
-import { type Clearing, isCancel, type Order, stagesOf } from './stages.js';
-import { cancelledBy, replacedBy, Withdrawals } from './withdrawals.js';
-import { WithdrawalsRepository } from './withdrawals.repository.js';
+import { Orders } from './orders.js';
+import { isScheduled, tooManyScheduled } from './scheduler.js';
+import type { Order } from './stages.js';
+import { Withdrawals } from './withdrawals.js';
 
 type OwnParcel = Parcel<WithdrawalNote | OutboundMessage>;
+type ExpiryNote = Extract<WithdrawalNote, { note: 'expire' }>;
 
-interface Refused extends Cause {
-  parcel: Parcel;
-}
-
+const STAGE = 'outbound-sender';
 const ownSchema = z.union([withdrawalNoteSchema, outboundMessageSchema]);
-const idSchema = z.guid();
-
-const CANCELLED = cancelledBy("the bot's answer to an event");
 
 function isOwn({ parcel }: Arrival): boolean {
   if (!isRecord(parcel?.body)) return false;
@@ -52,16 +41,6 @@ function expiringOf({ parcel }: Arrival): OutboundMessage[] {
   return data ? [data] : [];
 }
 
-function overflowOf(parcels: Parcel<ScheduledMessage>[], holdings: Holding[]): Refused[] {
-  return parcels
-    .filter((_, index) => holdings[index] === 'full')
-    .map((parcel) => ({
-      parcel,
-      reason: 'too_many_scheduled',
-      detail: tooManyScheduled(parcel.body.tenant_id),
-    }));
-}
-
 /** Takes from the broker what handlers schedule and cancel, in the order in which they did. All is safe to repeat. */
 @Injectable()
 export class ReminderIntake {
@@ -70,10 +49,8 @@ export class ReminderIntake {
     private readonly config: LiveConfig,
     private readonly outbox: Outbox,
     private readonly schedule: Schedule,
-    private readonly scheduler: Scheduler,
-    private readonly reminders: RemindersRepository,
+    private readonly orders: Orders,
     private readonly withdrawals: Withdrawals,
-    private readonly notes: WithdrawalsRepository,
   ) {}
 
   /** Returns the arrivals that are not its business. */
@@ -88,70 +65,39 @@ export class ReminderIntake {
     return rest;
   }
 
-  /** None becomes a job. Other tenants' replies wait behind this, so a batch takes a few statements, whatever its size. */
+  /** None becomes a job. Other tenants' replies wait behind this, so nothing in it is done one by one. */
   private async takeIn(parcels: OwnParcel[]): Promise<[]> {
-    const distinct = firstOfEach(parcels, ({ id }) => id);
-    const refusals = distinct.flatMap((parcel) => this.refusalsOf(parcel));
-    await this.refuse(refusals);
-    const refused = new Set(refusals.map(({ parcel }) => parcel));
-    const sifted = await finishAll(
-      distinct.filter((parcel) => !refused.has(parcel)).map((parcel) => this.sift(parcel)),
-    );
-    const orders = sifted.filter((order) => order !== undefined);
-    const cancels = orders.filter(isCancel);
-    const { doomed, clearings, lasting } = stagesOf(orders);
+    const orders: Order[] = [];
+    const letters: Shipment[] = [];
+    const expiries: ExpiryNote[] = [];
+    for (const { body, ...parcel } of firstOfEach(parcels, ({ id }) => id)) {
+      if ('note' in body) {
+        if (body.note === 'cancel') orders.push({ ...parcel, body });
+        else expiries.push(body);
+      } else if (isScheduled(body)) {
+        const refusal = this.refusalOf(body);
+        if (refusal) letters.push(bury(STAGE, { ...parcel, body }, refusal));
+        else orders.push({ ...parcel, body });
+      }
+    }
 
-    await this.refuse(overflowOf(doomed, await this.scheduler.store(doomed)));
-    await finishAll([
-      ...clearings.map((clearing) => this.clear(clearing)),
-      ...cancels.flatMap((note) => this.cancelByIds(note)),
-    ]);
-    // Obeyed again, one would cancel what has been scheduled under the same key since.
-    await finishAll(cancels.map(({ body }) => this.notes.noteObeyed(body.id, body.tenant_id)));
-    await this.refuse(overflowOf(lasting, await this.scheduler.hold(lasting)));
-    // Again, since an id may be of a message that was only just stored.
-    await finishAll(distinct.flatMap((parcel) => this.cancelByIds(parcel)));
+    await finishAll(expiries.map((note) => this.expire(note)));
+    for (const parcel of await this.orders.carryOut(orders)) {
+      const detail = tooManyScheduled(parcel.body.tenant_id);
+      letters.push(bury(STAGE, parcel, { reason: 'too_many_scheduled', detail }));
+    }
+    if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
     return [];
   }
 
-  /** Does at once what needs no place in the order, and returns what does. */
-  private async sift({ body, ...parcel }: OwnParcel): Promise<Order | undefined> {
-    if (!('note' in body)) return isScheduled(body) ? { ...parcel, body } : undefined;
-    if (body.note === 'cancel')
-      return (await this.notes.wasObeyed(body.id)) ? undefined : { ...parcel, body };
-    await this.withdrawals.withdraw(body.tenant_id, body.message_id, {
-      nowMs: Math.max(body.at_ms, Date.now()),
-    });
-    return undefined;
-  }
-
   /** What the platform would refuse is better known now than when it is due. */
-  private refusalsOf(parcel: OwnParcel): Refused[] {
-    const { body } = parcel;
-    if ('note' in body) return [];
-    const bot = this.config.bot(body.bot_id);
-    const plan = bot?.channel === body.channel ? planOf(body, bot) : undefined;
-    return plan && !plan.ok ? [{ parcel, reason: plan.reason, detail: plan.detail }] : [];
+  private refusalOf(message: OutboundMessage): Cause | undefined {
+    const bot = this.config.bot(message.bot_id);
+    const plan = bot?.channel === message.channel ? planOf(message, bot) : undefined;
+    return plan && !plan.ok ? { reason: plan.reason, detail: plan.detail } : undefined;
   }
 
-  private async refuse(refusals: Refused[]): Promise<void> {
-    const letters = refusals.map(({ parcel, ...cause }) => bury('outbound-sender', parcel, cause));
-    if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
-  }
-
-  private async clear(clearing: Clearing): Promise<void> {
-    const { tenantId, key } = clearing;
-    const open = (await this.reminders.named(tenantId, key)).filter(({ is_open }) => is_open);
-    await finishAll(
-      open.map(({ id }) => {
-        const successor = clearing.successorOf(id);
-        return this.withdrawals.insist(tenantId, id, successor ? replacedBy(successor) : CANCELLED);
-      }),
-    );
-  }
-
-  private cancelByIds({ body }: OwnParcel): Promise<void>[] {
-    const ids = 'names' in body ? body.names.filter((name) => idSchema.safeParse(name).success) : [];
-    return ids.map((id) => this.withdrawals.insist(body.tenant_id, id, CANCELLED));
+  private expire({ tenant_id, message_id, at_ms }: ExpiryNote): Promise<unknown> {
+    return this.withdrawals.withdraw(tenant_id, message_id, { nowMs: Math.max(at_ms, Date.now()) });
   }
 }
