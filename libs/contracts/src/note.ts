@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DAY_MS } from './units.js';
 import { eventSchema } from './event.js';
 import { cancelSchema } from './reminder.js';
+import { DAY_MS } from './units.js';
 
 /**
  * - `heard`: the user wrote, which opens WhatsApp's window.

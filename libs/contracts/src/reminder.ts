@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { wholeNumber } from './config/fields.js';
-import { DAY_MS } from './units.js';
 import type { BotEvent, Delivery } from './event.js';
 import { LIMITS } from './limits.js';
 import { jsonObject, nameSchema, typedText } from './primitives.js';
+import { DAY_MS } from './units.js';
 
 const LAST_MS = Date.UTC(9999, 0);
 

@@ -2,7 +2,7 @@ import { Debt } from '#concurrency';
 
 /** More than an ordinary job ships, with its courtesies and notes. */
 const FREE_PER_JOB = 5;
-/** What one shard takes in. No platform lets a bot send as many. */
+/** What one shard takes in. No platform lets one account send as many. */
 const PER_SECOND = 2500;
 const CREDIT_MS = 500;
 

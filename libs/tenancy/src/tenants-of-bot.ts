@@ -34,9 +34,6 @@ export function isSoleUser(tenantId: string, bot: Bot): boolean {
 
 /** Those that the tenant may use, for a caller that asks about every tenant. */
 export function botsOpenTo(tenantId: string, bots: readonly Bot[]): Bot[] {
-  return (
-    usesByTenant(bots)
-      .get(tenantId)
-      ?.map(({ bot }) => bot) ?? []
-  );
+  const uses = usesByTenant(bots).get(tenantId) ?? [];
+  return uses.map(({ bot }) => bot);
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { DAY_MS } from '../units.js';
 import { LIMITS } from '../limits.js';
+import { DAY_MS } from '../units.js';
 import { section, wholeNumber } from './fields.js';
 
 export interface RetryPolicy {

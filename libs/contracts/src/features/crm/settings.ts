@@ -5,9 +5,9 @@ import { baseUrlSchema, bearerSchema } from '../../config/outside-service.js';
 import { checkOverlap } from '../../config/overlap.js';
 import { retrySchemaOf } from '../../config/retry.js';
 import { templateSchema } from '../../config/template.js';
-import { HOUR_MS } from '../../units.js';
 import { jsonBytes } from '../../json.js';
 import { nameSchema, typedText } from '../../primitives.js';
+import { HOUR_MS } from '../../units.js';
 import { closedObject, oneOf, oneOrMany } from '../../validation.js';
 
 export const CRM_LIMITS = {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { TelegramBot } from '../../config/bot.js';
 import { retrySchema } from '../../config/retry.js';
-import { DAY_MS, MIB } from '../../units.js';
 import { eventSchema } from '../../event.js';
 import { deriveId } from '../../ids.js';
+import { DAY_MS, MIB } from '../../units.js';
 
 export const UPDATE_LIMITS = {
   /** What a bot has not taken by then, or has more of than this, becomes dead letters, oldest first. */
