@@ -14,9 +14,7 @@ export class KnownQueriesController {
 
   @Answers(KNOWN_QUERY_PATTERN)
   async isKnown({ tenant_id, answer_id }: KnownQueryQuestion): Promise<boolean> {
-    return (
-      (await this.database.for({ tenantId: tenant_id, isForMessage: true }).run(SELECT, [answer_id])).length >
-      0
-    );
+    const queries = this.database.for({ tenantId: tenant_id, isForMessage: true });
+    return (await queries.run(SELECT, [answer_id])).length > 0;
   }
 }

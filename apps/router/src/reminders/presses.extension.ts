@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Broker, BrokerClient } from '#broker';
-import { adapterFor } from '#channels';
+import { adapterFor, backoffMs } from '#channels';
 import {
   type BotEvent,
   type HandlerEvent,
@@ -15,7 +15,7 @@ import { USES_METADATA } from './uses-metadata.js';
 
 /** A press can arrive before the platform's answer to the send, which is what tells the message's id. */
 const SEND_WAIT_MS = 10_000;
-const ASKING_BACKOFF = { firstMs: 25, maxMs: 400 };
+const ASKING_BACKOFF = { firstMs: 25, factor: 2, maxMs: 400 };
 
 function questionOf(event: BotEvent): PressQuestion | undefined {
   const { tenant_id, bot_id, channel, chat } = event;
@@ -59,10 +59,9 @@ export class PressesExtension implements Extension, OnApplicationShutdown {
     const endsAtMs = performance.now() + SEND_WAIT_MS;
     let answer = await this.ask(question);
     const { attempt } = answer;
-    let restMs = ASKING_BACKOFF.firstMs;
+    let rests = 0;
     while (answer.attempt !== undefined && answer.attempt === attempt && performance.now() < endsAtMs) {
-      await sleep(restMs);
-      restMs = Math.min(restMs * 2, ASKING_BACKOFF.maxMs);
+      await sleep(backoffMs(ASKING_BACKOFF, rests++));
       answer = await this.ask(question);
     }
     return answer.delivery && { delivery: answer.delivery };

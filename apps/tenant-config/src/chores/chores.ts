@@ -7,7 +7,7 @@ import {
   Optional,
 } from '@nestjs/common';
 import { Batcher, Pump } from '#concurrency';
-import { type Bot, groupBy, START_GATE, type StartGate } from '#contracts';
+import { type Bot, groupBy, memoized, START_GATE, type StartGate } from '#contracts';
 import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import type { Chore, ChoreKey, ChoreState, Duty, Urgency } from './chore.js';
@@ -28,15 +28,13 @@ interface Kind {
   chore: Chore;
   /** With the tenant of each. */
   running: Map<Promise<void>, string>;
-  /** By subject. A bot may have thousands; an entry goes when its configuration is replaced. */
-  duties: WeakMap<Bot, Map<string, Duty>>;
+  /** By subject. A bot may have thousands. */
+  dutiesOf: (bot: Bot) => Map<string, Duty>;
 }
 
-function dutiesOf({ chore, duties }: Kind, bot: Bot): Map<string, Duty> {
+function dutiesBySubject(chore: Chore, bot: Bot): Map<string, Duty> {
   if (bot.channel !== chore.channel) return new Map();
-  const known = duties.get(bot) ?? new Map(chore.dutiesOf(bot).map((duty) => [duty.subject ?? '', duty]));
-  duties.set(bot, known);
-  return known;
+  return new Map(chore.dutiesOf(bot).map((duty) => [duty.subject ?? '', duty]));
 }
 
 /** A tenant may have thousands due at once, which would all go before another's. */
@@ -67,7 +65,8 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
 
   /** Each chore adds itself as it is constructed. */
   add(chore: Chore): void {
-    this.kinds.set(chore.kind, { chore, running: new Map(), duties: new WeakMap() });
+    const dutiesOf = memoized((bot: Bot) => dutiesBySubject(chore, bot));
+    this.kinds.set(chore.kind, { chore, running: new Map(), dutiesOf });
   }
 
   onApplicationBootstrap(): void {
@@ -129,7 +128,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
     const bots = [...this.config.bots];
     const duties = [...this.kinds].flatMap(([name, kind]) =>
       bots.flatMap((bot) =>
-        [...dutiesOf(kind, bot)].map(([subject, duty]) => ({
+        [...kind.dutiesOf(bot)].map(([subject, duty]) => ({
           ...duty,
           kind: name,
           botId: bot.id,
@@ -182,7 +181,7 @@ export class Chores implements OnApplicationBootstrap, BeforeApplicationShutdown
   private async run(kind: Kind, claim: Claim): Promise<void> {
     const bot = this.config.bot(claim.botId);
     try {
-      if (bot && dutiesOf(kind, bot).get(claim.subject)?.fingerprint === claim.fingerprint) {
+      if (bot && kind.dutiesOf(bot).get(claim.subject)?.fingerprint === claim.fingerprint) {
         await this.runner.run(kind.chore, bot, claim, this.stopping.signal);
       } else {
         // Another replica planned from a different copy of the configuration. They will agree in a moment.
