@@ -2,6 +2,7 @@ import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/
 import { Pump } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 import type { Database } from './database.js';
+import { microsOf, timeOfMicros } from './microseconds.js';
 import { type Statement, statement } from './statement.js';
 
 /** Small deletes with a pause between them, so that catching up never holds up live work. */
@@ -16,11 +17,38 @@ export interface Expiring {
   column: string;
   /** Fewer, for a table whose rows each take many others with them. */
   rowsPerStep?: number;
+  /** A condition on the row `t`, for as long as which it outlives its time. */
+  keptWhile?: string;
+}
+
+interface Step {
+  has_more: boolean;
+  /** The time of the last row that was kept, in microseconds. */
+  passed: string | null;
+}
+
+function stepFor({
+  table,
+  column,
+  rowsPerStep = ROWS_PER_STEP,
+  keptWhile = 'false',
+}: Expiring): Statement<Step> {
+  return statement(`
+    WITH old AS (
+      SELECT ctid, ${column} AS dated, ${keptWhile} AS is_kept FROM ${table} t
+      WHERE ${column} < now() - $1::float8 * interval '1 ms' AND ${column} > ${timeOfMicros('$2')}
+      ORDER BY ${column} LIMIT ${rowsPerStep} FOR UPDATE SKIP LOCKED
+    ), expired AS (
+      DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM old WHERE is_kept IS NOT TRUE))
+    )
+    SELECT count(*) = ${rowsPerStep} AS has_more, ${microsOf('max(dated) FILTER (WHERE is_kept)')} AS passed FROM old`);
 }
 
 /** Deletes rows once they are older than `keepMs`. Any number of replicas may run it at once. */
 export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly deletes: Statement<{ has_more: boolean }>[];
+  private readonly steps: Statement<Step>[];
+  /** How far this sweep has come in each table, so that no step reads again what an earlier one kept. */
+  private readonly passed = new Map<Statement<Step>, string>();
   private readonly pump = new Pump(
     () => this.expire(),
     new OutageLog(createLog('retention'), 'deleting expired rows'),
@@ -32,15 +60,7 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
     tables: Expiring[],
     private readonly keepMs: number,
   ) {
-    this.deletes = tables.map(({ table, column, rowsPerStep = ROWS_PER_STEP }) =>
-      statement(`
-        WITH expired AS (
-          DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
-            SELECT ctid FROM ${table} WHERE ${column} < now() - $1::float8 * interval '1 ms'
-            ORDER BY ${column} LIMIT ${rowsPerStep} FOR UPDATE SKIP LOCKED
-          )) RETURNING 1
-        ) SELECT count(*) = ${rowsPerStep} AS has_more FROM expired`),
-    );
+    this.steps = tables.map(stepFor);
   }
 
   onApplicationBootstrap(): void {
@@ -52,10 +72,12 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 
   private async expire(): Promise<number> {
-    for (const expire of this.deletes) {
-      const [row] = await this.database.run(expire, [this.keepMs]);
+    for (const step of this.steps) {
+      const [row] = await this.database.run(step, [this.keepMs, this.passed.get(step) ?? 0]);
+      if (row?.passed) this.passed.set(step, row.passed);
       if (row?.has_more) return PAUSE_MS;
     }
+    this.passed.clear();
     return Math.min(INTERVAL_MAX_MS, this.keepMs / 2);
   }
 }

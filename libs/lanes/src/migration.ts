@@ -82,8 +82,10 @@ ${[linesDueInMs, claimJobs, renewLeases, settleJobs, surveyLines, countJobs].map
 
 /** What the lanes keep after a job has ended. */
 export function expiringLaneTables(schema: string): Expiring[] {
+  // A lane is in order, so a job may still wait if the first is no younger. The minute is for writers that overlap.
+  const mayStillWait = `(SELECT enqueued_at FROM ${schema}.lanes WHERE key = t.lane) < t.accepted_at + interval '1 minute'`;
   return [
-    { table: `${schema}.inbox`, column: 'accepted_at' },
+    { table: `${schema}.inbox`, column: 'accepted_at', keptWhile: mayStillWait },
     { table: `${schema}.endings`, column: 'ended_at' },
   ];
 }
