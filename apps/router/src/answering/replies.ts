@@ -117,11 +117,13 @@ function callOf(
   earlier: readonly OutboundMessage[],
 ): OutboundCall {
   const plan = bot?.channel === event.channel && adapterFor(bot.channel).planCall(bot, event.tenant_id, call);
-  const { queryId, target = BOT_LANE, privateCall } = plan && plan.ok ? plan : {};
+  const { queryId, target = BOT_LANE, privateCall, withoutPlaceholder } = plan && plan.ok ? plan : {};
   const envelope =
     queryId === undefined
       ? envelopeOf(event, deriveId('call', event.id, index), chat ?? target)
       : envelopeOf(event, answerIdOf(event, queryId), queryLaneOf(queryId));
+  if (withoutPlaceholder && chat?.interaction?.fills_placeholder === false)
+    return { ...envelope, call: withoutPlaceholder };
   if (!privateCall || !chat?.interaction?.fills_placeholder || chat.interaction.ephemeral)
     return { ...envelope, call };
 

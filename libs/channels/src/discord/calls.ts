@@ -19,18 +19,29 @@ export function originalOf(bot: DiscordBot, token: string): string {
   return `${webhookOf(bot, token)}${ORIGINAL}`;
 }
 
+/** The ways to show the message of a first answer that comes second. */
+interface LaterAnswers {
+  edit: Call;
+  followUp?: Call;
+}
+
+function laterAnswersFor(bot: DiscordBot, call: HttpCall): LaterAnswers | undefined {
+  const [root, , token = ''] = call.segments;
+  const { type, data } = readFields(call.body);
+  if (root !== 'interactions' || (type !== CALLBACK.message && type !== CALLBACK.update)) return undefined;
+  const params = readFields(data);
+  return {
+    edit: { method: 'PATCH', path: originalOf(bot, token), params },
+    followUp: type === CALLBACK.message ? { method: 'POST', path: webhookOf(bot, token), params } : undefined,
+  };
+}
+
 /**
  * Ingest has given the first answer already, and a second gets 40060. An edit shows the same message, but cannot make
  * it private.
  */
-function asLaterAnswer(bot: DiscordBot, call: HttpCall): HttpCall | Refusal {
-  const [root, , token = ''] = call.segments;
-  const { type, data } = readFields(call.body);
-  if (root !== 'interactions' || (type !== CALLBACK.message && type !== CALLBACK.update)) return call;
-  const params = readFields(data);
-  return type === CALLBACK.message && isFlaggedPrivate(data)
-    ? readHttpCall({ method: 'POST', path: webhookOf(bot, token), params })
-    : readHttpCall({ method: 'PATCH', path: originalOf(bot, token), params });
+function asLaterAnswer({ edit, followUp }: LaterAnswers): HttpCall | Refusal {
+  return readHttpCall(followUp && isFlaggedPrivate(followUp.params) ? followUp : edit);
 }
 
 /** Discord takes a null for "everyone may be mentioned". */
@@ -67,7 +78,8 @@ function targetOf({ segments: [root = '', id = ''] }: HttpCall): Destination {
 
 export function planCall(bot: DiscordBot, tenantId: string, given: Call): CallPlan | Refusal {
   const read = readHttpCall(given);
-  const call = read.ok ? asLaterAnswer(bot, read) : read;
+  const later = read.ok ? laterAnswersFor(bot, read) : undefined;
+  const call = later ? asLaterAnswer(later) : read;
   if (!call.ok) return call;
   const chatIds = sharing.isShared(bot) ? confine(bot, tenantId, call) : [];
   if (!Array.isArray(chatIds)) return chatIds;
@@ -83,5 +95,14 @@ export function planCall(bot: DiscordBot, tenantId: string, given: Call): CallPl
   const queryId = root === 'interactions' && isSnowflake(id ?? '') ? id : undefined;
   const isPrivate = method === 'POST' && root === 'webhooks' && isFlaggedPrivate(call.body);
   const privateCall = isPrivate ? { method, path, params: readFields(call.body) } : undefined;
-  return { ok: true, request, limits: limitsOf(bot, call, target), target, queryId, chatIds, privateCall };
+  return {
+    ok: true,
+    request,
+    limits: limitsOf(bot, call, target),
+    target,
+    queryId,
+    chatIds,
+    privateCall,
+    withoutPlaceholder: later?.followUp,
+  };
 }

@@ -73,6 +73,8 @@ export interface CallPlan {
   answersCheckout?: boolean;
   /** The call as it is made, if it sends a new message that only the user who is being answered is to see. */
   privateCall?: Call;
+  /** What to make instead where there is no placeholder, if it is meant to send a new message and would fill one. */
+  withoutPlaceholder?: Call;
   /** Chats that it names, which on a shared bot must be the tenant's. */
   chatIds?: string[];
 }
