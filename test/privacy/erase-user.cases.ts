@@ -163,6 +163,26 @@ describe.concurrent('erasing a user', () => {
     expect(await countOf(relevo, 'router.aliases', shop.id)).toBe(0);
   });
 
+  it("finds a Discord subscriber's private channel after their conversation has expired", async () => {
+    const { relevo } = context;
+    const shop = await openShop(relevo, 'quiet-readers');
+    const { discord, handler } = shop;
+    handler.logic = () => ({ subscribe: { topic: 'news' }, replies: [{ text: 'joined' }] });
+    await ask(discord, { user: '7801', chat: '7802', text: '/join' });
+    await until(
+      'the subscription has been announced',
+      async () => !(await countOf(relevo, 'router.lanes', shop.id)),
+    );
+    const send_at = new Date(Date.now() + 86_400_000).toISOString();
+    await send(relevo, shop, discord, { chat_id: '7802', text: 'tomorrow', send_at });
+    for (const table of ['conversations', 'users'])
+      await relevo.sql(`DELETE FROM router.${table} WHERE tenant_id = $1`, [shop.id]);
+    expect(await countOf(relevo, 'outbound_sender.schedule', shop.id)).toBe(1);
+
+    await eraseUser(relevo, shop, discord, '7801');
+    expect(await countOf(relevo, 'outbound_sender.schedule', shop.id)).toBe(0);
+  });
+
   it('spares the other user of a WhatsApp number that changed hands', async () => {
     const { relevo } = context;
     const shop = await openShop(relevo, 'numbers');

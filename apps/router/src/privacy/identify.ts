@@ -121,7 +121,10 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     conversations.map(({ account_id }) => account_id ?? undefined),
   );
   const theirUsers = users.filter(({ platform_id }) => person.ids.includes(platform_id));
-  const directChats = theirUsers.flatMap(({ direct_chats }) => direct_chats);
+  const directChats = union(
+    theirUsers.flatMap(({ direct_chats }) => direct_chats),
+    await records.subscribedChats(person),
+  );
   const threads = union(
     [null],
     conversations.map(({ thread_id }) => thread_id),

@@ -25,6 +25,11 @@ const SELECT_SUBSCRIBERS = statement<UserRecord>(`
   SELECT DISTINCT ON (phone_key) user_id AS platform_id, phone, '{}'::text[] AS direct_chats
   FROM ${SCHEMA}.subscriptions WHERE phone_key = ANY ($1) ORDER BY phone_key, started_at DESC`);
 
+/** And so it may be all that still names their private Discord channel. */
+const SELECT_SUBSCRIBED_CHATS = statement<{ chat_id: string }>(`
+  SELECT DISTINCT destination ->> 'chat_id' AS chat_id FROM ${SCHEMA}.subscriptions
+  WHERE user_key = ANY ($1) AND is_personal AND account_id IS NULL AND destination IS NOT NULL`);
+
 const SELECT_CONVERSATIONS = statement<ConversationRecord>(`
   SELECT id, account_id, chat_id, thread_id FROM ${SCHEMA}.conversations
   WHERE bot_id = $1 AND (last_user = ANY ($2) OR chat_id = ANY ($3))`);
@@ -47,6 +52,11 @@ export class IdentityRecords {
 
   subscribers(person: Person): Promise<UserRecord[]> {
     return this.queries.run(SELECT_SUBSCRIBERS, [userKeysOf(person)]);
+  }
+
+  async subscribedChats(person: Person): Promise<string[]> {
+    const rows = await this.queries.run(SELECT_SUBSCRIBED_CHATS, [userKeysOf(person)]);
+    return rows.map(({ chat_id }) => chat_id);
   }
 
   conversations(person: Person): Promise<ConversationRecord[]> {
