@@ -62,6 +62,8 @@ export function wordsOf({
 
 /** Nothing for an event that leaves agents nothing to see, such as a reaction taken back. */
 export function messageOf(ticketId: string, event: BotEvent): Entry | undefined {
+  // A live location is edited every few seconds for hours.
+  if (event.type === 'edit' && event.location) return undefined;
   const files = filesOf(event);
   const isOpaque = event.type === 'message' && files.length === 0;
   const text = wordsOf(event) ?? (isOpaque ? '(a kind of message that cannot be shown)' : undefined);
