@@ -16,6 +16,17 @@ it('stops filling a text that is too long already, and leaves it too long', () =
   expect(length).toBe(LIMITS.replyTextLength + 1);
 });
 
+it.each([
+  ['{{{raw}}}', 1],
+  ['{{&raw}}', 1],
+  ['{{#raw}}x{{/raw}}', 0],
+])('writes a large value as JSON no more often than %s has room for', (tag, times) => {
+  let written = 0;
+  const raw = { toJSON: () => ((written += 1), 'x'.repeat(1_000_000)) };
+  expect(renderTemplate(tag.repeat(50), { raw })).toContain('x'.repeat(50));
+  expect(written).toBe(times);
+});
+
 it.each(['{{!a_b}}', '{{{a}}_b}}}', '{{unclosed_', '{{=< >=}}<!a_b>'])(
   'refuses a long run of spaces in the tag of %s',
   (template) => {

@@ -43,10 +43,12 @@ Mustache.templateCache = new LRUCache<string, string>({
 class DataContext extends Mustache.Context {
   /** How much more may be filled in. */
   room = Infinity;
+  /** The same for JSON alone, since nothing else tells of what `{{{raw}}}` fills in. */
+  roomForJson = Infinity;
 
-  override lookup(path: string): string | boolean | undefined {
+  override lookup(path: string): string | boolean | object | undefined {
     // The text is too long already, and more would only take time.
-    if (this.room < 0) return undefined;
+    if (this.room < 0 || this.roomForJson < 0) return undefined;
     let value: unknown = this.view;
     for (const key of path.split('.')) {
       const holds = (isRecord(value) || Array.isArray(value)) && Object.hasOwn(value, key);
@@ -55,11 +57,18 @@ class DataContext extends Mustache.Context {
     if (value === undefined || value === null) return undefined;
     if (typeof value === 'boolean') return value;
     if (typeof value === 'string') return value.slice(0, LIMITS.replyTextLength);
-    return JSON.stringify(value).slice(0, LIMITS.replyTextLength + 1);
+    // A section only asks whether it is there.
+    return { toString: () => this.jsonOf(value) };
   }
 
   override push(): Mustache.Context {
     return this;
+  }
+
+  private jsonOf(value: unknown): string {
+    const json = JSON.stringify(value).slice(0, LIMITS.replyTextLength + 1);
+    this.roomForJson -= json.length;
+    return json;
   }
 }
 
@@ -71,7 +80,7 @@ export function renderTemplate(
   lengthMax: number = LIMITS.replyTextLength,
 ): string {
   const context = new DataContext(variables);
-  context.room = lengthMax;
+  context.room = context.roomForJson = lengthMax;
   const fill = (value: unknown): string => {
     const text = escape(String(value));
     context.room -= text.length;
