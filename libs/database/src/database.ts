@@ -57,7 +57,7 @@ export interface DatabaseOptions {
 /** Whose rows a caller may reach: one tenant's, or without one, all. */
 export interface Reach {
   tenantId: string | undefined;
-  /** A message waits for the answer, so it does not queue behind its tenant's requests. */
+  /** A message waits for the answer, so it does not queue behind tenants' requests. */
   isForMessage?: boolean;
 }
 
@@ -77,6 +77,7 @@ export interface Queries {
 export class Database implements Queries {
   private readonly pool: pg.Pool;
   private readonly poolSlots: FairSlots<string>;
+  private readonly messageSlots: FairSlots<string>;
   private readonly ormSlots = new FairSlots<string>({
     size: ORM_CONNECTIONS_MAX,
     patience: TENANTS_PATIENCE,
@@ -92,6 +93,7 @@ export class Database implements Queries {
     });
     const size = Math.max(1, Math.floor(options.connectionsMax * TENANTS_SHARE_OF_POOL));
     this.poolSlots = new FairSlots({ size, patience: TENANTS_PATIENCE });
+    this.messageSlots = new FairSlots({ size, patience: TENANTS_PATIENCE });
     this.pool.on('error', (error) => log.debug('an idle connection closed', { error: error.message }));
   }
 
@@ -99,6 +101,7 @@ export class Database implements Queries {
   for({ tenantId, isForMessage }: Reach): Queries {
     if (tenantId === undefined) return this;
     const holder = isForMessage ? `${tenantId} messages` : tenantId;
+    const slots = isForMessage ? this.messageSlots : this.poolSlots;
     const transaction: Queries['transaction'] = (work) =>
       this.ormSlots.run(holder, () =>
         this.transaction(async (manager) => {
@@ -107,8 +110,7 @@ export class Database implements Queries {
         }),
       );
     return {
-      run: (statement, values) =>
-        this.poolSlots.run(holder, () => this.runConfined(tenantId, statement, values)),
+      run: (statement, values) => slots.run(tenantId, () => this.runConfined(tenantId, statement, values)),
       transaction,
       repository: (entity, work) => transaction((manager) => work(manager.getRepository(entity))),
     };

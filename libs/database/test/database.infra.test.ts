@@ -102,6 +102,9 @@ it("keeps connections for other tenants and for the pipeline while one tenant's 
     expect(await queries.run(ONE)).toEqual([{ one: 1 }]);
     expect(await queries.transaction((manager) => manager.query(ONE.text))).toEqual([{ one: 1 }]);
   }
+  // This takes the last of the tenants' connections.
+  requests.push(database.for({ tenantId: 'second' }).run(HANG));
+  expect(await database.for({ tenantId: 'quiet', isForMessage: true }).run(ONE)).toEqual([{ one: 1 }]);
   expect(ended).toBe(0);
   release();
   await Promise.all([holding, ...requests]);
