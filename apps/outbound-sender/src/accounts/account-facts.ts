@@ -38,6 +38,8 @@ export class AccountFacts implements OnApplicationShutdown {
   private readonly client: BrokerClient;
   private readonly outage = new OutageLog(createLog('outbound-sender'), 'asking about WhatsApp accounts');
   private readonly silentNumbers = new LRUCache<string, true>({ max: ENTRIES_MAX, ttl: SILENCE_MS });
+  /** No tenant can make the question of throughput fail, so when it does, none is likely to be answered. */
+  private allSilentUntilMs = 0;
 
   private readonly templates = new LRUCache<string, TemplateAnswer>({
     max: ENTRIES_MAX,
@@ -81,9 +83,10 @@ export class AccountFacts implements OnApplicationShutdown {
     if (!this.throughputs.has(botId)) {
       // Renewed first, so that the sends behind this one do not ask too.
       this.throughputs.set(botId, known);
-      void this.ask<ThroughputAnswer>(THROUGHPUT_PATTERN, { bot_id: botId }).then(
-        (answer) => answer && this.throughputs.set(botId, answer),
-      );
+      void this.ask<ThroughputAnswer>(THROUGHPUT_PATTERN, { bot_id: botId }).then((answer) => {
+        if (answer) this.throughputs.set(botId, answer);
+        else this.allSilentUntilMs = performance.now() + SILENCE_MS;
+      });
     }
     return known[phoneNumberId];
   }
@@ -94,7 +97,8 @@ export class AccountFacts implements OnApplicationShutdown {
 
   private askTemplate(key: string, question: TemplateQuestion): Promise<TemplateAnswer> {
     const number = `${question.bot_id} ${question.phone_number_id}`;
-    if (this.silentNumbers.has(number)) return Promise.resolve(UNKNOWN);
+    if (this.silentNumbers.has(number) || performance.now() < this.allSilentUntilMs)
+      return Promise.resolve(UNKNOWN);
     const flight = `${key} ${question.current}`;
     const asking =
       this.asking.get(flight) ??
@@ -115,6 +119,7 @@ export class AccountFacts implements OnApplicationShutdown {
     try {
       const answer = await this.client.ask<Answer>(pattern, question);
       this.outage.succeeded();
+      this.allSilentUntilMs = 0;
       return answer;
     } catch (error) {
       this.outage.failed(error);
