@@ -22,7 +22,10 @@ export function typedText(text: z.ZodString): z.ZodType<string> {
 export const nameSchema = typedText(
   z
     .string()
-    .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores'),
+    .regex(
+      /^[A-Za-z0-9][\w.-]{0,63}$/,
+      'must be 1 to 64 letters, digits, dots, dashes or underscores, the first a letter or digit',
+    ),
 );
 
 export const platformIdSchema = typedText(

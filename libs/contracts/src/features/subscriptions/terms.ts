@@ -8,7 +8,10 @@ export const topicSchema = typedText(
   z
     .string()
     .overwrite((topic) => topic.toLowerCase())
-    .regex(/^[a-z\d][\w.-]{0,63}$/, 'must be a topic: 1 to 64 letters, digits, dots, dashes or underscores'),
+    .regex(
+      /^[a-z\d][\w.-]{0,63}$/,
+      'must be a topic: 1 to 64 letters, digits, dots, dashes or underscores, the first a letter or digit',
+    ),
 );
 
 export const durationShape = {
