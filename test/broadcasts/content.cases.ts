@@ -101,6 +101,7 @@ describe.concurrent('what a broadcast says, and to whom', () => {
       [{ chat_ids: ['1', 'ana'] }, 'item 2: "ana" must be a Telegram chat id'],
       [{ chat_ids: undefined, csv: 'id\n1\n\n1.23457E+11' }, 'line 4: a spreadsheet has shortened'],
       [{ chat_ids: undefined, csv: 'id,name\n1,Ana', message: { text: '{{nmae}}' } }, 'did you mean "name"'],
+      [{ chat_ids: undefined, csv: 'id,User\n1,Ana', message: { text: '{{user}}' } }, 'rename the variable'],
       [{ message: { text: '{{' } }, 'not a valid template'],
       [{ translations: { es: { text: 'x', buttons } } }, 'translations.es: '],
       [{ message: undefined, translations: { es: { text: 'x' } } }, 'fallback language "en"'],

@@ -31,6 +31,20 @@ describe("a tenant's key", () => {
     expect((await api('DELETE', path)).status).toBe(204);
   });
 
+  it('is refused a pattern that does not compile, by either route', async () => {
+    await context.relevo.apply({ tenants: [{ id: 'peeking' }] });
+    const { api } = await context.relevo.keyFor('peeking', ['manage']);
+    const tenant = { id: 'peeking', routes: [{ when: { text: '(?=a)' }, reply: { text: 'a' } }] };
+    const answers = [
+      await api('PUT', '/v1/tenants/peeking', tenant),
+      await api('POST', '/v1/config', { tenants: [tenant] }),
+    ];
+    expect(answers.map(({ body }) => body.detail.split(' (')[0])).toEqual([
+      'routes[0].when.text: is not an RE2 pattern',
+      'tenants[0].routes[0].when.text: is not an RE2 pattern',
+    ]);
+  });
+
   it("is refused what is another's or the operator's, by every route, and learns no name", async () => {
     const { relevo } = context;
     const victim = await relevo.addBot<TelegramBot>('telegram');

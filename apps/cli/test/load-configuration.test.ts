@@ -190,3 +190,10 @@ describe('errors', () => {
     fc.assert(isExplained, { seed: 1, numRuns: 500 });
   });
 });
+
+it('lists a pattern that does not compile with the other mistakes', () => {
+  expect(errorsOf(withRoute('{ when: { text: "(?=a)" }, concurrency: 0, reply: { text: a } }'))).toEqual([
+    expect.stringContaining('when.text: is not an RE2 pattern'),
+    expect.stringContaining('concurrency: must be'),
+  ]);
+});

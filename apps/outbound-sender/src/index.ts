@@ -42,6 +42,7 @@ import { Aftermath } from './sending/aftermath.js';
 import { Courier } from './sending/courier.js';
 import { Files } from './sending/files.js';
 import { Placeholders } from './sending/placeholders.js';
+import { Planner } from './sending/planner.js';
 import { SendBreakers } from './sending/send-breakers.js';
 import { SendProcessor } from './sending/send.processor.js';
 import { Timing } from './sending/timing.js';
@@ -65,6 +66,7 @@ const features = combine(quotas, privacy, reminders, broadcasts, proxy, updates)
     SendProcessor,
     Timing,
     Placeholders,
+    Planner,
     Courier,
     Files,
     Aftermath,

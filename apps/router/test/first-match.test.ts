@@ -1,20 +1,21 @@
 import { expect, it } from 'vitest';
+import { ThreadShares } from '#concurrency';
 import { firstMatch } from '../src/routing/first-match.js';
-import { MatchingTime } from '../src/routing/matching-time.js';
 
 /** Routes whose patterns each take that long, of which only the last matches. */
 function tenantWith(count: number, eachMs: number) {
   const clock = { nowMs: 0, runs: 0 };
-  const time = new MatchingTime(() => clock.nowMs);
+  const time = new ThreadShares({ nowMs: () => clock.nowMs });
   const routes = Array.from({ length: count }, (_, index) => ({
-    when: { text: 'pattern' },
-    matches() {
+    matches: () => true,
+    isFoundIn() {
       clock.nowMs += eachMs;
       clock.runs += 1;
       return index === count - 1;
     },
   }));
-  const find = (isPatient: boolean) => firstMatch(routes, { event: { text: 'hi' }, time, isPatient });
+  const find = (isPatient: boolean) =>
+    firstMatch(routes, { event: { tenant_id: 'acme', text: 'hi' }, time, isPatient });
   return { clock, time, routes, find };
 }
 
@@ -26,7 +27,7 @@ it('matches a whole batch of ordinary texts at once', () => {
 it('stops after one slow pattern for a caller that cannot wait, and tries none while the tenant rests', () => {
   const { clock, time, find } = tenantWith(200, 200);
   expect([find(false), find(false), clock.runs]).toEqual([undefined, undefined, 1]);
-  expect(time.restMs()).toBe(300);
+  expect(time.restMs('acme')).toBe(300);
 });
 
 it('goes on where it stopped for one that can, and gives up the thread meanwhile', async () => {
@@ -37,8 +38,10 @@ it('goes on where it stopped for one that can, and gives up the thread meanwhile
   expect([await found, clock.runs]).toEqual([routes[1], 2]);
 });
 
-it('does not charge a tenant for the whole of a standstill', () => {
-  const { time, find } = tenantWith(1, 60_000);
+it('does not rest at a pattern whose route is not for the event', () => {
+  const { routes, find } = tenantWith(2, 200);
   void find(false);
-  expect(time.restMs()).toBe(0);
+  routes[0].matches = () => false;
+  routes[1].isFoundIn = undefined;
+  expect(find(false)).toBe(routes[1]);
 });

@@ -10,4 +10,5 @@ export * from './pump.js';
 export * from './signals.js';
 export * from './soon.js';
 export * from './standstill-watch.js';
+export * from './thread-shares.js';
 export * from './unavailable.js';

@@ -12,7 +12,7 @@ export interface Problem {
 export type Checked<Value> = { ok: true; value: Value } | { ok: false; problems: Problem[] };
 
 const QUOTED_LENGTH_MAX = 60;
-const PROBLEMS_MAX = 50;
+export const PROBLEMS_MAX = 50;
 /** Finding every problem among a million values takes seconds and gigabytes, so beyond this the first must do. */
 const FULLY_CHECKED_VALUES_MAX = 20_000;
 

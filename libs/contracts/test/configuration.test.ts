@@ -101,7 +101,6 @@ describe('a mistake', () => {
     [{ tenants: [{ id: 'a', messages: { es_MX: {}, 'es-mx': {} } }] }, '"es-mx" is listed twice'],
     [{ tenants: [{ id: 'a', languages: 'en', messages: { es: {} } }] }, '"es" is not in "languages"'],
     [withRoutes({ when: { text: null }, reply }), 'when.text: is empty'],
-    [withRoutes({ when: { text: '(?=a)' }, reply }), 'is not an RE2 pattern'],
     [withRoutes({ reply: { text: '{{usr.name}}' } }), 'did you mean "user"?'],
     [withRoutes({ reply: { ...reply, format: 'markdwn' } }), 'did you mean "markdown"?'],
     [

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { adapterFor, type WebhookResponse } from '#channels';
+import { adapterFor, type Reception, type WebhookResponse } from '#channels';
 import { UnavailableError, within } from '#concurrency';
 import { type Bot, type BotOf, type Channel, parseJson } from '#contracts';
-import { Refusal, valueOrRefuse } from '#service';
+import { readingBody, Refusal, valueOrRefuse } from '#service';
 import { Counter, Durations } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { Receiver } from './receiver.js';
@@ -11,6 +11,7 @@ import { Receiver } from './receiver.js';
 /** Discord gives up after 3 s, network included. */
 const ANSWER_WITHIN_MS = 2500;
 const LOOKUP_TIMEOUT_MS = 1500;
+const READING_PATIENCE_MS = 1000;
 
 const refused = new Counter('relevo_webhooks_refused_total', 'Webhooks that were not stored', [
   'channel',
@@ -65,7 +66,9 @@ export class Webhooks {
     if (!adapter.verify(bot, request.headers, body))
       throw new Refusal('unauthorized', 'the signature is not valid');
 
-    const reception = adapter.receive(bot, valueOrRefuse(parseJson(body.toString())), Date.now());
+    const read = (): Reception => adapter.receive(bot, valueOrRefuse(parseJson(body.toString())), Date.now());
+    // A bot's owner can sign any body.
+    const reception = await readingBody(bot.tenant, body, read, READING_PATIENCE_MS);
     try {
       await within(Math.round(deadlineMs - performance.now()), 'storage', this.receiver.keep(bot, reception));
       return reception.acknowledgement;

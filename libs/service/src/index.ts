@@ -10,6 +10,7 @@ export { describeFailure, sendProblem } from './http/problem.filter.js';
 export { allowSlowBody } from './http/slow-bodies.js';
 export * from './providers.js';
 export * from './pulses.js';
+export * from './reading-time.js';
 export * from './refusal.js';
 export * from './run-services.js';
 export type * from './service-definition.js';

@@ -3,9 +3,12 @@ import {
   childOf,
   type Configuration,
   configurationSchema,
+  faultInPattern,
   isKeepMarker,
   jsonBytes,
+  patternsIn,
   type Problem,
+  PROBLEMS_MAX,
 } from '#contracts';
 import { type Input, INPUT_BYTES_MAX } from '../input/read-input.js';
 import { type Expansion, expandTree, TOO_LARGE } from './expand-tree.js';
@@ -49,6 +52,13 @@ function isEcho({ path }: Problem, root: SourceNode, { filled }: Expansion): boo
   return node.damaged === true || (node.kind === 'scalar' && Boolean(filled.get(node)?.faults.length));
 }
 
+function problemsWithPatterns(document: unknown): Problem[] {
+  return patternsIn(document).flatMap(({ path, pattern }) => {
+    const message = faultInPattern(pattern);
+    return message === undefined ? [] : [{ path, message }];
+  });
+}
+
 function load(input: Input, environment: NodeJS.ProcessEnv, warnings: Finding[]): LoadedConfiguration {
   const parsed = parseDocuments(input.text);
   if (!parsed.readable) throw refusal(input, parsed.errors, warnings);
@@ -63,9 +73,9 @@ function load(input: Input, environment: NodeJS.ProcessEnv, warnings: Finding[])
   const checked = check(configurationSchema, document);
   const trace = tracerOf(root, expansion);
   const errors = [...parsed.errors, ...joinErrors, ...expansion.errors];
-  const problems = checked.ok
-    ? []
-    : checked.problems.filter(({ path }) => !isKeepMarker(path.reduce(childOf, document)));
+  const problems = [...(checked.ok ? [] : checked.problems), ...problemsWithPatterns(document)]
+    .slice(0, PROBLEMS_MAX)
+    .filter(({ path }) => !isKeepMarker(path.reduce(childOf, document)));
   if (problems.length === 0 && errors.length === 0)
     return { document, configuration: checked.ok ? checked.value : undefined, warnings: allWarnings, trace };
 

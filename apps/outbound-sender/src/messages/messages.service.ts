@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
 import { isoNow } from '#concurrency';
 import { type OutboundReply, type SendRequest, splitReply } from '#contracts';
-import { Refusal } from '#service';
+import { readingText, Refusal } from '#service';
 import { planOf } from '../sending/plan.js';
 import { identityOf, Submissions } from './submissions.js';
 
@@ -32,7 +32,7 @@ export class MessagesService {
       ...terms,
       created_at: isoNow(),
     };
-    const plan = planOf(message, bot);
+    const plan = await readingText(tenant_id, content, () => planOf(message, bot));
     if (!plan.ok) throw new Refusal('invalid', plan.detail);
     await this.submissions.submit(message, bot, identity);
     return id;

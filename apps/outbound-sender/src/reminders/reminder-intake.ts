@@ -16,7 +16,7 @@ import {
 import { bury, Lanes } from '#lanes';
 import { Outbox, Schedule } from '#outbox';
 import { LiveConfig } from '#tenancy';
-import { planOf } from '../sending/plan.js';
+import { Planner } from '../sending/planner.js';
 import { hasAlarm, setAlarm } from './expiry.js';
 import { Orders } from './orders.js';
 import { isScheduled, tooManyScheduled } from './scheduler.js';
@@ -51,6 +51,7 @@ export class ReminderIntake {
     private readonly schedule: Schedule,
     private readonly orders: Orders,
     private readonly withdrawals: Withdrawals,
+    private readonly planner: Planner,
   ) {}
 
   /** Returns the arrivals that are not its business. */
@@ -90,10 +91,10 @@ export class ReminderIntake {
     return [];
   }
 
-  /** What the platform would refuse is better known now than when it is due. */
+  /** What the platform would refuse is better known now than when it is due, but the intake cannot wait for it. */
   private refusalOf(message: OutboundMessage): Cause | undefined {
     const bot = this.config.bot(message.bot_id);
-    const plan = bot?.channel === message.channel ? planOf(message, bot) : undefined;
+    const plan = bot?.channel === message.channel ? this.planner.plan(message, bot) : undefined;
     return plan && !plan.ok ? { reason: plan.reason, detail: plan.detail } : undefined;
   }
 

@@ -12,7 +12,8 @@ import { Withdrawals } from '../reminders/withdrawals.js';
 import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
 import { Courier } from './courier.js';
 import { mayMeetPlaceholder, Placeholders } from './placeholders.js';
-import { type Errand, gateOf, planOf } from './plan.js';
+import { type Errand, gateOf } from './plan.js';
+import { Planner } from './planner.js';
 import { SendAttempt, type SendJob, type SendJobOutcome } from './send-attempt.js';
 import type { SendNotes } from './send-notes.js';
 import { Timing } from './timing.js';
@@ -39,6 +40,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     private readonly notice: PressNotice,
     private readonly withdrawals: Withdrawals,
     private readonly placeholders: Placeholders,
+    private readonly planner: Planner,
   ) {
     config.onChange(() => aftermath.breakers.probeAllNow((id) => config.bot(id)));
   }
@@ -60,6 +62,10 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
 
   termsOf(tenantId: string): Terms | undefined {
     return this.terms.of(tenantId);
+  }
+
+  restsUntilMs(tenantId: string): number {
+    return this.planner.time.restsUntilMs(tenantId);
   }
 
   async run(job: SendJob): Promise<SendJobOutcome> {
@@ -105,7 +111,8 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
 
   private async send(attempt: SendAttempt, bot: Bot): Promise<SendJobOutcome> {
     const { job, message, progress, part } = attempt;
-    const plan = planOf(message, bot, progress.concessions);
+    const plan = this.planner.plan(message, bot, progress.concessions);
+    if (!plan) return attempt.wait(this.planner.time.restMs(message.tenant_id), TURN);
     if (!plan.ok) return attempt.refuse(plan);
     const dismissal = mayMeetPlaceholder(attempt)
       ? await this.pacer.whileLooking(job.gate, this.placeholders.dismissalBefore(attempt, bot))

@@ -1,7 +1,9 @@
+import type { Soon } from '#concurrency';
 import { answerSchema, check, formatProblems, parseJson, type Tenant } from '#contracts';
 import type { HttpResult } from '#egress';
 import { setbackOfFailure, setbackOfStatus } from '#lanes';
 import { redact } from '#secrets';
+import { readingBody } from '#service';
 import type { ActionResult } from './action.js';
 import { permanent } from './permanent.js';
 
@@ -38,4 +40,13 @@ export function readAnswer(result: HttpResult, nowMs: number): ActionResult {
   if (result.status === 202) return { answer: {}, isDeferred: true };
   if (result.status < 300) return readBody(result.body.toString());
   return { setback: setbackOfStatus('handler', result, nowMs) };
+}
+
+/** An answer has been worked for, so it waits for its tenant's time however long that takes. */
+export function readingAnswer<Result>(
+  tenant: Tenant,
+  body: Buffer | undefined,
+  read: () => Result,
+): Soon<Result> {
+  return readingBody(tenant.id, body, read, Infinity);
 }

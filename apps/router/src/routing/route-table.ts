@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { andThen, type Soon } from '#concurrency';
+import { andThen, type Soon, ThreadShares } from '#concurrency';
 import { type BotEvent, isUrgent, retrySchema, type Route, type Tenant } from '#contracts';
 import { LiveConfig } from '#tenancy';
 import type { ActionContext, ActionResult, CommonGate } from '../actions/action.js';
@@ -8,18 +8,16 @@ import { STATE } from '../conversations/state.js';
 import type { Matcher, OwnRoute } from '../extensions/extension.js';
 import { Extensions } from '../extensions/extensions.js';
 import { type Lookup, type Situation, Situations } from '../extensions/situation.js';
-import { compileCondition } from './conditions.js';
-import { firstMatch } from './first-match.js';
+import { compileCondition, textTestOf } from './conditions.js';
+import { type Candidate, firstMatch } from './first-match.js';
 import { labelOf } from './label.js';
-import { MatchingTime } from './matching-time.js';
 
-export interface GatedRoute extends Route {
+export interface GatedRoute extends Route, Candidate {
   /** `acme/orders`, `acme/#2` for a route with no name, or `acme/relevo:ticket` for one of Relevo's own. */
   label: string;
   /** The label, unless its action has a common gate. */
   gate: string;
   common?: CommonGate;
-  matches: Matcher;
   run(context: ActionContext): Promise<ActionResult>;
 }
 
@@ -27,7 +25,6 @@ interface Compiled {
   routes: GatedRoute[];
   /** What matching them needs. */
   lookups: Lookup[];
-  time: MatchingTime;
 }
 
 export interface Match {
@@ -37,7 +34,7 @@ export interface Match {
 
 const URGENT = '!';
 const DEFAULT_RETRY = retrySchema.parse({});
-const NO_ROUTES: Compiled = { routes: [], lookups: [], time: new MatchingTime() };
+const NO_ROUTES: Compiled = { routes: [], lookups: [] };
 
 /** It keeps every task from the tenant's routes. */
 const UNKNOWN_TASK: OwnRoute = {
@@ -74,7 +71,8 @@ export function isUrgentGate(gate: string): boolean {
 export class RouteTable {
   private readonly compiled = new WeakMap<Tenant, Compiled>();
   /** A profile's routes are those of thousands of tenants, and a pattern is slow to compile. */
-  private readonly shared = new WeakMap<Route, Pick<GatedRoute, 'matches' | 'run'>>();
+  private readonly shared = new WeakMap<Route, Pick<GatedRoute, 'matches' | 'isFoundIn' | 'run'>>();
+  private readonly time = new ThreadShares();
 
   constructor(
     private readonly config: LiveConfig,
@@ -107,10 +105,13 @@ export class RouteTable {
 
   /** The intake, which other tenants wait behind, is never patient. */
   private find(event: BotEvent, { also = [] as Lookup[], isPatient = false } = {}): Soon<Match> {
-    const { routes, lookups, time } = this.compiledFor(event.tenant_id);
+    const { routes, lookups } = this.compiledFor(event.tenant_id);
     const situation = this.situations.of(event);
     const match = (): Soon<Match> =>
-      andThen(firstMatch(routes, { event, situation, time, isPatient }), (route) => ({ route, situation }));
+      andThen(firstMatch(routes, { event, situation, time: this.time, isPatient }), (route) => ({
+        route,
+        situation,
+      }));
     return lookups.length > 0 ? situation.loadAll([...new Set([...lookups, ...also])]).then(match) : match();
   }
 
@@ -125,7 +126,7 @@ export class RouteTable {
         ...tenant.routes.map((route, index) => this.compile(route, index, tenant)),
         ...own.filter(({ isLast }) => isLast).map((route) => gated(route, tenant)),
       ];
-      compiled = { routes, lookups: this.extensions.lookupsFor(tenant), time: new MatchingTime() };
+      compiled = { routes, lookups: this.extensions.lookupsFor(tenant) };
       this.compiled.set(tenant, compiled);
     }
     return compiled;
@@ -136,6 +137,7 @@ export class RouteTable {
     const common = this.actions.gateFor(route, tenant);
     const shared = this.shared.get(route) ?? {
       matches: compileCondition(route),
+      isFoundIn: textTestOf(route, tenant.routes),
       run: this.actions.runnerOf(route),
     };
     this.shared.set(route, shared);
@@ -146,6 +148,7 @@ export class RouteTable {
       common,
       concurrency: this.actions.concurrencyOf(route),
       matches: guards.length === 0 ? shared.matches : allOf([shared.matches, ...guards]),
+      isFoundIn: shared.isFoundIn,
       run: shared.run,
     });
   }

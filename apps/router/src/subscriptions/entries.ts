@@ -9,16 +9,15 @@ import {
   type Parcel,
   type Path,
   type Problem,
+  PROBLEMS_MAX,
   shipEvent,
-  whereaboutsOf,
   type SubscriptionEntry,
+  whereaboutsOf,
 } from '#contracts';
 import { Refusal } from '#service';
 import { Aliases } from '../identity/aliases.js';
 import { WhatsAppNames } from './names.js';
 import { privateChatOf, type Subscriber } from './subscriber.js';
-
-const PROBLEMS_MAX = 50;
 
 interface Checked {
   entry: SubscriptionEntry;

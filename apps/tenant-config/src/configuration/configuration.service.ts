@@ -8,7 +8,7 @@ import {
   NO_CONFIGURATION,
   type Problem,
 } from '#contracts';
-import { type Caller, Refusal } from '#service';
+import { type Caller, onTenantsTime, Refusal } from '#service';
 import { mayUseBot } from '#tenancy';
 import { found } from '../tenancy/resources.js';
 import type { ItemChange } from './difference.js';
@@ -18,6 +18,7 @@ import { readDocument } from './kept-secrets.js';
 import { byKind, findItem, itemsOf, keyOf, without } from './kinds.js';
 import { keepNamedSecrets, merge, overlay } from './merge.js';
 import { partOf, withPart } from './own-part.js';
+import { PatternCheck } from './pattern-check.js';
 import { requireVersion } from './preconditions.js';
 import { reportOn } from './report.js';
 
@@ -63,11 +64,15 @@ export class ConfigurationService {
   async apply(caller: Caller, document: unknown, options: ApplyOptions = {}): Promise<ApplyReport> {
     const { prune, dryRun, ifVersion } = options;
     let [given, exportedAt]: [Configuration, number?] = [NO_CONFIGURATION];
-    const change: Change = (current) => {
+    const patterns = new PatternCheck(caller);
+    const change: Change = async (current) => {
       const own = partOf(current, caller.tenantId);
-      const file = readDocument(document, own);
+      const file = await onTenantsTime(caller.tenantId, () => readDocument(document, own));
       [given, exportedAt] = [byKind((kind) => itemsOf(file, kind)), file.version];
-      return withPart(current, caller.tenantId, prune ? given : merge(own, given));
+      const next = withPart(current, caller.tenantId, prune ? given : merge(own, given));
+      // Only now, when it is known to be the caller's own, and so of a bounded size.
+      await patterns.require(given, own);
+      return next;
     };
     const check: EditOptions['check'] = async (changes, span) => {
       if (ifVersion !== undefined) requireVersion(ifVersion, span);
@@ -106,14 +111,17 @@ export class ConfigurationService {
       [`${kind}s`]: [pathId !== undefined && isRecord(document) ? { id: pathId, ...document } : document],
     };
     let given = NO_CONFIGURATION;
-    const change: Change = (current) => {
+    const patterns = new PatternCheck(caller, withinItem);
+    const change: Change = async (current) => {
       const own = partOf(current, caller.tenantId);
-      given = readDocument(sent, own, withinItem);
+      given = await onTenantsTime(caller.tenantId, () => readDocument(sent, own, withinItem));
       const id = itemsOf(given, kind)[0]?.id ?? '';
       if (id !== (pathId ?? id))
         throw Refusal.invalid([{ path: ['id'], message: 'differs from the id in the path' }]);
       if (mustBeNew && findItem(own, { kind, id })) throw new Refusal('conflict', `the ${kind} ${id} exists`);
-      return withPart(current, caller.tenantId, overlay(own, keepNamedSecrets(own, given)));
+      const next = withPart(current, caller.tenantId, overlay(own, keepNamedSecrets(own, given)));
+      await patterns.require(given, own);
+      return next;
     };
     const ifMatch = pathId === undefined ? undefined : { kind, id: pathId, header: options.ifMatch };
     const edited = await this.edit(caller, change, { ifMatch, dryRun, locate: withinItem });

@@ -21,6 +21,8 @@ import { deedsOf, sharesOf } from './shares.js';
 
 /** A commit fails only because another succeeded, so this many writers at once all get through. */
 const COMMIT_TRIES_MAX = 50;
+/** Or an edit could be made long after its caller had given up. */
+const PATIENCE = { ms: 30_000, complaint: 'earlier edits by this caller are still being made' };
 
 /** Gets the whole configuration with its secrets open, and the caller's versions. It may be called again. */
 export type Change = (current: Configuration, span: Span) => Configuration | Promise<Configuration>;
@@ -85,7 +87,7 @@ function requireSound(
 export class Editor {
   readonly guards: Guard[] = [];
   /** Of edits made at once all but one would have to start again, and each reads the whole configuration. */
-  private readonly lines = new FairSlots<Caller['tenantId']>({ eachMax: 1 });
+  private readonly lines = new FairSlots<Caller['tenantId']>({ eachMax: 1, patience: PATIENCE });
 
   constructor(
     private readonly repository: ConfigurationRepository,

@@ -1,4 +1,12 @@
-import { type Configuration, NO_CONFIGURATION, type Problem, quote, suggest, type Tenant } from '#contracts';
+import {
+  type Configuration,
+  NO_CONFIGURATION,
+  type Problem,
+  PROBLEMS_MAX,
+  quote,
+  suggest,
+  type Tenant,
+} from '#contracts';
 import { botsOpenTo, tenantsOfBot } from '#tenancy';
 import { clashesBetween } from './claims.js';
 import { hiddenRoutesOf, hideAll } from './hidden-routes.js';
@@ -7,7 +15,6 @@ import { excessOfQueuesIn } from './queues.js';
 import { supportChatProblemsIn, supportChatProblemsOf } from './support-chats.js';
 
 /** One mistake in a profile is a problem for each of its tenants. */
-const PROBLEMS_MAX = 50;
 
 function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
   const ids = new Set(tenants.map(({ id }) => id));

@@ -12,6 +12,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Access, Operation } from '#contracts';
+import { readingBody } from '../reading-time.js';
 import { Refusal } from '../refusal.js';
 import type { Caller } from './caller.js';
 import { readRequest, type RequestTo } from './request.js';
@@ -38,9 +39,11 @@ class AccessGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const operation = Reflect.getMetadata(OPERATION, context.getHandler()) as Operation;
     const http = context.switchToHttp();
-    const caller = await this.signIn.callerOf(http.getRequest());
+    const request = http.getRequest<FastifyRequest<{ Body: Buffer | undefined }>>();
+    const caller = await this.signIn.callerOf(request);
     authorize(caller, operation.access);
-    admitted.set(http.getRequest(), readRequest(operation, caller, http.getRequest(), http.getResponse()));
+    const read = (): unknown => readRequest(operation, caller, request, http.getResponse());
+    admitted.set(request, await readingBody(caller.tenantId, request.body, read));
     return true;
   }
 }

@@ -7,7 +7,7 @@ import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
-import { readAnswer, redacted, withoutAddress } from '../read-answer.js';
+import { readAnswer, readingAnswer, redacted, withoutAddress } from '../read-answer.js';
 import { signedHeaders } from './signed-headers.js';
 
 const log = createLog('router');
@@ -47,8 +47,11 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     const answering = http.send({ method: 'POST', url, headers, body, ...bounds });
     const result = await (typing ? this.typing.during(event, answering) : answering);
     endCall(span, { method: 'POST', url }, result);
-    if (!isOperators || (result.kind === 'answered' && result.status < 300))
-      return redacted(readAnswer(result, Date.now()), tenant, secret, previous_secret);
+    if (!isOperators || (result.kind === 'answered' && result.status < 300)) {
+      const read = (): ActionResult =>
+        redacted(readAnswer(result, Date.now()), tenant, secret, previous_secret);
+      return readingAnswer(tenant, result.kind === 'answered' ? result.body : undefined, read);
+    }
 
     // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.
     const cause = result.kind === 'answered' ? `it answered ${result.status}` : result.detail;

@@ -7,7 +7,7 @@ import { LiveConfig } from '#tenancy';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
-import { redacted } from '../read-answer.js';
+import { readingAnswer, redacted } from '../read-answer.js';
 import { QueueKeeper } from './queue-keeper.js';
 import { queueFor, queuesOf, type WorkerQueue } from './queues.js';
 import { readCall } from './read-call.js';
@@ -73,7 +73,8 @@ export class QueueWorkerAction implements Action<'queue'>, OnApplicationShutdown
     const call = { address, eventId: event.id, body, traceparent: span.traceparent, takeWithinMs, timeoutMs };
     const calling = switchboard.call(call);
     const end = await (options.typing === false ? calling : this.typing.during(event, calling));
-    const result = redacted(readCall(call, end, isShared), tenant);
+    const read = (): ActionResult => redacted(readCall(call, end, isShared), tenant);
+    const result = await readingAnswer(tenant, end.message?.content, read);
     span.end('setback' in result ? result.setback.reason : undefined);
     return result;
   }

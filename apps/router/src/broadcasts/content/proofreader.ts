@@ -16,17 +16,21 @@ import {
   toTemplateLanguage,
   variablesIn,
 } from '#contracts';
-import { Refusal } from '#service';
+import { readingText, Refusal } from '#service';
 import type { Recipient } from '../recipients/recipient.js';
 import { compose, type Edition } from './compose.js';
 import { mapTemplates, type Script, type Variant } from './script.js';
 
 const OWN_VARIABLES = ['user.id', 'user.name', 'user.language', 'chat.id'];
 
+/** A dot leads into a variable, and these three are Relevo's. */
+const UNREACHABLE = /\.|^(user|chat|vars)$/;
+
 const UNKNOWN: TemplateAnswer = { kind: 'unknown' };
 
 function variableFaultOf({ vars = {} }: Script, { content }: Variant, given: string[]): string | undefined {
-  const known = [...given, ...OWN_VARIABLES, ...Object.keys(vars).map((name) => `vars.${name}`)];
+  const own = [...OWN_VARIABLES, ...Object.keys(vars).map((name) => `vars.${name}`)];
+  const known = [...given, ...own];
   const used: string[] = [];
   try {
     mapTemplates(content, (template) => {
@@ -38,6 +42,9 @@ function variableFaultOf({ vars = {} }: Script, { content }: Variant, given: str
   }
   if (used.length > LIMITS.variablesPerTemplate)
     return `uses more than ${LIMITS.variablesPerTemplate} variables`;
+  const hidden = used.find((name) => given.includes(name) && UNREACHABLE.test(name) && !own.includes(name));
+  if (hidden !== undefined)
+    return `rename the variable ${quote(hidden)}: a recipient's cannot be "user", "chat" or "vars", or have a dot`;
   const unknown = used.find((name) => !known.includes(name));
   if (unknown === undefined) return undefined;
   return `unknown variable ${quote(unknown)}${suggest(unknown, known) || `; there are ${known.join(', ')}`}`;
@@ -89,7 +96,9 @@ export class Proofreader implements OnApplicationShutdown {
     const { bot } = edition;
     const { message, fault } = compose(edition, recipient, variant);
     if (fault) return fault.detail;
-    const rendering = adapterFor(bot.channel).render(bot, message, { nowMs: Date.now(), concessions: [] });
+    const rendering = await readingText(edition.tenant_id, message.content, () =>
+      adapterFor(bot.channel).render(bot, message, { nowMs: Date.now(), concessions: [] }),
+    );
     if (!rendering.ok) return rendering.detail;
     if (rendering.requests.length === 0) return `shows nothing on ${bot.channel}`;
     return this.templateFaultOf(bot, message);
