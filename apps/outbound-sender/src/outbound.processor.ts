@@ -29,10 +29,6 @@ export class OutboundProcessor implements Processor<unknown> {
     return this.sends.termsOf(tenantId);
   }
 
-  restsUntilMs(tenantId: string): number {
-    return this.sends.restsUntilMs(tenantId);
-  }
-
   run(job: Job): Promise<Outcome> {
     return isPushGate(job.gate) ? this.pushes.run(job as PushJob) : this.sends.run(job as SendJob);
   }

@@ -1,25 +1,38 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Planner } from '../src/sending/planner.js';
 
-it("puts off the Markdown of a tenant whose last was slow, but not its plain text or another's Markdown", () => {
+const bot = { id: 'b', channel: 'telegram', token: '1:t', limits: {} };
+
+function messageOf(tenant_id: string, content: object = { format: 'markdown' }) {
+  return { tenant_id, channel: 'telegram', to: { chat_id: '-1' }, content: { text: '*a*', ...content } };
+}
+
+/** Acme's last text took a second. */
+function afterSlowText() {
   let nowMs = 0;
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (nowMs += 300));
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
   onTestFinished(() => clock.mockRestore());
   const planner = new Planner();
-  const bot = { id: 'b', channel: 'telegram', token: '1:t', limits: {} };
-  const plan = (tenant_id: string, format?: string) =>
-    planner.plan(
-      { tenant_id, channel: 'telegram', to: { chat_id: '1' }, content: { text: '*a*', format } },
-      bot,
-    )?.ok;
-
-  expect(plan('acme', 'markdown')).toBe(true);
+  planner.sketch(messageOf('acme'), bot);
   clock.mockImplementation(() => nowMs);
-  expect([plan('acme', 'markdown'), plan('acme'), plan('globex', 'markdown')]).toEqual([
-    undefined,
-    true,
-    true,
+  return planner;
+}
+
+it("puts off the Markdown of a tenant whose last was slow, but not its plain text or another's Markdown", async () => {
+  const planner = afterSlowText();
+  const messages = [messageOf('acme'), messageOf('acme', {}), messageOf('globex')];
+  expect(await Promise.all(messages.map(async (message) => planner.plan(message, bot)))).toMatchObject([
+    { waitMs: expect.any(Number) },
+    { ok: true },
+    { ok: true },
   ]);
-  nowMs = planner.time.restsUntilMs('acme') + 1;
-  expect(plan('acme', 'markdown')).toBe(true);
+});
+
+it('meanwhile sketches all of a message but its text', () => {
+  const planner = afterSlowText();
+  expect(planner.sketch(messageOf('acme'), bot).errands[0].request.body.text).toBe('…');
+  expect(
+    planner.sketch(messageOf('acme', { format: 'markdown', buttons: [[{ label: ' ', value: 'a' }]] }), bot)
+      .ok,
+  ).toBe(false);
 });

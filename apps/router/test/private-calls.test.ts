@@ -35,4 +35,5 @@ it("answers a press with a message of its own, and leaves the button's as it is"
   const madeFor = (cause) => messagesAnswering(cause, { id: 'acme' }, bot, { calls }).map(({ call }) => call);
   expect(madeFor(press)).toEqual([{ method: 'POST', path: '/webhooks/11/tok', params }, calls[1]]);
   expect(madeFor(event)).toEqual(calls);
+  expect(madeFor({ ...press, raw: { ...press.raw, message: { id: '9', flags: 64 } } })).toEqual(calls);
 });

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { ThreadShares } from '#concurrency';
 
-function sharesOn(freeMs = 0) {
+function sharesOn(terms = {}) {
   const clock = { nowMs: 0 };
-  const shares = new ThreadShares({ freeMs, nowMs: () => clock.nowMs });
+  const shares = new ThreadShares({ ...terms, nowMs: () => clock.nowMs });
   return { clock, shares, taking: (ms: number) => () => (clock.nowMs += ms) };
 }
 
@@ -18,7 +18,7 @@ it('rests the tenant whose work was slow, even if it threw, and no other', () =>
 });
 
 it('counts no amount of ordinary work', () => {
-  const { shares, taking } = sharesOn(2);
+  const { shares, taking } = sharesOn({ freeMs: 2 });
   for (let piece = 0; piece < 1000; piece += 1) shares.spend('acme', taking(2));
   expect(shares.restMs('acme')).toBe(0);
 });
@@ -41,10 +41,9 @@ it("does a resting tenant's work in the order it came, and another's meanwhile",
   expect(done).toEqual(['other', 'first', 'second']);
 });
 
-it('gives up at once on a rest that is longer than its patience', async () => {
-  const { clock, shares, taking } = sharesOn();
-  shares.spend('acme', taking(500));
-  const patience = { ms: 100, errorFor: (restMs) => new Error(`in ${restMs} ms`) };
-  await expect(shares.run('acme', taking(1), patience)).rejects.toThrow('in 900 ms');
+it('gives up on all whose turn would come too late, the cheap ones too', async () => {
+  const { clock, shares, taking } = sharesOn({ patienceMs: 800 });
+  const runs = [500, 500, 1].map((ms) => shares.run('acme', taking(ms), (restMs) => `in ${restMs} ms`));
+  expect(await Promise.all(runs)).toEqual([500, 'in 900 ms', 'in 900 ms']);
   expect(clock.nowMs).toBe(500);
 });

@@ -93,7 +93,10 @@ export class Database implements Queries {
     });
     const size = Math.max(1, Math.floor(options.connectionsMax * TENANTS_SHARE_OF_POOL));
     this.poolSlots = new FairSlots({ size, patience: TENANTS_PATIENCE });
-    this.messageSlots = new FairSlots({ size, patience: TENANTS_PATIENCE });
+    this.messageSlots = new FairSlots({
+      size: Math.max(1, options.connectionsMax - size),
+      patience: TENANTS_PATIENCE,
+    });
     this.pool.on('error', (error) => log.debug('an idle connection closed', { error: error.message }));
   }
 

@@ -37,9 +37,12 @@ function stepFor({
     WITH old AS (
       SELECT ctid, ${column} AS dated, ${keptWhile} AS is_kept FROM ${table} t
       WHERE ${column} < now() - $1::float8 * interval '1 ms' AND ${column} > ${timeOfMicros('$2')}
-      ORDER BY ${column} LIMIT ${rowsPerStep} FOR UPDATE SKIP LOCKED
+      ORDER BY ${column} LIMIT ${rowsPerStep}
     ), expired AS (
-      DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM old WHERE is_kept IS NOT TRUE))
+      DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM old WHERE is_kept IS NOT TRUE))
+        FOR UPDATE SKIP LOCKED
+      ))
     )
     SELECT count(*) = ${rowsPerStep} AS has_more, ${microsOf('max(dated) FILTER (WHERE is_kept)')} AS passed FROM old`);
 }

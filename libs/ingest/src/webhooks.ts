@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { adapterFor, type Reception, type WebhookResponse } from '#channels';
 import { UnavailableError, within } from '#concurrency';
 import { type Bot, type BotOf, type Channel, parseJson } from '#contracts';
-import { readingBody, Refusal, valueOrRefuse } from '#service';
+import { ReadingTime, Refusal, valueOrRefuse } from '#service';
 import { Counter, Durations } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { Receiver } from './receiver.js';
@@ -31,6 +31,8 @@ function countRefusal(channel: Channel, error: unknown): void {
 /** Verify, translate, store, and only then answer: the same for every platform. */
 @Injectable()
 export class Webhooks {
+  private readonly time = new ReadingTime(READING_PATIENCE_MS);
+
   constructor(
     private readonly config: LiveConfig,
     private readonly receiver: Receiver,
@@ -68,7 +70,7 @@ export class Webhooks {
 
     const read = (): Reception => adapter.receive(bot, valueOrRefuse(parseJson(body.toString())), Date.now());
     // A bot's owner can sign any body.
-    const reception = await readingBody(bot.tenant, body, read, READING_PATIENCE_MS);
+    const reception = await this.time.onBody(bot.tenant, body, read);
     try {
       await within(Math.round(deadlineMs - performance.now()), 'storage', this.receiver.keep(bot, reception));
       return reception.acknowledgement;

@@ -161,8 +161,6 @@ export interface Gates {
   isUrgent?(gate: string): boolean;
   /** Nothing for a tenant that has no limits and was never suspended. */
   termsOf?(tenantId: string): Terms | undefined;
-  /** Until when a tenant has had its share of the thread. */
-  restsUntilMs?(tenantId: string): number;
 }
 
 /** The part of working through lanes that belongs to a service. */

@@ -113,7 +113,7 @@ export class TenantGates<Body, Notes> implements Processor<Body, Notes> {
   }
 
   private pacedUntilMs({ gate, tenantId }: Line): number {
-    const untilMs = Math.max(this.pace.heldUntilMs(tenantId), this.processor.restsUntilMs?.(tenantId) ?? 0);
+    const untilMs = this.pace.heldUntilMs(tenantId);
     return untilMs > 0 && !this.processor.isUrgent?.(baseOf(gate)) ? untilMs : 0;
   }
 

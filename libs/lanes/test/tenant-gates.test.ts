@@ -13,11 +13,3 @@ it("holds a tenant that has shipped a great deal, but not its urgent jobs or any
   expect(lines.map((line) => gates.opensAtMs(line) > performance.now())).toEqual([true, false, false]);
   expect(lines.map((line) => gates.mayBid(line))).toEqual([false, true, true]);
 });
-
-it('holds a tenant that has had its share of the thread', () => {
-  const gates = new TenantGates({ restsUntilMs: (tenantId) => (tenantId === 'acme' ? Infinity : 0) });
-  expect(['acme', 'globex'].map((tenantId) => gates.opensAtMs({ tenantId, gate: 'bot/' }))).toEqual([
-    Infinity,
-    0,
-  ]);
-});

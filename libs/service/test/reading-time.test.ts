@@ -1,26 +1,22 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { readingBody, readingText } from '#service';
+import { ReadingTime } from '#service';
 
 it("refuses a tenant's large bodies and Markdown once it has had its share, and nothing else", async () => {
   let nowMs = performance.now();
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => nowMs);
   onTestFinished(() => clock.mockRestore());
+  const time = new ReadingTime(1000);
   const [small, large] = [Buffer.alloc(16_384), Buffer.alloc(16_385)];
   const [read, readSlowly] = [() => 'read', () => (nowMs += 1000)];
-  for (const tenantId of [undefined, 'acme']) await readingBody(tenantId, large, readSlowly);
+  for (const tenantId of [undefined, 'acme']) await time.onBody(tenantId, large, readSlowly);
 
-  await expect(readingBody('acme', large, read, 1000)).rejects.toMatchObject({
-    kind: 'too_many',
-    retryAfterMs: expect.closeTo(1900, -2),
-  });
+  const refusal = { kind: 'too_many', retryAfterMs: expect.closeTo(1900, -2) };
+  await expect(time.onBody('acme', large, read)).rejects.toMatchObject(refusal);
+  await expect(time.onText('acme', { format: 'markdown' }, read)).rejects.toMatchObject(refusal);
   expect([
-    readingBody('acme', small, read, 0),
-    readingText('acme', {}, read),
-    readingBody(undefined, large, read, 0),
-    await readingBody('globex', large, read, 0),
+    time.onBody('acme', small, read),
+    time.onText('acme', {}, read),
+    time.onBody(undefined, large, read),
+    await time.onBody('globex', large, read),
   ]).toEqual(Array(4).fill('read'));
-
-  const markdown = readingText('acme', { format: 'markdown' }, () => nowMs);
-  const restedAtMs = (nowMs += 2000);
-  expect(await markdown).toBe(restedAtMs);
 });

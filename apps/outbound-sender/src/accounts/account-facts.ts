@@ -38,7 +38,7 @@ export class AccountFacts implements OnApplicationShutdown {
   private readonly client: BrokerClient;
   private readonly outage = new OutageLog(createLog('outbound-sender'), 'asking about WhatsApp accounts');
   private readonly silentNumbers = new LRUCache<string, true>({ max: ENTRIES_MAX, ttl: SILENCE_MS });
-  /** No tenant can make the question of throughput fail, so when it does, none is likely to be answered. */
+  private answeredAtMs = 0;
   private allSilentUntilMs = 0;
 
   private readonly templates = new LRUCache<string, TemplateAnswer>({
@@ -83,16 +83,21 @@ export class AccountFacts implements OnApplicationShutdown {
     if (!this.throughputs.has(botId)) {
       // Renewed first, so that the sends behind this one do not ask too.
       this.throughputs.set(botId, known);
-      void this.ask<ThroughputAnswer>(THROUGHPUT_PATTERN, { bot_id: botId }).then((answer) => {
-        if (answer) this.throughputs.set(botId, answer);
-        else this.allSilentUntilMs = performance.now() + SILENCE_MS;
-      });
+      void this.askThroughputs(botId);
     }
     return known[phoneNumberId];
   }
 
   onApplicationShutdown(): Promise<void> {
     return this.client.close();
+  }
+
+  private async askThroughputs(botId: string): Promise<void> {
+    const askedAtMs = performance.now();
+    const answer = await this.ask<ThroughputAnswer>(THROUGHPUT_PATTERN, { bot_id: botId });
+    if (answer) this.throughputs.set(botId, answer);
+    // No tenant can make this question fail. So if no other was answered meanwhile, tenant-config is away.
+    else if (this.answeredAtMs < askedAtMs) this.allSilentUntilMs = performance.now() + SILENCE_MS;
   }
 
   private askTemplate(key: string, question: TemplateQuestion): Promise<TemplateAnswer> {
@@ -119,7 +124,7 @@ export class AccountFacts implements OnApplicationShutdown {
     try {
       const answer = await this.client.ask<Answer>(pattern, question);
       this.outage.succeeded();
-      this.allSilentUntilMs = 0;
+      [this.answeredAtMs, this.allSilentUntilMs] = [performance.now(), 0];
       return answer;
     } catch (error) {
       this.outage.failed(error);

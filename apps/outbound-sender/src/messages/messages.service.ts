@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
 import { isoNow } from '#concurrency';
 import { type OutboundReply, type SendRequest, splitReply } from '#contracts';
-import { readingText, Refusal } from '#service';
+import { Refusal, requestTime } from '#service';
 import { planOf } from '../sending/plan.js';
 import { identityOf, Submissions } from './submissions.js';
 
@@ -32,8 +32,14 @@ export class MessagesService {
       ...terms,
       created_at: isoNow(),
     };
-    const plan = await readingText(tenant_id, content, () => planOf(message, bot));
-    if (!plan.ok) throw new Refusal('invalid', plan.detail);
+    try {
+      const plan = await requestTime.onText(tenant_id, content, () => planOf(message, bot));
+      if (!plan.ok) throw new Refusal('invalid', plan.detail);
+    } catch (error) {
+      // The caller of a repeat must not believe that the first was refused.
+      const isOutOfTime = error instanceof Refusal && error.kind === 'too_many';
+      if (!isOutOfTime || !(await this.submissions.isRepeat(identity))) throw error;
+    }
     await this.submissions.submit(message, bot, identity);
     return id;
   }

@@ -71,10 +71,13 @@ export class Submissions {
   }
 
   /** A repeat adds nothing to the backlog, and its caller must not believe that the first was refused. */
-  async refuseNewIfFull(tenantId: string, { id, fingerprint }: Identity): Promise<void> {
-    if (!this.lanes.backlog.isFull(tenantId)) return;
-    if (fingerprint === undefined || (await this.knownFingerprintOf(id)) === undefined)
+  async refuseNewIfFull(tenantId: string, identity: Identity): Promise<void> {
+    if (this.lanes.backlog.isFull(tenantId) && !(await this.isRepeat(identity)))
       throw Refusal.backlogFull(tenantId);
+  }
+
+  async isRepeat({ id, fingerprint }: Identity): Promise<boolean> {
+    return fingerprint !== undefined && (await this.knownFingerprintOf(id)) !== undefined;
   }
 
   /** Resolves once it is in its lane, or in the schedule. */

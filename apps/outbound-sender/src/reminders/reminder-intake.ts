@@ -91,10 +91,10 @@ export class ReminderIntake {
     return [];
   }
 
-  /** What the platform would refuse is better known now than when it is due, but the intake cannot wait for it. */
+  /** What the platform would refuse is better known now than when it is due. */
   private refusalOf(message: OutboundMessage): Cause | undefined {
     const bot = this.config.bot(message.bot_id);
-    const plan = bot?.channel === message.channel ? this.planner.plan(message, bot) : undefined;
+    const plan = bot?.channel === message.channel ? this.planner.sketch(message, bot) : undefined;
     return plan && !plan.ok ? { reason: plan.reason, detail: plan.detail } : undefined;
   }
 

@@ -1,19 +1,30 @@
 import { Injectable } from '@nestjs/common';
 import type { Concession } from '#channels';
-import { ORDINARY_WORK_MS, ThreadShares } from '#concurrency';
+import { ORDINARY_WORK_MS, type Soon, ThreadShares } from '#concurrency';
 import type { Bot, OutboundMessage } from '#contracts';
 import { type Plan, planOf } from './plan.js';
+
+/** A send holds its worker for this long at most. */
+const PATIENCE_MS = 1000;
+
+type Planning = Plan | { waitMs: number };
 
 /** One Markdown text can take 0.3 s to render, so that is done within its tenant's share of the thread. */
 @Injectable()
 export class Planner {
-  readonly time = new ThreadShares({ freeMs: ORDINARY_WORK_MS });
+  private readonly time = new ThreadShares({ freeMs: ORDINARY_WORK_MS, patienceMs: PATIENCE_MS });
 
-  /** Nothing while the tenant has to rest. */
-  plan(message: OutboundMessage, bot: Bot, concessions?: readonly Concession[]): Plan | undefined {
+  plan(message: OutboundMessage, bot: Bot, concessions?: readonly Concession[]): Soon<Planning> {
     if (message.content?.format !== 'markdown') return planOf(message, bot, concessions);
-    const { tenant_id } = message;
-    if (this.time.restMs(tenant_id) > 0) return undefined;
-    return this.time.spend(tenant_id, () => planOf(message, bot, concessions));
+    const plan = (): Planning => planOf(message, bot, concessions);
+    return this.time.run(message.tenant_id, plan, (waitMs) => ({ waitMs }));
+  }
+
+  /** For a caller that cannot wait. While the tenant rests, this is all of the message but its text. */
+  sketch(message: OutboundMessage, bot: Bot): Plan {
+    if (message.call || message.content.format !== 'markdown') return planOf(message, bot);
+    const { tenant_id, content } = message;
+    if (this.time.restMs(tenant_id) === 0) return this.time.spend(tenant_id, () => planOf(message, bot));
+    return planOf({ ...message, content: { ...content, text: content.text && '…' } }, bot);
   }
 }

@@ -64,10 +64,6 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     return this.terms.of(tenantId);
   }
 
-  restsUntilMs(tenantId: string): number {
-    return this.planner.time.restsUntilMs(tenantId);
-  }
-
   async run(job: SendJob): Promise<SendJobOutcome> {
     const message = job.parcel.body;
     const attempt = new SendAttempt(job, this.config.tenant(message.tenant_id));
@@ -111,8 +107,9 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
 
   private async send(attempt: SendAttempt, bot: Bot): Promise<SendJobOutcome> {
     const { job, message, progress, part } = attempt;
-    const plan = this.planner.plan(message, bot, progress.concessions);
-    if (!plan) return attempt.wait(this.planner.time.restMs(message.tenant_id), TURN);
+    const planning = this.planner.plan(message, bot, progress.concessions);
+    const plan = planning instanceof Promise ? await planning : planning;
+    if ('waitMs' in plan) return attempt.wait(plan.waitMs, TURN);
     if (!plan.ok) return attempt.refuse(plan);
     const dismissal = mayMeetPlaceholder(attempt)
       ? await this.pacer.whileLooking(job.gate, this.placeholders.dismissalBefore(attempt, bot))

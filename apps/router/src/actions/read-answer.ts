@@ -1,9 +1,8 @@
-import type { Soon } from '#concurrency';
 import { answerSchema, check, formatProblems, parseJson, type Tenant } from '#contracts';
 import type { HttpResult } from '#egress';
 import { setbackOfFailure, setbackOfStatus } from '#lanes';
 import { redact } from '#secrets';
-import { readingBody } from '#service';
+import { ReadingTime } from '#service';
 import type { ActionResult } from './action.js';
 import { permanent } from './permanent.js';
 
@@ -43,10 +42,4 @@ export function readAnswer(result: HttpResult, nowMs: number): ActionResult {
 }
 
 /** An answer has been worked for, so it waits for its tenant's time however long that takes. */
-export function readingAnswer<Result>(
-  tenant: Tenant,
-  body: Buffer | undefined,
-  read: () => Result,
-): Soon<Result> {
-  return readingBody(tenant.id, body, read, Infinity);
-}
+export const answerTime = new ReadingTime();

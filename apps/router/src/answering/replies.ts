@@ -122,7 +122,12 @@ function callOf(
     queryId === undefined
       ? envelopeOf(event, deriveId('call', event.id, index), chat ?? target)
       : envelopeOf(event, answerIdOf(event, queryId), queryLaneOf(queryId));
-  if (withoutPlaceholder && chat?.interaction?.fills_placeholder === false)
+  // An edit of a private message at least stays private.
+  if (
+    withoutPlaceholder &&
+    chat?.interaction?.fills_placeholder === false &&
+    !chat.interaction.on_private_message
+  )
     return { ...envelope, call: withoutPlaceholder };
   if (!privateCall || !chat?.interaction?.fills_placeholder || chat.interaction.ephemeral)
     return { ...envelope, call };

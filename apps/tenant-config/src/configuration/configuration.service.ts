@@ -8,7 +8,7 @@ import {
   NO_CONFIGURATION,
   type Problem,
 } from '#contracts';
-import { type Caller, onTenantsTime, Refusal } from '#service';
+import { type Caller, Refusal, requestTime } from '#service';
 import { mayUseBot } from '#tenancy';
 import { found } from '../tenancy/resources.js';
 import type { ItemChange } from './difference.js';
@@ -67,7 +67,7 @@ export class ConfigurationService {
     const patterns = new PatternCheck(caller);
     const change: Change = async (current) => {
       const own = partOf(current, caller.tenantId);
-      const file = await onTenantsTime(caller.tenantId, () => readDocument(document, own));
+      const file = await requestTime.spend(caller.tenantId, () => readDocument(document, own));
       [given, exportedAt] = [byKind((kind) => itemsOf(file, kind)), file.version];
       const next = withPart(current, caller.tenantId, prune ? given : merge(own, given));
       // Only now, when it is known to be the caller's own, and so of a bounded size.
@@ -114,7 +114,7 @@ export class ConfigurationService {
     const patterns = new PatternCheck(caller, withinItem);
     const change: Change = async (current) => {
       const own = partOf(current, caller.tenantId);
-      given = await onTenantsTime(caller.tenantId, () => readDocument(sent, own, withinItem));
+      given = await requestTime.spend(caller.tenantId, () => readDocument(sent, own, withinItem));
       const id = itemsOf(given, kind)[0]?.id ?? '';
       if (id !== (pathId ?? id))
         throw Refusal.invalid([{ path: ['id'], message: 'differs from the id in the path' }]);

@@ -1,5 +1,5 @@
 import { type Configuration, faultInPattern, patternsIn, type Problem, PROBLEMS_MAX } from '#contracts';
-import { type Caller, onTenantsTime, Refusal } from '#service';
+import { type Caller, Refusal, requestTime } from '#service';
 
 /** Compiles the new patterns of one edit: each once, however often the edit starts again, and on its caller's time. */
 export class PatternCheck {
@@ -24,7 +24,7 @@ export class PatternCheck {
 
   private async faultIn(pattern: string): Promise<string | undefined> {
     if (!this.faults.has(pattern))
-      this.faults.set(pattern, await onTenantsTime(this.caller.tenantId, () => faultInPattern(pattern)));
+      this.faults.set(pattern, await requestTime.spend(this.caller.tenantId, () => faultInPattern(pattern)));
     return this.faults.get(pattern);
   }
 }

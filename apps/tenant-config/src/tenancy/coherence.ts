@@ -14,8 +14,6 @@ import { inheritanceProblemsIn } from './inheritance.js';
 import { excessOfQueuesIn } from './queues.js';
 import { supportChatProblemsIn, supportChatProblemsOf } from './support-chats.js';
 
-/** One mistake in a profile is a problem for each of its tenants. */
-
 function unknownTenantsIn({ tenants, bots }: Configuration): Problem[] {
   const ids = new Set(tenants.map(({ id }) => id));
   const unknown = bots.flatMap((bot, index) =>
@@ -71,6 +69,7 @@ export function problemsIn(next: Configuration, current = NO_CONFIGURATION): Pro
     ...inheritanceProblemsIn(next, current),
     ...excessOfQueuesIn(next),
     ...supportChatProblemsIn(next, current),
+    // One mistake in a profile is a problem for each of its tenants.
   ].slice(0, PROBLEMS_MAX);
 }
 

@@ -46,8 +46,9 @@ export function patternsIn(document: unknown): { path: Path; pattern: string }[]
   return ['tenants', 'profiles'].flatMap((kind) =>
     listAt(document, kind).flatMap((item, itemAt) =>
       listAt(item, 'routes').flatMap((route, routeAt) => {
-        const { data: pattern } = patternSchema.safeParse(childOf(childOf(route, 'when'), 'text'));
-        return pattern ? [{ path: [kind, itemAt, 'routes', routeAt, 'when', 'text'], pattern }] : [];
+        const pattern = childOf(childOf(route, 'when'), 'text');
+        if (typeof pattern !== 'string' || pattern.length > LIMITS.patternLength) return [];
+        return [{ path: [kind, itemAt, 'routes', routeAt, 'when', 'text'], pattern }];
       }),
     ),
   );

@@ -12,7 +12,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Access, Operation } from '#contracts';
-import { readingBody } from '../reading-time.js';
+import { requestTime } from '../reading-time.js';
 import { Refusal } from '../refusal.js';
 import type { Caller } from './caller.js';
 import { readRequest, type RequestTo } from './request.js';
@@ -43,7 +43,7 @@ class AccessGuard implements CanActivate {
     const caller = await this.signIn.callerOf(request);
     authorize(caller, operation.access);
     const read = (): unknown => readRequest(operation, caller, request, http.getResponse());
-    admitted.set(request, await readingBody(caller.tenantId, request.body, read));
+    admitted.set(request, await requestTime.onBody(caller.tenantId, request.body, read));
     return true;
   }
 }

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { finished, type Readable, Transform } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { isRecord, LIMITS, parseJson, PROXY_LIMITS } from '#contracts';
-import { allowSlowBody, readingBody, Refusal } from '#service';
+import { allowSlowBody, Refusal, requestTime } from '#service';
 import { FairShares } from '../../limits/fair-shares.js';
 import type { ProxyRequest } from '../dialect.js';
 import { FormReader } from './form-reader.js';
@@ -55,7 +55,7 @@ export class Bodies {
     if (!Number(length) && !incoming.headers['transfer-encoding']) return { fields: {}, content: undefined };
     if (/^application\/(json|x-www-form-urlencoded)\b/i.test(type)) {
       const { head } = await this.hold(request, tenantId, LIMITS.requestBodyBytes);
-      return { fields: await readingBody(tenantId, head, () => fieldsOf(type, head)), content: head };
+      return { fields: await requestTime.onBody(tenantId, head, () => fieldsOf(type, head)), content: head };
     }
 
     if (Number(length) > PROXY_LIMITS.uploadBytes)

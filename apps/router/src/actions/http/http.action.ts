@@ -7,7 +7,7 @@ import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
-import { readAnswer, readingAnswer, redacted, withoutAddress } from '../read-answer.js';
+import { answerTime, readAnswer, redacted, withoutAddress } from '../read-answer.js';
 import { signedHeaders } from './signed-headers.js';
 
 const log = createLog('router');
@@ -50,7 +50,7 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     if (!isOperators || (result.kind === 'answered' && result.status < 300)) {
       const read = (): ActionResult =>
         redacted(readAnswer(result, Date.now()), tenant, secret, previous_secret);
-      return readingAnswer(tenant, result.kind === 'answered' ? result.body : undefined, read);
+      return answerTime.onBody(tenant.id, result.kind === 'answered' ? result.body : undefined, read);
     }
 
     // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.

@@ -7,7 +7,7 @@ import { LiveConfig } from '#tenancy';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
-import { readingAnswer, redacted } from '../read-answer.js';
+import { answerTime, redacted } from '../read-answer.js';
 import { QueueKeeper } from './queue-keeper.js';
 import { queueFor, queuesOf, type WorkerQueue } from './queues.js';
 import { readCall } from './read-call.js';
@@ -74,7 +74,7 @@ export class QueueWorkerAction implements Action<'queue'>, OnApplicationShutdown
     const calling = switchboard.call(call);
     const end = await (options.typing === false ? calling : this.typing.during(event, calling));
     const read = (): ActionResult => redacted(readCall(call, end, isShared), tenant);
-    const result = await readingAnswer(tenant, end.message?.content, read);
+    const result = await answerTime.onBody(tenant.id, end.message?.content, read);
     span.end('setback' in result ? result.setback.reason : undefined);
     return result;
   }

@@ -16,7 +16,7 @@ import {
   toTemplateLanguage,
   variablesIn,
 } from '#contracts';
-import { readingText, Refusal } from '#service';
+import { Refusal, requestTime } from '#service';
 import type { Recipient } from '../recipients/recipient.js';
 import { compose, type Edition } from './compose.js';
 import { mapTemplates, type Script, type Variant } from './script.js';
@@ -96,7 +96,7 @@ export class Proofreader implements OnApplicationShutdown {
     const { bot } = edition;
     const { message, fault } = compose(edition, recipient, variant);
     if (fault) return fault.detail;
-    const rendering = await readingText(edition.tenant_id, message.content, () =>
+    const rendering = await requestTime.onText(edition.tenant_id, message.content, () =>
       adapterFor(bot.channel).render(bot, message, { nowMs: Date.now(), concessions: [] }),
     );
     if (!rendering.ok) return rendering.detail;

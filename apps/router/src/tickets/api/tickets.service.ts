@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { toPlainText } from '#channels';
 import { deriveId, type Reply } from '#contracts';
-import { type Caller, idempotencyKeyOf, readingText, Refusal } from '#service';
+import { type Caller, idempotencyKeyOf, Refusal, requestTime } from '#service';
 import { SpanKind, startSpan } from '#telemetry';
 import { type Act, Desk, OBSTACLES } from '../desk.js';
 import { closingIdOf, kept } from '../entry.js';
@@ -35,7 +35,7 @@ export class TicketsService {
 
   async reply(request: Request, content: Reply): Promise<string> {
     const { text, format, template, attachments = [] } = content;
-    const words = await readingText(request.caller.tenantId, content, () =>
+    const words = await requestTime.onText(request.caller.tenantId, content, () =>
       text !== undefined && format === 'markdown' ? toPlainText(text) : text,
     );
     const files = attachments.map(({ data: _data, ...attachment }) => ({ attachment }));
