@@ -25,6 +25,14 @@ describe('relevo migrate', () => {
     );
     expect(runs.filter(({ stdout }) => stdout.includes('applied'))).toHaveLength(1);
   });
+
+  it('leaves no column that would make ANALYZE take a full sample of a table of messages', async () => {
+    const targets = await context.relevo.sql(`
+      SELECT attrelid::regclass::text AS name, array_agg(DISTINCT attstattarget::int) AS targets
+      FROM pg_attribute JOIN pg_class ON oid = attrelid
+      WHERE relname IN ('inbox', 'endings', 'turns') AND attnum > 0 AND NOT attisdropped GROUP BY 1`);
+    expect(targets).toEqual(range(5).map(() => ({ name: expect.any(String), targets: [10] })));
+  });
 });
 
 describe('services under the roles of relevo migrate --roles', () => {

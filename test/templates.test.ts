@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Broker } from '#broker';
 import { shipAccountNotice, type WhatsAppBot } from '#contracts';
@@ -288,6 +289,16 @@ describe('what the sender is told', () => {
     await until('the rate is known', () => facts.perSecondOf(app.name, app.numbers[0].phoneNumberId) === 80);
     app.revokeToken();
     expect(await vet(app, { name: 'unheard_of' })).toEqual({});
+  });
+
+  it('asks for no number while tenant-config is away, and again once it has answered', async () => {
+    const app = await addApp();
+    const ask = vi.spyOn(facts.client, 'ask').mockClear().mockRejectedValueOnce(new Error('no answer'));
+    facts.perSecondOf('first', '1');
+    await nextTurn();
+    expect([await vet(app, {}), ask.mock.calls.length]).toEqual([{}, 1]);
+    facts.perSecondOf(app.name, '1');
+    await until('it is asked', async () => (await vet(app, {})).refusal, { timeoutMs: 8000 });
   });
 
   it("goes on asking for other numbers after one number's question has failed", async () => {

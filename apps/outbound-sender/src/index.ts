@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { endingsMigration, Lanes, lanesMigration } from '#lanes';
+import { endingsMigration, historyStatisticsMigration, Lanes, lanesMigration } from '#lanes';
 import { outboxMigration } from '#outbox';
 import { combine, lanesProvider, outboxProvider, type ServiceDefinition } from '#service';
 import { configCopyMigration } from '#tenancy';
@@ -111,6 +111,7 @@ export const service: ServiceDefinition = {
     outboxMigration(SCHEMA),
     lanesMigration(SCHEMA),
     endingsMigration(SCHEMA),
+    historyStatisticsMigration(SCHEMA),
     replicasMigration,
     chatsMigration,
   ],

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { endingsMigration, lanesMigration } from '#lanes';
+import { endingsMigration, historyStatisticsMigration, lanesMigration } from '#lanes';
 import { MediaLinks } from '#media';
 import { outboxMigration, scheduleMigrations } from '#outbox';
 import { combine, lanesProvider, outboxProvider, scheduleProvider, type ServiceDefinition } from '#service';
@@ -48,6 +48,7 @@ export const service: ServiceDefinition = {
     ...scheduleMigrations(SCHEMA),
     lanesMigration(SCHEMA),
     endingsMigration(SCHEMA),
+    historyStatisticsMigration(SCHEMA),
     aliasesMigration,
   ],
   entities: features.entities,

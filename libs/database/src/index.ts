@@ -10,4 +10,5 @@ export * from './retention.js';
 export * from './roles.js';
 export { CAN_BE_CONFINED } from './row-security.js';
 export * from './statement.js';
+export * from './statistics.js';
 export * from './vacuum.js';

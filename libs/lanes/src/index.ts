@@ -13,6 +13,6 @@ export * from './job.js';
 export { jobOf } from './lane-intake.js';
 export { Lanes, type LanesOptions } from './lanes.js';
 export { meteringMigration } from './metering.js';
-export { expiringLaneTables, lanesMigration } from './migration.js';
+export { expiringLaneTables, historyStatisticsMigration, lanesMigration } from './migration.js';
 export { type Outlook, Outlooks } from './outlook.js';
 export { backoffMs, judge, type Setback, type Verdict } from './setback.js';

@@ -1,4 +1,4 @@
-import { CHURNING, type Expiring, type Migration, sqlMigration } from '#database';
+import { CHURNING, type Expiring, type Migration, sampleSparingly, sqlMigration } from '#database';
 import {
   CLAIMABLE,
   claimJobs,
@@ -77,6 +77,13 @@ CREATE TABLE ${schema}.jobs (
 ) WITH (${CHURNING});
 CREATE INDEX jobs_by_tenant ON ${schema}.jobs (tenant_id);
 ${[linesDueInMs, claimJobs, renewLeases, settleJobs, surveyLines, countJobs].map((define) => define(schema)).join('\n')}`,
+  );
+}
+
+export function historyStatisticsMigration(schema: string): Migration {
+  return sqlMigration(
+    'HistoryStatistics1799200000001',
+    sampleSparingly(`${schema}.inbox`) + sampleSparingly(`${schema}.endings`),
   );
 }
 

@@ -2,7 +2,7 @@ import { retentionProvider } from '#service';
 import type { RouterFeature } from '../extensions/extension.js';
 import { SCHEMA } from '../schema.js';
 import { TURN_EXPIRIES, TURNS_HOLDING } from './holding.js';
-import { transcriptsMigration } from './migration.js';
+import { transcriptsMigration, turnStatisticsMigration } from './migration.js';
 import { SentNotes } from './sent-notes.js';
 import { Transcriber } from './transcriber.js';
 import { TranscriptsController } from './transcripts.controller.js';
@@ -17,7 +17,7 @@ export const transcripts: RouterFeature = {
   controllers: [TranscriptsController],
   providers: [Transcripts, retention],
   extensions: [Transcriber, SentNotes],
-  migrations: [transcriptsMigration],
+  migrations: [transcriptsMigration, turnStatisticsMigration],
   holdings: [TURNS_HOLDING],
   expiries: TURN_EXPIRIES,
 };

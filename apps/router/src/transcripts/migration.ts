@@ -1,4 +1,4 @@
-import { sqlMigration } from '#database';
+import { sampleSparingly, sqlMigration } from '#database';
 import { SCHEMA } from '../schema.js';
 
 export const transcriptsMigration = sqlMigration(
@@ -24,4 +24,9 @@ CREATE INDEX turns_by_age ON ${SCHEMA}.turns (ended_at);
 CREATE INDEX turns_by_user ON ${SCHEMA}.turns (user_key) WHERE user_key IS NOT NULL;
 CREATE UNIQUE INDEX turns_by_sent_id ON ${SCHEMA}.turns (sent_id) WHERE sent_id IS NOT NULL;
 `,
+);
+
+export const turnStatisticsMigration = sqlMigration(
+  'TurnStatistics1799200000002',
+  sampleSparingly(`${SCHEMA}.turns`),
 );
