@@ -1,5 +1,5 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { Database, statement } from '#database';
 import { createLog, Gauge, OutageLog, postCensus } from '#telemetry';
 import { SCHEMA } from './schema.js';
@@ -19,21 +19,15 @@ const open = new Gauge('relevo_dead_letters_open', 'Dead letters that no one has
 
 /** A counter cannot show its first step or survive a restart, so alerts rest on this count instead. */
 @Injectable()
-export class DeadLetterCensus implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(
+export class DeadLetterCensus extends Routine {
+  protected readonly pump = new Pump(
     () => this.count(),
     new OutageLog(createLog('dlq-inspector'), 'counting dead letters'),
     INTERVAL_MS,
   );
 
-  constructor(private readonly database: Database) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  constructor(private readonly database: Database) {
+    super();
   }
 
   private async count(): Promise<number> {

@@ -7,6 +7,7 @@ export * from './fair-slots.js';
 export * from './finish-all.js';
 export * from './patience.js';
 export * from './pump.js';
+export * from './routine.js';
 export * from './signals.js';
 export * from './soon.js';
 export * from './standstill-watch.js';

@@ -1,5 +1,4 @@
-import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Pump, Routine } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 import type { Database } from './database.js';
 import { microsOf, timeOfMicros } from './microseconds.js';
@@ -48,11 +47,11 @@ function stepFor({
 }
 
 /** Deletes rows once they are older than `keepMs`. Any number of replicas may run it at once. */
-export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Retention extends Routine {
   private readonly steps: Statement<Step>[];
   /** How far this sweep has come in each table, so that no step reads again what an earlier one kept. */
   private readonly passed = new Map<Statement<Step>, string>();
-  private readonly pump = new Pump(
+  protected readonly pump = new Pump(
     () => this.expire(),
     new OutageLog(createLog('retention'), 'deleting expired rows'),
     5000,
@@ -63,15 +62,8 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
     tables: Expiring[],
     private readonly keepMs: number,
   ) {
+    super();
     this.steps = tables.map(stepFor);
-  }
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
   }
 
   private async expire(): Promise<number> {

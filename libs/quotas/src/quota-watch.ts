@@ -1,10 +1,5 @@
-import {
-  type BeforeApplicationShutdown,
-  Inject,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Inject, Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { auditEntryOf, HOUR_MS, type QuotaStanding, shareUsed, shipAuditEntry } from '#contracts';
 import { Database, type Statement, statement } from '#database';
 import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
@@ -27,9 +22,9 @@ const shareInUse = new Gauge(
 
 /** Warns of quotas that are nearly or wholly used: once for each period and limit, whichever replica sees it first. */
 @Injectable()
-export class QuotaWatch implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class QuotaWatch extends Routine {
   private readonly log: Log;
-  private readonly pump: Pump;
+  protected readonly pump: Pump;
   private readonly recordWarning: Statement<object>;
   /** Those known to be recorded, so that they cost no statement. */
   private given = new Set<string>();
@@ -41,6 +36,7 @@ export class QuotaWatch implements OnApplicationBootstrap, BeforeApplicationShut
     private readonly outbox: Outbox,
     private readonly ledger: UsageLedger,
   ) {
+    super();
     this.log = createLog(stage);
     this.pump = new Pump(() => this.watch(), new OutageLog(this.log, 'watching quotas'), REST_MIN_MS);
     this.recordWarning = statement(`
@@ -50,14 +46,6 @@ export class QuotaWatch implements OnApplicationBootstrap, BeforeApplicationShut
         ON CONFLICT DO NOTHING RETURNING true
       ), shipped AS (${insertIntoOutbox(schema, 7, 'EXISTS (SELECT FROM first)')})
       SELECT * FROM first`);
-  }
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
   }
 
   private async watch(): Promise<number> {

@@ -1,10 +1,5 @@
-import {
-  type BeforeApplicationShutdown,
-  Inject,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Inject, Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { HOUR_MS } from '#contracts';
 import { Database, type Statement, statement } from '#database';
 import type { Terms } from '#lanes';
@@ -17,17 +12,18 @@ const IDLE_REST_MS = HOUR_MS;
 
 /** Each tenant's limits and suspension, ready for the lanes to look up for every job. */
 @Injectable()
-export class TenantTerms implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class TenantTerms extends Routine {
   private byTenant = new Map<string, Terms>();
   private readonly resumedAtMs = new Map<string, number>();
   private readonly exchangeSuspensions: Statement<{ tenant_id: string; ago_ms: number }>;
-  private readonly pump: Pump;
+  protected readonly pump: Pump;
 
   constructor(
     @Inject(SIDE) private readonly side: Side,
     private readonly config: LiveConfig,
     private readonly database: Database,
   ) {
+    super();
     this.exchangeSuspensions = statement(`
       WITH seen AS (
         INSERT INTO ${side.schema}.suspensions SELECT id, now() FROM unnest($1::text[]) id ORDER BY id
@@ -59,14 +55,6 @@ export class TenantTerms implements OnApplicationBootstrap, BeforeApplicationShu
   /** Work that was stored before any limit is known would pass every quota. Throws `UnavailableError`. */
   async known(): Promise<void> {
     await this.config.find(() => this.config.loaded || undefined);
-  }
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
   }
 
   private compile(): void {

@@ -1,10 +1,5 @@
-import {
-  type BeforeApplicationShutdown,
-  Inject,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Inject, Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { Database, unprepared } from '#database';
 import { SETTINGS, type Settings } from '#settings';
 import { createLog, OutageLog } from '#telemetry';
@@ -27,8 +22,8 @@ const SWEEP = unprepared<object>(`
 
 /** Deletes expired broadcasts and abandoned drafts, their recipients first and a few at a time. */
 @Injectable()
-export class BroadcastSweeper implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(
+export class BroadcastSweeper extends Routine {
+  protected readonly pump = new Pump(
     () => this.sweep(),
     new OutageLog(createLog('retention'), 'deleting expired broadcasts'),
     5000,
@@ -37,14 +32,8 @@ export class BroadcastSweeper implements OnApplicationBootstrap, BeforeApplicati
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly database: Database,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  ) {
+    super();
   }
 
   private async sweep(): Promise<number> {

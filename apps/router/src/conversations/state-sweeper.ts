@@ -1,5 +1,5 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { Database, statement } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 import { SCHEMA } from '../schema.js';
@@ -19,21 +19,15 @@ const SWEEP = statement<{ count: number }>(`
 
 /** Removes state that has expired. Any number of replicas may run it at once. */
 @Injectable()
-export class StateSweeper implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(
+export class StateSweeper extends Routine {
+  protected readonly pump = new Pump(
     () => this.sweep(),
     new OutageLog(createLog('retention'), 'removing expired state'),
     5000,
   );
 
-  constructor(private readonly database: Database) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  constructor(private readonly database: Database) {
+    super();
   }
 
   private async sweep(): Promise<number> {

@@ -1,6 +1,6 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Broker } from '#broker';
-import { messageOf, Pump, within } from '#concurrency';
+import { messageOf, Pump, Routine, within } from '#concurrency';
 import { createLog, OutageLog } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { AuthorsRepository } from '../templates/authors.repository.js';
@@ -29,8 +29,8 @@ const log = createLog('privacy');
 
 /** Carries recorded erasures through. Every step is safe to repeat, so any replica takes up where another stopped. */
 @Injectable()
-export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(() => this.work(), new OutageLog(log, 'erasing'), REST_MS);
+export class Eraser extends Routine {
+  protected readonly pump = new Pump(() => this.work(), new OutageLog(log, 'erasing'), REST_MS);
 
   constructor(
     private readonly erasures: ErasuresRepository,
@@ -41,14 +41,8 @@ export class Eraser implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly accounts: TemplateAccounts,
     private readonly config: LiveConfig,
     private readonly broker: Broker,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  ) {
+    super();
   }
 
   wake(): void {

@@ -1,5 +1,5 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { deriveId, type Parcel } from '#contracts';
 import { Database, statement } from '#database';
 import { jobOf, Lanes, type NewJob } from '#lanes';
@@ -52,8 +52,8 @@ function jobsOf(log: string, unfed: Unfed): NewJob[] {
  * one, and the lanes drop repeats, so order holds however many replicas feed a log at once.
  */
 @Injectable()
-export class PushFeeder implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(
+export class PushFeeder extends Routine {
+  protected readonly pump = new Pump(
     () => this.step(),
     new OutageLog(createLog('outbound-sender'), "feeding drop-in bots' webhooks"),
   );
@@ -61,14 +61,8 @@ export class PushFeeder implements OnApplicationBootstrap, BeforeApplicationShut
   constructor(
     private readonly database: Database,
     private readonly lanes: Lanes,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  ) {
+    super();
   }
 
   wake(): void {

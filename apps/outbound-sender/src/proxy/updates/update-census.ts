@@ -1,5 +1,5 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Pump } from '#concurrency';
+import { Injectable } from '@nestjs/common';
+import { Pump, Routine } from '#concurrency';
 import { type Trouble, updateLogOf } from '#contracts';
 import { Database, statement } from '#database';
 import { createLog, OutageLog, postTroubles } from '#telemetry';
@@ -35,8 +35,8 @@ const SELECT_STALLED = statement<Stalled>(`
 
 /** Tells the status which bots are not taking their updates. No backlog shows that of a bot that polls. */
 @Injectable()
-export class UpdateCensus implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly pump = new Pump(
+export class UpdateCensus extends Routine {
+  protected readonly pump = new Pump(
     () => this.count(),
     new OutageLog(createLog('outbound-sender'), 'counting updates'),
     INTERVAL_MS,
@@ -45,14 +45,8 @@ export class UpdateCensus implements OnApplicationBootstrap, BeforeApplicationSh
   constructor(
     private readonly database: Database,
     private readonly config: LiveConfig,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  ) {
+    super();
   }
 
   private async count(): Promise<number> {

@@ -1,5 +1,5 @@
-import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { BATCH_BYTES_TARGET, Pump } from '#concurrency';
+import { Injectable } from '@nestjs/common';
+import { BATCH_BYTES_TARGET, Pump, Routine } from '#concurrency';
 import { type Cause, DAY_MS, UPDATE_LIMITS } from '#contracts';
 import { Database, type Statement, statement } from '#database';
 import { bury } from '#lanes';
@@ -57,14 +57,14 @@ const LOG_FULL: Cause = {
 
 /** Makes dead letters of the updates that a log can keep no longer. Any number of replicas may run it at once. */
 @Injectable()
-export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class UpdateExpiry extends Routine {
   private readonly limits = [
     { buryBatch: () => this.buryBatch(TOO_OLD, EXPIRED), dueAtMs: 0 },
     { buryBatch: () => this.trimNextLog(), dueAtMs: 0 },
   ];
   /** Those still to be counted in this round. */
   private spanningLogs: string[] = [];
-  private readonly pump = new Pump(
+  protected readonly pump = new Pump(
     () => this.expire(),
     new OutageLog(createLog('outbound-sender'), 'expiring updates'),
     INTERVAL_MS,
@@ -73,14 +73,8 @@ export class UpdateExpiry implements OnApplicationBootstrap, BeforeApplicationSh
   constructor(
     private readonly database: Database,
     private readonly outbox: Outbox,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.pump.start();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.pump.stop();
+  ) {
+    super();
   }
 
   /** Each limit has its own pace, since the edge of a full log is slow to find. */
