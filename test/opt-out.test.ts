@@ -5,7 +5,7 @@ import { Audience } from '../apps/router/src/subscriptions/audience.js';
 import { usernameMutesMigration } from '../apps/router/src/subscriptions/migration.js';
 import { WhatsAppNames } from '../apps/router/src/subscriptions/names.js';
 import type { DiscordBot, TelegramBot, WhatsAppApp } from '../apps/simulator/src/index.js';
-import { ECHO, textsTo } from './support/bots.js';
+import { ECHO, range, textsTo } from './support/bots.js';
 import { ask } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
 import { handledBot, latch } from './support/handled-bot.js';
@@ -252,6 +252,31 @@ describe.concurrent('WhatsApp', () => {
     await expect.poll(() => api.list()).toMatchObject([{ expires_at: body.expires_at, chat_id: NEW_PHONE }]);
     await api.remove('vip', NEW_PHONE);
     await expect.poll(() => newsAt(handler)).toEqual(['started vip', 'started vip', 'ended vip removed']);
+  });
+
+  it('follows a crowd of changed numbers in one webhook, most of them outside the intake', async ({
+    expect,
+  }) => {
+    const bot = await context.relevo.addBot<WhatsAppApp>('whatsapp', { routes: [] });
+    const api = subscriptionsOf(context.relevo, bot);
+    const phones = (prefix: string) => range(40).map((index) => `${prefix}${1000 + index}`);
+    const [former, current] = [phones('1555001'), phones('1555002')];
+    await api.addMany(former.map((user_id) => ({ topic: 'vip', user_id })));
+    const { payload } = bot.changeNumber({ user: PHONE, to: NEW_PHONE });
+    const entry = range(40).map((index) =>
+      JSON.parse(
+        JSON.stringify(payload.entry[0])
+          .replaceAll(PHONE, former[index])
+          .replaceAll(NEW_PHONE, current[index])
+          .replaceAll('wamid.', `wamid.${index}`),
+      ),
+    );
+    await bot.post(JSON.stringify({ ...payload, entry })).accepted;
+
+    await expect.poll(async () => (await api.list()).map(({ chat_id }) => chat_id).sort()).toEqual(current);
+    const tasks = () =>
+      countOf(context.relevo, 'router.endings', bot.name, `ending LIKE '%subscription_move%'`);
+    await expect.poll(tasks).toBeGreaterThanOrEqual(20);
   });
 
   it('knows a user who was added by phone, and follows them to a new number', async ({ expect }) => {

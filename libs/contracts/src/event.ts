@@ -69,7 +69,7 @@ const attachmentSchema = z.looseObject({
 export type Attachment = z.infer<typeof attachmentSchema>;
 
 /** Every id that a chat goes by: its own, and on WhatsApp a phone number too. */
-const chatNamesSchema = z.looseObject({ chat_id: z.string(), phone: text });
+export const chatNamesSchema = z.looseObject({ chat_id: z.string(), phone: text });
 export type ChatNames = z.infer<typeof chatNamesSchema>;
 
 /** What Relevo knows of a message or a call that it sent, on a `status` event, or on a press if it had metadata. */

@@ -3,7 +3,7 @@ import type { BotEvent } from '#contracts';
 import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import type { Consequences } from '../actions/action.js';
-import type { Conclusion, Extension } from '../extensions/extension.js';
+import type { Conclusion, Extension, OwnRoute } from '../extensions/extension.js';
 import { confirmationAfter } from './confirmation.js';
 import { muteChangeOf, muteEffectsOf } from './consent.js';
 import { Moves } from './moves.js';
@@ -18,6 +18,10 @@ export class ConsentExtension implements Extension {
     private readonly moves: Moves,
     private readonly outbox: Outbox,
   ) {}
+
+  routesFor(): OwnRoute[] {
+    return [this.moves.route];
+  }
 
   /** On arrival, so that a STOP holds while the tenant's handler is down. */
   notice(events: readonly BotEvent[]): Promise<void> | undefined {
@@ -36,13 +40,13 @@ export class ConsentExtension implements Extension {
   }
 
   private async write(events: BotEvent[]): Promise<void> {
-    const effects = await Promise.all(
-      events.map(async (event) => {
-        const change = this.changeOf(event);
-        return change ? muteEffectsOf({ ...event, user: await this.names.userOf(event) }, change) : [];
-      }),
-    );
-    if (effects.flat().length > 0) await this.outbox.add([], effects.flat());
-    for (const event of events) await this.moves.follow(event);
+    const changing = events.filter((event) => this.changeOf(event));
+    const users = await this.names.usersOf(changing);
+    const effects = changing.flatMap((event, index) => {
+      const change = this.changeOf(event);
+      return change ? muteEffectsOf({ ...event, user: users[index] }, change) : [];
+    });
+    if (effects.length > 0) await this.outbox.add([], effects);
+    await this.moves.followAll(events);
   }
 }

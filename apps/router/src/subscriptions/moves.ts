@@ -1,13 +1,30 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { adapterFor } from '#channels';
-import type { BotEvent, ChatNames } from '#contracts';
+import {
+  type BotEvent,
+  type ChatNames,
+  chatNamesSchema,
+  deriveId,
+  groupBy,
+  raiseTask,
+  type Shipment,
+} from '#contracts';
 import { Database, statement } from '#database';
 import { Outbox } from '#outbox';
+import { SpanKind, startSpan } from '#telemetry';
+import { type OwnRoute, taskRoute } from '../extensions/extension.js';
 import { userKeyOf } from '../identity/user-key.js';
 import { SCHEMA } from '../schema.js';
 import { commitChanges, rename } from './changes.js';
 import { muteEffects, type MuteReason } from './mutes.js';
 import { chatKeyOf } from './names.js';
+
+/** Each takes a few statements, for which every tenant's events wait. */
+const AT_ONCE_PER_TENANT = 5;
+
+const MOVE_TASK = 'subscription_move';
+const taskSchema = z.looseObject({ version: z.literal(1), from: chatNamesSchema, to: chatNamesSchema });
 
 const READDRESS = statement(`
   UPDATE ${SCHEMA}.subscriptions SET
@@ -26,15 +43,43 @@ function namesIn({ chat_id, phone }: ChatNames): string[] {
   return phone === undefined ? [chat_id] : [chat_id, phone];
 }
 
+/** A bot's tasks share a lane, since one move may lead on from another. */
+function taskFor(event: BotEvent): Shipment {
+  const span = startSpan(
+    { service: 'router', tenantId: event.tenant_id },
+    { name: 'change subscriptions', kind: SpanKind.PRODUCER },
+  );
+  span.end();
+  return raiseTask(
+    event,
+    { id: deriveId(MOVE_TASK, event.id), span },
+    { name: MOVE_TASK, queue: `${MOVE_TASK} ${event.bot_id}`, data: { version: 1, ...event.migration } },
+  );
+}
+
 /** Takes subscriptions and opt-outs along when a Telegram group or a WhatsApp user gets a new id. */
 @Injectable()
 export class Moves {
+  readonly route: OwnRoute = taskRoute(MOVE_TASK, taskSchema, async (migration, { event }) => {
+    await this.follow({ ...event, migration });
+    return { answer: {} };
+  });
+
   constructor(
     private readonly database: Database,
     private readonly outbox: Outbox,
   ) {}
 
-  async follow(event: BotEvent): Promise<void> {
+  /** Follows a tenant's first few now, and leaves the rest to tasks. */
+  async followAll(events: BotEvent[]): Promise<void> {
+    const moves = events.filter(({ migration }) => migration);
+    const byTenant = [...groupBy(moves, ({ tenant_id }) => tenant_id).values()];
+    for (const event of byTenant.flatMap((own) => own.slice(0, AT_ONCE_PER_TENANT))) await this.follow(event);
+    const tasks = byTenant.flatMap((own) => own.slice(AT_ONCE_PER_TENANT)).map(taskFor);
+    if (tasks.length > 0) await this.outbox.add(tasks.map((task) => this.outbox.rowOf(task)));
+  }
+
+  private async follow(event: BotEvent): Promise<void> {
     const { migration, channel, user } = event;
     if (!migration) return;
     const { from, to } = migration;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { adapterFor } from '#channels';
-import { type BotEvent, chatLaneOf, type EventUser } from '#contracts';
+import { type BotEvent, chatLaneOf, type EventUser, groupBy } from '#contracts';
 import { Database, statement } from '#database';
 import { aliasKeyOf } from '../identity/alias-book.js';
 import { type Owner, userKeyOf } from '../identity/user-key.js';
@@ -39,10 +39,19 @@ export class WhatsAppNames {
 
   /** The event's user, on any channel. */
   async userOf(event: BotEvent): Promise<EventUser | undefined> {
-    const { channel, account_id, user } = event;
-    if (!adapterFor(channel).knowsUsersByPhone || !user) return user;
-    const [named] = await this.complete(event, [{ account_id, user }]);
-    return named?.user;
+    return (await this.usersOf([event]))[0];
+  }
+
+  /** The same for many, with a query for each tenant's bot. */
+  async usersOf(events: readonly BotEvent[]): Promise<(EventUser | undefined)[]> {
+    const users = events.map(({ user }) => user);
+    const doubtful = events.flatMap(({ channel, tenant_id, bot_id, account_id, user }, index) =>
+      adapterFor(channel).knowsUsersByPhone && user ? { tenant_id, bot_id, account_id, user, index } : [],
+    );
+    const byOwner = groupBy(doubtful, ({ tenant_id, bot_id }) => `${tenant_id} ${bot_id}`);
+    const named = await Promise.all([...byOwner.values()].map((own) => this.complete(own[0], own)));
+    for (const { user, index } of named.flat()) users[index] = user;
+    return users;
   }
 
   /** Adds the other name of each user who has only one, where it is known. */
