@@ -254,29 +254,32 @@ describe.concurrent('WhatsApp', () => {
     await expect.poll(() => newsAt(handler)).toEqual(['started vip', 'started vip', 'ended vip removed']);
   });
 
-  it('follows a crowd of changed numbers in one webhook, most of them outside the intake', async ({
-    expect,
-  }) => {
+  it('follows a crowd of changed numbers in one webhook, and a run from one user', async ({ expect }) => {
     const bot = await context.relevo.addBot<WhatsAppApp>('whatsapp', { routes: [] });
     const api = subscriptionsOf(context.relevo, bot);
-    const phones = (prefix: string) => range(40).map((index) => `${prefix}${1000 + index}`);
-    const [former, current] = [phones('1555001'), phones('1555002')];
-    await api.addMany(former.map((user_id) => ({ topic: 'vip', user_id })));
+    const phone = (user: number, step: number) => `1555${100 + step}${1000 + user}`;
+    await api.addMany(range(40).map((user) => ({ topic: 'vip', user_id: phone(user, 0) })));
+    bot.say({ user: phone(1, 0), text: 'stop' });
+    await expect.poll(async () => (await api.list({ user_id: phone(1, 0) }))[0].muted).toEqual(['stop']);
     const { payload } = bot.changeNumber({ user: PHONE, to: NEW_PHONE });
-    const entry = range(40).map((index) =>
+    const change = (user: number, step: number, id = 0) =>
       JSON.parse(
         JSON.stringify(payload.entry[0])
-          .replaceAll(PHONE, former[index])
-          .replaceAll(NEW_PHONE, current[index])
-          .replaceAll('wamid.', `wamid.${index}`),
-      ),
-    );
+          .replaceAll(PHONE, phone(user, 0))
+          .replaceAll(NEW_PHONE, phone(user, step))
+          .replaceAll('wamid.', `wamid.${user}.${id}.`),
+      );
+    // These change nothing, but use up the rounds that the intake makes itself.
+    const idle = range(8).map((index) => change(39, 0, index + 1));
+    const entry = [...idle, ...range(40).map((user) => change(user, 1))];
     await bot.post(JSON.stringify({ ...payload, entry })).accepted;
 
-    await expect.poll(async () => (await api.list()).map(({ chat_id }) => chat_id).sort()).toEqual(current);
-    const tasks = () =>
-      countOf(context.relevo, 'router.endings', bot.name, `ending LIKE '%subscription_move%'`);
-    await expect.poll(tasks).toBeGreaterThanOrEqual(20);
+    const chats = async () =>
+      (await api.list()).map(({ chat_id, muted }) => [chat_id, ...muted].join()).sort();
+    await expect.poll(chats).toEqual(range(40).map((user) => phone(user, 1) + (user === 1 ? ',stop' : '')));
+    await until('a task has ended', () =>
+      countOf(context.relevo, 'router.endings', bot.name, `ending LIKE '%subscription_move%'`),
+    );
   });
 
   it('knows a user who was added by phone, and follows them to a new number', async ({ expect }) => {

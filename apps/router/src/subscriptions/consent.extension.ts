@@ -47,6 +47,6 @@ export class ConsentExtension implements Extension {
       return change ? muteEffectsOf({ ...event, user: users[index] }, change) : [];
     });
     if (effects.length > 0) await this.outbox.add([], effects);
-    await this.moves.followAll(events);
+    await this.moves.follow(events);
   }
 }
