@@ -91,6 +91,17 @@ function notice(app: WhatsAppApp, field: string, value: object, inSeconds = 0) {
 }
 
 describe.concurrent('managing templates', () => {
+  it('leaves a crowd of notices to a sync, which has the last word', async () => {
+    const app = await addApp({});
+    app.templates.add({ name: 'unannounced' });
+    await publish(
+      ...range(30).map((second) =>
+        notice(app, 'message_template_quality_update', { new_quality_score: 'GREEN' }, second),
+      ),
+    );
+    await expectShown(app.name, 'unannounced', { status: 'APPROVED' });
+  });
+
   it('syncs every page when an account appears, and drops what Meta no longer has', async () => {
     const app = context.relevo.simulate<WhatsAppApp>('whatsapp');
     for (const index of range(230))
