@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { randomUUID } from 'node:crypto';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { Database } from '#database';
 import { replicating } from './reminders/replicas.cases.js';
 import { textsTo } from './support/bots.js';
 import { eventsAt } from './support/exchanges.js';
@@ -20,6 +22,30 @@ describe('with two senders', () => {
 
 describe('what is stored of reminders', () => {
   const { send, becomes, cancel } = verbsOf(context);
+
+  it('finds a job at the end of a long lane without reading those before it', async () => {
+    const database = new Database({ url: context.relevo.urls.database, connectionsMax: 2 });
+    onTestFinished(() => database.close());
+    const [lane, id] = [randomUUID(), randomUUID()];
+    await database.transaction(async (manager) => {
+      const withdraw = async () =>
+        (await manager.query('SELECT outbound_sender.withdraw_job($1, $2, NULL) AS taken', [lane, id]))[0]
+          .taken;
+      await manager.query(`INSERT INTO outbound_sender.lanes (key, id, due_at, bulk, gate, tenant_id, parcel)
+        VALUES ('${lane}', gen_random_uuid(), 'infinity', false, '', '', '')`);
+      // Its plan is made while the table is empty.
+      expect(await withdraw()).toBe(false);
+      await manager.query(`INSERT INTO outbound_sender.jobs (lane, id, bulk, gate, tenant_id, parcel)
+        SELECT '${lane}', CASE n WHEN 5000 THEN '${id}' ELSE gen_random_uuid() END, false, '', '', ''
+        FROM generate_series(1, 5000) n`);
+      expect(await withdraw()).toBe(true);
+      const [{ read }] = await manager.query(`SELECT (idx_tup_fetch + seq_tup_read)::int AS read
+        FROM pg_stat_xact_user_tables WHERE relid = 'outbound_sender.jobs'::regclass`);
+      expect(read).toBeLessThan(10);
+      await manager.query(`DELETE FROM outbound_sender.jobs WHERE lane = '${lane}'`);
+      await manager.query(`DELETE FROM outbound_sender.lanes WHERE key = '${lane}'`);
+    });
+  });
 
   it('is exported and erased with its user, and with its tenant', async () => {
     const { relevo } = context;

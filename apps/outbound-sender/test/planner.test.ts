@@ -8,18 +8,18 @@ function messageOf(tenant_id: string, content: object = { format: 'markdown' }) 
 }
 
 /** Acme's last text took a second. */
-function afterSlowText() {
+async function afterSlowText(work: (planner: Planner) => unknown) {
   let nowMs = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
   onTestFinished(() => clock.mockRestore());
   const planner = new Planner();
-  planner.sketch(messageOf('acme'), bot);
+  await work(planner);
   clock.mockImplementation(() => nowMs);
   return planner;
 }
 
 it("puts off the Markdown of a tenant whose last was slow, but not its plain text or another's Markdown", async () => {
-  const planner = afterSlowText();
+  const planner = await afterSlowText((slow) => slow.plan(messageOf('acme'), bot));
   const messages = [messageOf('acme'), messageOf('acme', {}), messageOf('globex')];
   expect(await Promise.all(messages.map(async (message) => planner.plan(message, bot)))).toMatchObject([
     { waitMs: expect.any(Number) },
@@ -28,8 +28,8 @@ it("puts off the Markdown of a tenant whose last was slow, but not its plain tex
   ]);
 });
 
-it('meanwhile sketches all of a message but its text', () => {
-  const planner = afterSlowText();
+it('meanwhile sketches all of a message but its text', async () => {
+  const planner = await afterSlowText((slow) => slow.sketch(messageOf('acme'), bot));
   expect(planner.sketch(messageOf('acme'), bot).errands[0].request.body.text).toBe('…');
   expect(
     planner.sketch(messageOf('acme', { format: 'markdown', buttons: [[{ label: ' ', value: 'a' }]] }), bot)

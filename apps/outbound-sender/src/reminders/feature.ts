@@ -2,7 +2,7 @@ import { scheduleMigrations } from '#outbox';
 import { type Feature, retentionProvider, scheduleProvider } from '#service';
 import { SCHEMA } from '../schema.js';
 import { PRESSABLES_KEPT_MS } from './holdings.js';
-import { remindersMigration } from './migration.js';
+import { jobsByIdMigration, remindersMigration } from './migration.js';
 import { Orders } from './orders.js';
 import { PressNotice } from './press-notice.js';
 import { PressesController } from './presses.controller.js';
@@ -27,5 +27,5 @@ export const reminders: Feature = {
     PressNotice,
     retentionProvider(PRESSABLES_KEPT_MS, PRESSABLES),
   ],
-  migrations: [...scheduleMigrations(SCHEMA), remindersMigration],
+  migrations: [...scheduleMigrations(SCHEMA), remindersMigration, jobsByIdMigration],
 };

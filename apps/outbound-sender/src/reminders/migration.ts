@@ -1,6 +1,31 @@
 import { INDEX_LOOKUPS_ONLY, sqlMigration } from '#database';
 import { SCHEMA } from '../schema.js';
 
+const withdrawJob = (create: string, isTheJob: string): string => `
+-- Takes a job out of its lane, unless a worker holds it or has tried it since "seen_progress" was read.
+${create} FUNCTION ${SCHEMA}.withdraw_job(lane_key uuid, job_id uuid, seen_progress text) RETURNS boolean
+LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+DECLARE
+  head record;
+  own_fence bigint;
+  rest_ms float8;
+BEGIN
+  SELECT id, fence, progress, due_at INTO head FROM ${SCHEMA}.lanes WHERE key = lane_key FOR UPDATE;
+  IF NOT FOUND THEN RETURN false; END IF;
+  IF head.id <> job_id THEN
+    DELETE FROM ${SCHEMA}.jobs
+    WHERE (lane, position) = (lane_key, (SELECT min(position) FROM ${SCHEMA}.jobs WHERE ${isTheJob}));
+    RETURN FOUND;
+  END IF;
+  IF head.fence IS NOT NULL OR head.progress IS DISTINCT FROM seen_progress THEN RETURN false; END IF;
+
+  -- A job that was never tried waits out its chat's rest, which the next must do too. Any other wait was its own.
+  rest_ms := CASE WHEN head.progress IS NULL THEN greatest(date_part('epoch', head.due_at - now()) * 1000, 0) ELSE 0 END;
+  UPDATE ${SCHEMA}.lanes SET fence = nextval('${SCHEMA}.fences') WHERE key = lane_key RETURNING fence INTO own_fence;
+  PERFORM ${SCHEMA}.settle_jobs(ARRAY[lane_key], ARRAY[own_fence], ARRAY[true], ARRAY[rest_ms], '{}', '{}');
+  RETURN true;
+END $$;`;
+
 export const remindersMigration = sqlMigration(
   'Reminders1798500000800',
   `
@@ -41,28 +66,15 @@ CREATE TABLE ${SCHEMA}.pressables (
 CREATE INDEX pressables_by_tenant ON ${SCHEMA}.pressables (tenant_id);
 CREATE INDEX pressables_by_age ON ${SCHEMA}.pressables (sent_at);
 
--- Takes a job out of its lane, unless a worker holds it or has tried it since "seen_progress" was read.
-CREATE FUNCTION ${SCHEMA}.withdraw_job(lane_key uuid, job_id uuid, seen_progress text) RETURNS boolean
-LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
-DECLARE
-  head record;
-  own_fence bigint;
-  rest_ms float8;
-BEGIN
-  SELECT id, fence, progress, due_at INTO head FROM ${SCHEMA}.lanes WHERE key = lane_key FOR UPDATE;
-  IF NOT FOUND THEN RETURN false; END IF;
-  IF head.id <> job_id THEN
-    DELETE FROM ${SCHEMA}.jobs
-    WHERE (lane, position) = (lane_key, (SELECT min(position) FROM ${SCHEMA}.jobs WHERE lane = lane_key AND id = job_id));
-    RETURN FOUND;
-  END IF;
-  IF head.fence IS NOT NULL OR head.progress IS DISTINCT FROM seen_progress THEN RETURN false; END IF;
-
-  -- A job that was never tried waits out its chat's rest, which the next must do too. Any other wait was its own.
-  rest_ms := CASE WHEN head.progress IS NULL THEN greatest(date_part('epoch', head.due_at - now()) * 1000, 0) ELSE 0 END;
-  UPDATE ${SCHEMA}.lanes SET fence = nextval('${SCHEMA}.fences') WHERE key = lane_key RETURNING fence INTO own_fence;
-  PERFORM ${SCHEMA}.settle_jobs(ARRAY[lane_key], ARRAY[own_fence], ARRAY[true], ARRAY[rest_ms], '{}', '{}');
-  RETURN true;
-END $$;
+${withdrawJob('CREATE', 'lane = lane_key AND id = job_id')}
 `,
+);
+
+/** The lane is tested in a way that no index can serve. By its own, a job is found only after all that wait before it. */
+export const isJobInLane = (id: string, lane: string): string => `id = ${id} AND (lane = ${lane}) IS TRUE`;
+
+export const jobsByIdMigration = sqlMigration(
+  'JobsById1799200000003',
+  `CREATE INDEX jobs_by_id ON ${SCHEMA}.jobs (id);
+  ${withdrawJob('CREATE OR REPLACE', isJobInLane('job_id', 'lane_key'))}`,
 );

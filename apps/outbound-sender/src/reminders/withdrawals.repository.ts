@@ -5,6 +5,7 @@ import { columns, Database, type Effect, EffectfulStatement, statement, textArra
 import type { Ending } from '#lanes';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import { SCHEMA } from '../schema.js';
+import { isJobInLane } from './migration.js';
 
 /** A message that has not ended, and where it is. */
 export interface Unsent {
@@ -35,7 +36,7 @@ const LOCATE = statement<Omit<Unsent, 'parcel'> & { parcel: string | null }>(`
   LEFT JOIN LATERAL (
     SELECT CASE WHEN fence IS NULL THEN 'lane' ELSE 'worker' END AS place, key AS lane, parcel, progress
     FROM ${SCHEMA}.lanes WHERE key = job.lane AND id = wanted.id
-    UNION ALL (SELECT 'lane', lane, parcel, NULL FROM ${SCHEMA}.jobs WHERE lane = job.lane AND id = wanted.id ORDER BY position LIMIT 1)
+    UNION ALL (SELECT 'lane', lane, parcel, NULL FROM ${SCHEMA}.jobs WHERE ${isJobInLane('wanted.id', 'job.lane')} ORDER BY position LIMIT 1)
     UNION ALL SELECT 'schedule', lane, parcel, NULL FROM ${SCHEMA}.reminders
     WHERE id = wanted.id AND tenant_id = wanted.tenant_id AND withdrawn IS NULL AND parcel IS NOT NULL AND job.lane IS NULL
     LIMIT 1

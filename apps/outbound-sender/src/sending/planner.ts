@@ -13,6 +13,8 @@ type Planning = Plan | { waitMs: number };
 @Injectable()
 export class Planner {
   private readonly time = new ThreadShares({ freeMs: ORDINARY_WORK_MS, patienceMs: PATIENCE_MS });
+  /** A whole batch is sketched without a pause, so all of it counts. */
+  private readonly sketchingTime = new ThreadShares();
 
   plan(message: OutboundMessage, bot: Bot, concessions?: readonly Concession[]): Soon<Planning> {
     if (message.content?.format !== 'markdown') return planOf(message, bot, concessions);
@@ -24,7 +26,8 @@ export class Planner {
   sketch(message: OutboundMessage, bot: Bot): Plan {
     if (message.call || message.content.format !== 'markdown') return planOf(message, bot);
     const { tenant_id, content } = message;
-    if (this.time.restMs(tenant_id) === 0) return this.time.spend(tenant_id, () => planOf(message, bot));
+    if (this.sketchingTime.restMs(tenant_id) === 0)
+      return this.sketchingTime.spend(tenant_id, () => planOf(message, bot));
     return planOf({ ...message, content: { ...content, text: content.text && '…' } }, bot);
   }
 }
