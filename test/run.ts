@@ -6,9 +6,12 @@ import { constants, getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fetchChromium from './console/fetch-chromium.js';
 import fetchTools from './deploy/fetch-tools.js';
+import { exitOnSignals } from './support/kill-at-exit.js';
 import { installServers } from './support/own-infrastructure.js';
 
 const VITEST = join(import.meta.dirname, '../node_modules/vitest/vitest.mjs');
+
+const FAILURE_REPORTER = join(import.meta.dirname, 'support/failure-reporter.ts');
 
 const PRELOAD = `--require ${JSON.stringify(join(import.meta.dirname, 'support/brief-process.cjs'))}`;
 
@@ -16,7 +19,7 @@ const PRELOAD = `--require ${JSON.stringify(join(import.meta.dirname, 'support/b
 const LOWER_PRIORITY = Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW);
 
 // Exiting is what stops an installer, or a Vitest.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+exitOnSignals();
 
 /** Resolves to its exit code, or to the signal that ended it. */
 async function vitest(args: string[], priority?: number) {
@@ -46,6 +49,7 @@ async function runAll() {
   process.once('exit', () => rmSync(reports, { recursive: true }));
   const reportingTo = (name: string) => [
     '--reporter=dot',
+    `--reporter=${FAILURE_REPORTER}`,
     '--reporter=blob',
     `--outputFile=${reports}/${name}`,
   ];

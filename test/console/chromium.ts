@@ -20,7 +20,7 @@ export async function findChromium() {
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
       maxBuffer: 2 ** 26,
     });
-  console.error('Installing Chromium…');
+  console.error('Installing Chromium, unless Playwright has it already…');
   if (process.getuid?.() === 0 && findOnPath('apt-get', process.env)) {
     await run('apt-get', 'update', '--quiet');
     await run('apt-get', 'install', '--yes', '--quiet', '--no-install-recommends', NAMES[0]);

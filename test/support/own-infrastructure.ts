@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { type Infrastructure, startInfrastructure } from '../../libs/local-infra/src/index.js';
 import { findPrograms } from '../../libs/local-infra/src/programs/find-programs.js';
 import { postgresNeed } from '../../libs/local-infra/src/servers/postgres.js';
+import { exitOnSignals } from './kill-at-exit.js';
 
 /** Installs the programs that are missing. With apt, only one caller at a time can do that. */
 export async function installServers() {
@@ -20,7 +21,13 @@ export async function installServers() {
 /** Servers in a temporary folder, for a caller that means to break them or must have them to itself. */
 export async function startOwnInfrastructure(env: Record<string, string | undefined> = {}) {
   const directory = await mkdtemp(join(tmpdir(), 'relevo-test-'));
-  const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
+  const removeDirectory = () => {
+    process.off('exit', removeDirectory);
+    // At an exit the servers are still writing.
+    rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
+  };
+  exitOnSignals();
+  process.on('exit', removeDirectory);
   try {
     const { urls, servers, ...infrastructure } = await startInfrastructure({
       directory,

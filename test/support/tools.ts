@@ -30,12 +30,12 @@ export async function tool(program: ToolName) {
     // conda-forge's Prometheus comes without it.
     const path = await findDebianProgram(program, 'prometheus');
     if (path) return path;
-    throw new Error('This test needs promtool, which comes with Prometheus: put it on the PATH.');
+    throw new Error('Put promtool, which comes with Prometheus, on the PATH.');
   }
   const condaPackage = PACKAGES[program];
   const path = await findTool({ program, condaPackage }, { env: process.env, progress: console.error });
   if (path) return path;
-  throw new Error(`This test needs ${program}: put it on the PATH, or install micromamba, which fetches it.`);
+  throw new Error(`Put ${program} on the PATH, or install micromamba, which fetches it.`);
 }
 
 /** Runs a program to its end and returns what it printed. A failure throws with its complaints. */
