@@ -1,11 +1,11 @@
 import type { SayInput, SimulatedBot } from '../../apps/simulator/src/index.js';
 import { textsTo } from './bots.js';
 import type { HandlerServer } from './handler-server.js';
-import { until } from './until.js';
+import { untilLength } from './until.js';
 
 /** Waits until a chat has had `count` messages, and returns all that it has had. */
 export async function receivedBy(bot: SimulatedBot, chat: string | number, count = 1) {
-  await until(`${bot.name} has sent ${count} to ${chat}`, () => bot.sentTo(chat).length >= count);
+  await untilLength(`${bot.name} has sent ${count} to ${chat}`, () => bot.sentTo(chat), count);
   return textsTo(bot, chat);
 }
 
@@ -19,7 +19,7 @@ export async function ask(bot: SimulatedBot, input: SayInput) {
 
 /** Waits until a handler has had `count` events, and returns all that it has had. */
 export async function eventsAt(handler: HandlerServer, count = 1) {
-  await until(`the handler has had ${count} events`, () => handler.calls.length >= count);
+  await untilLength(`the handler has had ${count} events`, () => handler.calls, count);
   return handler.calls.map(({ event }) => event);
 }
 

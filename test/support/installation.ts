@@ -16,7 +16,7 @@ import { credentialsOf, ECHO, NO_LIMITS } from './bots.js';
 import { asOwner, cleanSlate } from './clean-slate.js';
 import { HandlerServer, type Logic } from './handler-server.js';
 import { INHERITED_ENV, RELEVO_BIN, ServiceProcess } from './service-process.js';
-import { until } from './until.js';
+import { until, untilLength } from './until.js';
 
 export const ONE_PROCESS = [['all']];
 
@@ -259,10 +259,9 @@ export class Installation {
 
   /** Waits for a bot's dead letters, and returns them oldest first. */
   async deadLetters(bot: SimulatedBot, count = 1) {
-    return until(`${bot.name} has ${count} dead letters`, async () => {
-      const { body } = await this.api('GET', `/v1/dead-letters?bot_id=${bot.name}&limit=500`);
-      return body.data?.length >= count && body.data.reverse();
-    });
+    const list = async () =>
+      (await this.api('GET', `/v1/dead-letters?bot_id=${bot.name}&limit=500`)).body.data ?? [];
+    return (await untilLength(`${bot.name} has ${count} dead letters`, list, count)).reverse();
   }
 
   async sql(text: string, values?: unknown[]) {

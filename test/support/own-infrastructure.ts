@@ -22,12 +22,18 @@ export async function installServers() {
 export async function startOwnInfrastructure(env: Record<string, string | undefined> = {}) {
   const directory = await mkdtemp(join(tmpdir(), 'relevo-test-'));
   const removeDirectory = () => {
-    process.off('exit', removeDirectory);
-    // At an exit the servers are still writing.
-    rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
+    process.off('exit', removeAtExit);
+    rmSync(directory, { recursive: true, force: true });
+  };
+  const removeAtExit = () => {
+    try {
+      removeDirectory();
+    } catch {
+      // The servers are still writing. A throw would skip the handler that stops them.
+    }
   };
   exitOnSignals();
-  process.on('exit', removeDirectory);
+  process.on('exit', removeAtExit);
   try {
     const { urls, servers, ...infrastructure } = await startInfrastructure({
       directory,

@@ -21,6 +21,18 @@ export async function until<Value>(
   }
 }
 
+/** Resolves to the list once it is that long. Only a standstill times out: a long series is slow on a busy machine. */
+export async function untilLength<Item>(what: string, list: () => Item[] | Promise<Item[]>, length: number) {
+  for (let known = 0; ;) {
+    const items = await until(`${what} (${known} so far)`, async () => {
+      const now = await list();
+      return (now.length > known || now.length >= length) && now;
+    });
+    if (items.length >= length) return items;
+    known = items.length;
+  }
+}
+
 /** Resolves to what `look` gives once it has stopped changing: for work that may be on its way, unseen, in the broker. */
 export async function untilSteady<Value>(what: string, look: () => Promise<Value>) {
   let [last, sameLooks] = [await look(), 0];
