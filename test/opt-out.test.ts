@@ -277,9 +277,9 @@ describe.concurrent('WhatsApp', () => {
     const chats = async () =>
       (await api.list()).map(({ chat_id, muted }) => [chat_id, ...muted].join()).sort();
     await expect.poll(chats).toEqual(range(40).map((user) => phone(user, 1) + (user === 1 ? ',stop' : '')));
-    await until('a task has ended', () =>
-      countOf(context.relevo, 'router.endings', bot.name, `ending LIKE '%subscription_move%'`),
-    );
+    const tasks = () =>
+      countOf(context.relevo, 'router.endings', bot.name, `ending LIKE '%subscription_move%'`);
+    expect(await until('a task has ended', tasks)).toBeLessThanOrEqual(4);
   });
 
   it('knows a user who was added by phone, and follows them to a new number', async ({ expect }) => {

@@ -91,7 +91,7 @@ function notice(app: WhatsAppApp, field: string, value: object, inSeconds = 0) {
 }
 
 describe.concurrent('managing templates', () => {
-  it('leaves a crowd of notices to a sync, which has the last word', async () => {
+  it('leaves a crowd of notices to a sync', async () => {
     const app = await addApp({});
     app.templates.add({ name: 'unannounced' });
     await publish(

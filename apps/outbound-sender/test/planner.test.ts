@@ -36,3 +36,21 @@ it('meanwhile sketches all of a message but its text', async () => {
       .ok,
   ).toBe(false);
 });
+
+it('stops reading the texts of a batch, however ordinary each is', () => {
+  let nowMs = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (nowMs += 0.5));
+  onTestFinished(() => clock.mockRestore());
+  const planner = new Planner();
+  const slowBot = {
+    ...bot,
+    get token() {
+      return ((nowMs += 3), bot.token);
+    },
+  };
+  const texts = Array.from(
+    { length: 100 },
+    () => planner.sketch(messageOf('acme'), slowBot).errands[0].request.body.text,
+  );
+  expect([texts[0], texts.includes('…')]).toEqual(['a', true]);
+});

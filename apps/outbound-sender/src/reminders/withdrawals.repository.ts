@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher } from '#concurrency';
 import { firstOfEach, type OutboundMessage, type Parcel } from '#contracts';
-import { columns, Database, type Effect, EffectfulStatement, statement, textArray } from '#database';
+import {
+  columns,
+  Database,
+  type Effect,
+  EffectfulStatement,
+  statement,
+  textArray,
+  unprepared,
+} from '#database';
 import type { Ending } from '#lanes';
 import { insertIntoOutbox, outboxColumns, type OutboxRow } from '#outbox';
 import { SCHEMA } from '../schema.js';
@@ -27,8 +35,11 @@ interface Name {
   tenantId: string;
 }
 
-/** One statement, so that a message which is moving from one place to the next is seen in one of them. */
-const LOCATE = statement<Omit<Unsent, 'parcel'> & { parcel: string | null }>(`
+/**
+ * One statement, so that a message which is moving from one place to the next is seen in one of them. A plan that was
+ * kept from when the lanes were empty would scan them.
+ */
+const LOCATE = unprepared<Omit<Unsent, 'parcel'> & { parcel: string | null }>(`
   SELECT found.* FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS wanted (id, tenant_id, n)
   LEFT JOIN LATERAL (
     SELECT lane FROM ${SCHEMA}.inbox WHERE id = wanted.id AND tenant_id = wanted.tenant_id ORDER BY replay DESC LIMIT 1

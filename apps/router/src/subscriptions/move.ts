@@ -1,5 +1,6 @@
 import { adapterFor } from '#channels';
 import type { BotEvent, ChatNames } from '#contracts';
+import { userKeyOf } from '../identity/user-key.js';
 import { chatKeyOf } from './names.js';
 
 /** A chat's change of id. */
@@ -26,12 +27,19 @@ export function moveOf(event: BotEvent, { from, to }: NonNullable<BotEvent['migr
   return { event, to, isUser, formerNames, formerKeys: formerNames.map(keyOf), keys: namesIn(to).map(keyOf) };
 }
 
-/** Made in turn, each all at once, these end as the moves would one by one: no chat is in a round twice. */
+/** A user is one at all of a bot's numbers, though each has a chat of its own. */
+function keysTouchedBy({ event, to, isUser, formerNames, formerKeys, keys }: Move): string[] {
+  return isUser
+    ? [...formerNames, ...namesIn(to)].map((name) => userKeyOf(event, name))
+    : [...formerKeys, ...keys];
+}
+
+/** Made in turn, each all at once, these end as the moves would one by one: no chat or user is in a round twice. */
 export function roundsOf(moves: Move[]): Move[][] {
   const rounds: Move[][] = [];
   const roundsUsed = new Map<string, number>();
   for (const move of moves) {
-    const keys = [...move.formerKeys, ...move.keys];
+    const keys = keysTouchedBy(move);
     const round = Math.max(...keys.map((key) => roundsUsed.get(key) ?? 0));
     (rounds[round] ??= []).push(move);
     for (const key of keys) roundsUsed.set(key, round + 1);
