@@ -113,7 +113,11 @@ async function pairedIds(
 }
 
 async function widen(records: IdentityRecords, person: Person, numbers: string[]): Promise<Person> {
-  const [users, conversations] = await Promise.all([records.users(person), records.conversations(person)]);
+  const [users, conversations, subscribedChats] = await Promise.all([
+    records.users(person),
+    records.conversations(person),
+    records.subscribedChats(person),
+  ]);
   const written = await numbersWrittenTo(records, person, numbers);
   const accounts = union<Account>(
     [undefined],
@@ -123,7 +127,7 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
   const theirUsers = users.filter(({ platform_id }) => person.ids.includes(platform_id));
   const directChats = union(
     theirUsers.flatMap(({ direct_chats }) => direct_chats),
-    await records.subscribedChats(person),
+    subscribedChats,
   );
   const threads = union(
     [null],

@@ -7,7 +7,13 @@ import type { Conclusion, Extension, OwnRoute } from '../extensions/extension.js
 import { confirmationAfter } from './confirmation.js';
 import { muteChangeOf, muteEffectsOf } from './consent.js';
 import { Moves } from './moves.js';
+import type { MuteChange } from './mutes.js';
 import { WhatsAppNames } from './names.js';
+
+interface Told {
+  event: BotEvent;
+  change: Omit<MuteChange, 'atMs'>;
+}
 
 /** Keeps track of whether and where chats can be reached. It takes no event away from the tenant's routes. */
 @Injectable()
@@ -25,8 +31,14 @@ export class ConsentExtension implements Extension {
 
   /** On arrival, so that a STOP holds while the tenant's handler is down. */
   notice(events: readonly BotEvent[]): Promise<void> | undefined {
-    const telling = events.filter((event) => event.migration ?? this.changeOf(event));
-    return telling.length > 0 ? this.write(telling) : undefined;
+    const told: Told[] = [];
+    for (const event of events) {
+      const tenant = this.config.tenant(event.tenant_id);
+      const change = tenant && muteChangeOf(event, tenant);
+      if (change) told.push({ event, change });
+    }
+    const hasNews = told.length > 0 || events.some(({ migration }) => migration);
+    return hasNews ? this.write(told).then(() => this.moves.follow(events)) : undefined;
   }
 
   record(conclusion: Conclusion): Consequences | undefined {
@@ -34,19 +46,11 @@ export class ConsentExtension implements Extension {
     return confirmation && { shipments: [confirmation] };
   }
 
-  private changeOf(event: BotEvent): ReturnType<typeof muteChangeOf> {
-    const tenant = this.config.tenant(event.tenant_id);
-    return tenant && muteChangeOf(event, tenant);
-  }
-
-  private async write(events: BotEvent[]): Promise<void> {
-    const changing = events.filter((event) => this.changeOf(event));
-    const users = await this.names.usersOf(changing);
-    const effects = changing.flatMap((event, index) => {
-      const change = this.changeOf(event);
-      return change ? muteEffectsOf({ ...event, user: users[index] }, change) : [];
-    });
+  private async write(told: Told[]): Promise<void> {
+    const users = await this.names.usersOf(told.map(({ event }) => event));
+    const effects = told.flatMap(({ event, change }, index) =>
+      muteEffectsOf({ ...event, user: users[index] }, change),
+    );
     if (effects.length > 0) await this.outbox.add([], effects);
-    await this.moves.follow(events);
   }
 }

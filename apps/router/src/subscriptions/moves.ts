@@ -73,7 +73,7 @@ export class Moves {
     private readonly outbox: Outbox,
   ) {}
 
-  async follow(events: BotEvent[]): Promise<void> {
+  async follow(events: readonly BotEvent[]): Promise<void> {
     const rounds = roundsOf(
       events.flatMap((event) => (event.migration ? moveOf(event, event.migration) : [])),
     );

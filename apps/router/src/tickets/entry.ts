@@ -60,10 +60,14 @@ export function wordsOf({
   return kept(lines.filter(Boolean).join('\n'));
 }
 
+/** A live location is edited every few seconds for hours. */
+export function isLiveLocationMove({ type, location }: BotEvent): boolean {
+  return type === 'edit' && location !== undefined;
+}
+
 /** Nothing for an event that leaves agents nothing to see, such as a reaction taken back. */
 export function messageOf(ticketId: string, event: BotEvent): Entry | undefined {
-  // A live location is edited every few seconds for hours.
-  if (event.type === 'edit' && event.location) return undefined;
+  if (isLiveLocationMove(event)) return undefined;
   const files = filesOf(event);
   const isOpaque = event.type === 'message' && files.length === 0;
   const text = wordsOf(event) ?? (isOpaque ? '(a kind of message that cannot be shown)' : undefined);

@@ -17,7 +17,8 @@ export class PatternCheck {
     const problems: Problem[] = [];
     for (const { path, pattern } of patterns) {
       const message = await this.faultIn(pattern);
-      if (message !== undefined && problems.push(this.locate({ path, message })) === PROBLEMS_MAX) break;
+      if (message !== undefined) problems.push(this.locate({ path, message }));
+      if (problems.length === PROBLEMS_MAX) break;
     }
     if (problems.length > 0) throw Refusal.invalid(problems);
   }

@@ -3,7 +3,7 @@ import { type BotEvent, deriveId, GATHERING, originOf } from '#contracts';
 import { filesOf, MediaLinks } from '#media';
 import type { ActionContext, ActionResult, Consequences } from '../../actions/action.js';
 import { type Act, Desk, OBSTACLES } from '../desk.js';
-import { authorOf, closingIdOf } from '../entry.js';
+import { authorOf, closingIdOf, isLiveLocationMove } from '../entry.js';
 import type { Ticket } from '../ticket.js';
 import { carry } from './carry.js';
 import { type Intent, intentOf } from './intent.js';
@@ -24,10 +24,10 @@ function inChat({ bot_id, chat }: BotEvent, message_id: string): ChatMessage {
   return { bot_id, chat_id: chat?.id ?? '', message_id };
 }
 
-/** A command from a Discord message's menu quotes it too, but has no id. A live location is edited as it moves. */
+/** A command from a Discord message's menu quotes it too, but has no id. */
 function isWrittenByPerson(event: BotEvent): boolean {
-  const { type, message_id, forwarded, location } = event;
-  const isWritten = type === 'message' || (type === 'edit' && !location);
+  const { type, message_id, forwarded } = event;
+  const isWritten = type === 'message' || (type === 'edit' && !isLiveLocationMove(event));
   return isWritten && message_id !== undefined && !forwarded && originOf(event) === 'user';
 }
 
