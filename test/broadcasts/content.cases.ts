@@ -261,11 +261,8 @@ describe.concurrent('what a broadcast says, and to whom', () => {
       { topic: 'news', user_id: '1', language: 'es' },
       { topic: 'other', user_id: '2' },
     ];
-    await context.relevo.api('POST', '/v1/subscriptions/batch', {
-      tenant_id: bot.name,
-      bot_id: bot.name,
-      subscriptions,
-    });
+    const batch = { tenant_id: bot.name, bot_id: bot.name, subscriptions };
+    expect((await context.relevo.api('POST', '/v1/subscriptions/batch', batch)).status).toBeLessThan(300);
     const sending = await broadcast(context.relevo, bot, {
       topic: 'News',
       translations: { es: { text: 'nuevas' } },

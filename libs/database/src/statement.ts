@@ -33,3 +33,11 @@ export function compose<Row = never>(write: (bind: Bind) => string): [Statement<
 export function storableText(text: string): string {
   return text.toWellFormed().replaceAll('\0', '\uFFFD');
 }
+
+/**
+ * The same test, in a form that no index can serve, which leaves the planner the index that finds the row. While a table
+ * is empty, reading a whole partial index looks cheapest, and that plan is kept until the table is next analysed.
+ */
+export function unindexed(condition: string): string {
+  return `(${condition}) IS TRUE`;
+}

@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY, sqlMigration } from '#database';
+import { INDEX_LOOKUPS_ONLY, sqlMigration, unindexed } from '#database';
 import { SCHEMA } from '../schema.js';
 
 const withdrawJob = (create: string, isTheJob: string): string => `
@@ -70,8 +70,9 @@ ${withdrawJob('CREATE', 'lane = lane_key AND id = job_id')}
 `,
 );
 
-/** The lane is tested in a way that no index can serve. By its own, a job is found only after all that wait before it. */
-export const isJobInLane = (id: string, lane: string): string => `id = ${id} AND (lane = ${lane}) IS TRUE`;
+/** By the lane's index, a job is found only after all that wait before it. */
+export const isJobInLane = (id: string, lane: string): string =>
+  `id = ${id} AND ${unindexed(`lane = ${lane}`)}`;
 
 export const jobsByIdMigration = sqlMigration(
   'JobsById1799200000003',

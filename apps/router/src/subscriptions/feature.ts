@@ -7,7 +7,7 @@ import { ConsentExtension } from './consent.extension.js';
 import { Entries } from './entries.js';
 import { Herald } from './herald.js';
 import { HOLDINGS } from './holdings.js';
-import { subscriptionsMigration, usernameMutesMigration } from './migration.js';
+import { endByUserMigration, subscriptionsMigration, usernameMutesMigration } from './migration.js';
 import { Moves } from './moves.js';
 import { WhatsAppNames } from './names.js';
 import { SubscribeAction, UnsubscribeAction } from './rules.js';
@@ -38,6 +38,6 @@ export const subscriptions: RouterFeature = {
   ],
   actions: [UnsubscribeAction, SubscribeAction],
   extensions: [SubscriptionsExtension, ConsentExtension],
-  migrations: [subscriptionsMigration, usernameMutesMigration],
+  migrations: [subscriptionsMigration, usernameMutesMigration, endByUserMigration],
   holdings: HOLDINGS,
 };

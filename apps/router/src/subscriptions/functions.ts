@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY } from '#database';
+import { INDEX_LOOKUPS_ONLY, unindexed } from '#database';
 import { SCHEMA } from '../schema.js';
 
 /*
@@ -21,11 +21,11 @@ const newsOf = (change: string, reason: string, row: string, depth: string): str
 const DEPTH_AT_EXPIRY = `CASE WHEN expires_at < changed_at + interval '1 minute' THEN depth ELSE 0 END`;
 
 const LAPSE = `
-CREATE FUNCTION ${SCHEMA}.lapse_subscriptions(key uuid) RETURNS void ${PLPGSQL} AS $$
+CREATE OR REPLACE FUNCTION ${SCHEMA}.lapse_subscriptions(key uuid) RETURNS void ${PLPGSQL} AS $$
 BEGIN
   UPDATE ${TABLE} held
   SET ended_at = expires_at, news = news || ${newsOf(`'ended'`, `'expired'`, 'held', DEPTH_AT_EXPIRY)}
-  WHERE user_key = key AND ended_at IS NULL AND expires_at <= now();
+  WHERE user_key = key AND ${unindexed('ended_at IS NULL')} AND expires_at <= now();
 END $$;`;
 
 /** Gives a user what is stored under their other names. Of two subscriptions to one topic, the longer stays. */
@@ -96,11 +96,12 @@ BEGIN
 END $$;`;
 
 const LEAVE = `
-CREATE FUNCTION ${SCHEMA}.leave_topic(given ${TABLE}, reason text) RETURNS void ${PLPGSQL} AS $$
+CREATE OR REPLACE FUNCTION ${SCHEMA}.leave_topic(given ${TABLE}, reason text) RETURNS void ${PLPGSQL} AS $$
 BEGIN
   UPDATE ${TABLE} held
   SET ended_at = now(), causes = ${CAUSES}, news = news || ${newsOf(`'ended'`, 'reason', 'held', 'given.depth')}
-  WHERE (user_key, topic) = (given.user_key, given.topic) AND ended_at IS NULL AND NOT given.causes <@ held.causes;
+  WHERE (user_key, topic) = (given.user_key, given.topic) AND ${unindexed('ended_at IS NULL')}
+    AND NOT given.causes <@ held.causes;
 END $$;`;
 
 const FORGET = `
@@ -139,5 +140,7 @@ BEGIN
     END CASE;
   END LOOP;
 END $$;`;
+
+export const ENDING_FUNCTIONS = [LAPSE, LEAVE].join('\n');
 
 export const FUNCTIONS = [LAPSE, ADOPT, JOIN, LEAVE, FORGET, CHANGE].join('\n');

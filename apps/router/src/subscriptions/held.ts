@@ -1,4 +1,5 @@
 import type { BotEvent, HeldSubscription } from '#contracts';
+import { unindexed } from '#database';
 import type { Lookup, Situation } from '../extensions/situation.js';
 import { userKeyOf } from '../identity/user-key.js';
 import { SCHEMA } from '../schema.js';
@@ -18,7 +19,7 @@ function heldUnder(column: string, nameOf: (event: BotEvent) => string | undefin
     },
     select: (key) => `
       SELECT json_agg(json_build_object('topic', topic, 'user_id', user_id, 'expires_at', expires_at))
-      FROM ${SCHEMA}.subscriptions WHERE ${column} = ${key} AND ${IN_FORCE}`,
+      FROM ${SCHEMA}.subscriptions WHERE ${column} = ${key} AND ${unindexed(IN_FORCE)}`,
     read: (stored) => (stored ?? []) as Held[],
   };
 }

@@ -1,6 +1,6 @@
 import { sqlMigration } from '#database';
 import { SCHEMA } from '../schema.js';
-import { FUNCTIONS } from './functions.js';
+import { ENDING_FUNCTIONS, FUNCTIONS } from './functions.js';
 
 export const subscriptionsMigration = sqlMigration(
   'Subscriptions1798500000301',
@@ -66,3 +66,5 @@ export const usernameMutesMigration = sqlMigration(
   'UsernameMutes1798900000001',
   `DELETE FROM ${SCHEMA}.mutes WHERE reason = 'blocked' AND chat_id LIKE '@%'`,
 );
+
+export const endByUserMigration = sqlMigration('EndSubscriptionsByUser1799300000001', ENDING_FUNCTIONS);
