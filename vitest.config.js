@@ -12,7 +12,9 @@ const resolve = {
 
 const endToEnd = ['test/*.test.ts'];
 const inProcess = ['{apps,libs}/*/test/**/*.infra.test.ts'];
-const pure = ['{apps/*,libs/{channels,contracts,media,sdk,secrets,service,tenancy}}/test/**/*.test.ts'];
+const pure = [
+  '{apps/*,libs/{channels,contracts,media,sdk,secrets,service,settings,tenancy}}/test/**/*.test.ts',
+];
 const browser = ['test/{console,playground}.test.ts'];
 
 /** These run one at a time: after the others, or in a full run beside them, with first call on the CPU. */

@@ -1,3 +1,4 @@
+export * from './database-url.js';
 export * from './keys.js';
 export * from './own-url.js';
 export * from './package-file.js';

@@ -53,10 +53,13 @@ export const keySettingsSchema = z.object({
 });
 export type KeySettings = z.infer<typeof keySettingsSchema>;
 
+/** One of these must name the key that seals. */
+export const KEY_SETTINGS = ['RELEVO_MASTER_KEY', 'RELEVO_VAULT_KEY', 'RELEVO_KMS_KEY'];
+
 /** What is wrong with the keys taken together. */
 export function faultsInKeys(given: Record<string, string>): string[] {
   const faults: string[] = [];
-  if (!given.RELEVO_MASTER_KEY && !given.RELEVO_VAULT_KEY && !given.RELEVO_KMS_KEY)
+  if (!KEY_SETTINGS.some((name) => given[name]))
     faults.push(
       `RELEVO_MASTER_KEY: is required without RELEVO_VAULT_KEY or RELEVO_KMS_KEY; ${HOW_TO_MAKE_ONE}`,
     );

@@ -17,13 +17,16 @@ export class SettingsError extends Error {
   }
 }
 
-/** Other names may be anyone's: Kubernetes sets `RELEVO_…` for each Service. So only near misses are refused. */
+/**
+ * Other names may be anyone's: Kubernetes sets `RELEVO_…` for each Service. So only near misses are refused, and not
+ * `TELEGRAM_API_PORT`, which a Service called `telegram-api` brings.
+ */
 function misspellingsIn(names: string[]): string[] {
   const known = [...Object.keys(settingsSchema.shape), ...OTHER_NAMES].filter(
     (name) => name.includes('RELEVO') || name.endsWith('_API_ROOT'),
   );
   return names
-    .filter((name) => !known.includes(name))
+    .filter((name) => !known.includes(name) && !/_(HOST|PORT)$/.test(name))
     .flatMap((name) => {
       const meant = known.find((other) => distance(name, other) <= MISSPELLING_EDITS_MAX);
       return meant ? [`${name}: unknown setting; did you mean ${meant}?`] : [];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DAY_MS, HOUR_MS, httpUrlSchema, MINUTE_MS, oneOf, quote } from '#contracts';
 import { type AddressRange, parseAddressRange } from '#egress';
 import { LOG_LEVELS } from '#telemetry';
+import { parseDatabaseUrl } from './database-url.js';
 import { keySettingsSchema } from './keys.js';
 
 export const DEFAULT_METRICS_PORT = 9464;
@@ -50,10 +51,8 @@ export const settingsSchema = z.object({
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must be a URL such as postgres://user:password@host:5432/relevo')
-    // With no host, as in `user@/relevo?host=/run/postgresql`, it names a socket.
     .refine(
-      (url) =>
-        !url.startsWith('postgres') || URL.canParse(url) || URL.canParse(url.replace('@/', '@socket/')),
+      (url) => !url.startsWith('postgres') || parseDatabaseUrl(url) !== null,
       'is not a valid URL; percent-encode any / # or ? in its password',
     )
     .describe(

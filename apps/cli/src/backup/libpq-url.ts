@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
 import { rootCertificates } from 'node:tls';
+import { formatDatabaseUrl, parseDatabaseUrl } from '#settings';
 
 /** Edits the query as text, because URLSearchParams writes a space as "+", which libpq does not read. */
 function parametersBut({ search }: URL, names: string[]): string[] {
@@ -14,13 +15,13 @@ function parametersBut({ search }: URL, names: string[]): string[] {
 
 /** Every user of the machine can read a command line, so the password goes by the environment. */
 export function splitPassword(databaseUrl: string): { address: string; PGPASSWORD: string | undefined } {
-  const url = URL.parse(databaseUrl);
+  const url = parseDatabaseUrl(databaseUrl);
   // Like pg, `unescape` keeps a "%" that starts no escape.
   const password = url?.searchParams.get('password') ?? unescape(url?.password ?? '');
   if (!url || !password) return { address: databaseUrl, PGPASSWORD: process.env.PGPASSWORD };
   url.password = '';
   url.search = parametersBut(url, ['password']).join('&');
-  return { address: url.href, PGPASSWORD: password };
+  return { address: formatDatabaseUrl(url), PGPASSWORD: password };
 }
 
 /** The `sslmode` under which libpq is as strict as pg, which verifies fully in every mode but two. */
@@ -47,19 +48,19 @@ export async function withLibpqTls(
   databaseUrl: string,
   work: (url: string, env: NodeJS.ProcessEnv) => Promise<void>,
 ): Promise<void> {
-  const url = URL.parse(databaseUrl);
+  const url = parseDatabaseUrl(databaseUrl);
   const mode = url && libpqModeOf(url.searchParams);
   if (!url || !mode) return work(databaseUrl, process.env);
 
   url.search = [...parametersBut(url, ['ssl', 'sslmode', 'uselibpqcompat']), `sslmode=${mode}`].join('&');
   if (mode !== 'verify-full' || url.searchParams.has('sslrootcert') || process.env.PGSSLROOTCERT)
-    return work(url.href, process.env);
+    return work(formatDatabaseUrl(url), process.env);
 
   const directory = await mkdtemp(join(tmpdir(), 'relevo-ca-'));
   try {
     const PGSSLROOTCERT = join(directory, 'roots.pem');
     await writeFile(PGSSLROOTCERT, await certificatesTrustedByNode());
-    await work(url.href, { ...process.env, PGSSLROOTCERT });
+    await work(formatDatabaseUrl(url), { ...process.env, PGSSLROOTCERT });
   } finally {
     await rm(directory, { recursive: true });
   }

@@ -3,6 +3,7 @@ import { findings as platformFindings } from '#channels';
 import { codeOf, messageOf, within } from '#concurrency';
 import type { Finding } from '#contracts';
 import { redact } from '#secrets';
+import { parseDatabaseUrl } from '#settings';
 import { fixFor } from './connection-fixes.js';
 
 /** For each connection, and each question asked on it. */
@@ -32,7 +33,7 @@ export function causeOf(error: unknown, secrets: readonly string[]): string {
 }
 
 function passwordsIn(url: string): string[] {
-  const address = URL.parse(url);
+  const address = parseDatabaseUrl(url);
   const password = address?.password ?? '';
   return [password, unescape(password), address?.searchParams.get('password') ?? ''];
 }

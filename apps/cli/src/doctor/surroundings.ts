@@ -1,6 +1,6 @@
-import { givenIn } from '#settings';
+import { givenIn, KEY_SETTINGS } from '#settings';
 import { readRunningInstance, type RunningInstance } from '../running-instance.js';
-import { KEY_SETTINGS, readLocalSecrets } from '../up/local-secrets.js';
+import { readLocalSecrets } from '../up/local-secrets.js';
 
 /** One of these shows that a service is meant to run here. */
 const SERVICE_SETTINGS = ['AMQP_URL', 'DATABASE_URL', 'REDIS_URL', ...KEY_SETTINGS];

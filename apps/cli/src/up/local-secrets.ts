@@ -34,6 +34,3 @@ export function localSecrets(): LocalSecrets {
     );
   return secrets;
 }
-
-/** Any of these takes the generated key's place. */
-export const KEY_SETTINGS = ['RELEVO_MASTER_KEY', 'RELEVO_VAULT_KEY', 'RELEVO_KMS_KEY'];

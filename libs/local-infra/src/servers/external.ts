@@ -1,4 +1,5 @@
 import { messageOf } from '#concurrency';
+import { hostOfDatabaseUrl, parseDatabaseUrl } from '#settings';
 import { TITLES, URL_VARIABLES, type ServerName } from '../programs/program.js';
 import { PROBES } from './probes.js';
 
@@ -12,15 +13,15 @@ const SCHEMES: Record<ServerName, string[]> = {
 export async function checkExternalServer(server: ServerName, url: string): Promise<void> {
   const variable = URL_VARIABLES[server];
   const remedy = `Correct it, or unset it and Relevo runs its own ${TITLES[server]}.`;
-  if (!URL.canParse(url) || !SCHEMES[server].some((scheme) => url.startsWith(scheme))) {
+  const address = parseDatabaseUrl(url);
+  if (!address || !SCHEMES[server].some((scheme) => url.startsWith(scheme))) {
     throw new Error(`${variable} is not a URL that starts with ${SCHEMES[server].join(' or ')}. ${remedy}`);
   }
   try {
     await PROBES[server](url);
   } catch (error) {
-    const { host } = new URL(url);
     throw new Error(
-      `${variable} names a ${TITLES[server]} at ${host} that cannot be used: ${messageOf(error)}\n${remedy}`,
+      `${variable} names a ${TITLES[server]} at ${hostOfDatabaseUrl(address)} that cannot be used: ${messageOf(error)}\n${remedy}`,
     );
   }
 }
