@@ -50,7 +50,7 @@ function* candidates(preferred: number | undefined): Generator<number> {
     yield randomInt(RANDOM_PORT_MIN, EPHEMERAL_PORT_MIN);
 }
 
-export async function isFree(port: number): Promise<boolean> {
+async function isFree(port: number): Promise<boolean> {
   if (!(await canBind(port))) return false;
   // macOS lets us bind loopback although another program listens on every address.
   return process.platform === 'linux' || !(await isListening(port));

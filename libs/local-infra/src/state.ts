@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { listDirectory, parseJson, readIfPresent, writePrivateFile } from './files.js';
-import { findFreePort, isFree } from './ports.js';
+import { findFreePort, takeIfFree } from './ports.js';
 
 const FORMAT_VERSION = 1;
 const SECRET_BYTES = 24;
@@ -56,7 +56,7 @@ export class State {
   /** Keeps the remembered port if it is free. Returns the busy one when it had to move. */
   async choosePort(name: PortName): Promise<number | undefined> {
     const remembered = this.contents.ports[name];
-    if (remembered !== undefined && (await isFree(remembered))) return undefined;
+    if (remembered !== undefined && (await takeIfFree(remembered))) return undefined;
     this.contents.ports[name] = await findFreePort();
     this.save();
     return remembered;

@@ -61,8 +61,11 @@ it('prefers Jaeger 2, and reports its crash', async () => {
   expect((await crashed).message).toContain('Jaeger was ended by SIGKILL');
 });
 
-it("falls back on Docker's, published on loopback and removed at the end", async () => {
-  const { bin, start } = machineWith({ docker: `case $1 in info) echo 28.0.0;; run) ${LISTEN};; esac` });
+it("falls back on Docker's when conda cannot install one, published on loopback and removed at the end", async () => {
+  const { bin, start } = machineWith({
+    micromamba: 'exit 1',
+    docker: `case $1 in info) echo 28.0.0;; run) ${LISTEN};; esac`,
+  });
   const jaeger = await start();
   await jaeger.stop();
   expect(callsIn(bin).find((call) => call.startsWith('docker run'))).toContain(

@@ -88,9 +88,7 @@ async function prepareSite(directory: string, env: Environment, progress: Progre
   for (const folder of [home, records]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const recordPrefix = join(records, 'jaeger');
   await stopLeftOverContainer(`${recordPrefix}.container`, env);
-  await stopLeftOverChild(`${recordPrefix}.process`, (pid) =>
-    progress(`Stopping jaeger (process ${pid}), left over from an earlier run`),
-  );
+  await stopLeftOverChild(`${recordPrefix}.process`, progress);
   const ports = { query: await findFreePort(USUAL_QUERY_PORT), spans: await findFreePort() };
   return { ports, home, recordPrefix, log: new LogFile(join(directory, 'logs', 'jaeger.log')) };
 }

@@ -5,6 +5,7 @@ import { startChild, type Running } from '../processes/child.js';
 import { startContainer, type DockerClient } from '../processes/container.js';
 import type { LogFile } from '../processes/log-file.js';
 import { run } from '../processes/run.js';
+import { giveUpOn } from '../programs/conda-installer.js';
 import { findEngine, pullIfMissing } from '../programs/docker.js';
 import type { Search } from '../programs/program.js';
 import { findOnPath } from '../programs/search-path.js';
@@ -51,7 +52,7 @@ export async function findLauncher(search: Search): Promise<Launcher | undefined
   const allInOne = await findTool(
     { program: 'jaeger-all-in-one', condaPackage: 'jaeger-all-in-one' },
     search,
-  );
+  ).catch((error: unknown) => giveUpOn('jaeger-all-in-one', error, search));
   if (allInOne !== undefined) return version1(allInOne);
   const docker = await findEngine(search);
   if (docker === undefined) return undefined;

@@ -3,6 +3,7 @@ import { closeSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { directoryIdentity, parseJson, readIfPresent } from '../files.js';
+import type { Progress } from '../waiting.js';
 import type { LogFile } from './log-file.js';
 import { identify, isAlive, processIdentitySchema } from './process-table.js';
 import { ProcessTree } from './process-tree.js';
@@ -118,10 +119,11 @@ export async function runChild(
 }
 
 /** Stops what a crashed owner left, if the record proves it ours. The caller holds the directory's lock. */
-export async function stopLeftOverChild(recordFile: string, onFound?: (pid: number) => void): Promise<void> {
+export async function stopLeftOverChild(recordFile: string, progress?: Progress): Promise<void> {
   const record = parseJson(readIfPresent(recordFile), recordSchema);
   if (record && record.directory === directoryIdentity(dirname(recordFile)) && isAlive(record.process)) {
-    onFound?.(record.process.pid);
+    const name = basename(recordFile, '.process');
+    progress?.(`Stopping ${name} (process ${record.process.pid}), left over from an earlier run`);
     await new ProcessTree(record.process).stop(record.stop_signal, STOP_GRACE_MS);
   }
   rmSync(recordFile, { force: true });

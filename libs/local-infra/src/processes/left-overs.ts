@@ -13,10 +13,7 @@ export async function stopLeftOvers(
   progress: Progress,
 ): Promise<void> {
   const records = listDirectory(recordsDirectory).map((name) => join(recordsDirectory, name));
-  const stopChild = (file: string): Promise<void> =>
-    stopLeftOverChild(file, (pid) =>
-      progress(`Stopping ${basename(file, '.process')} (process ${pid}), left over from an earlier run`),
-    );
+  const stopChild = (file: string): Promise<void> => stopLeftOverChild(file, progress);
   const processes = records.filter((file) => file.endsWith('.process'));
   const isEpmd = (file: string): boolean => basename(file) === 'epmd.process';
 

@@ -3,6 +3,7 @@ import { spawn, type SpawnOptions } from 'node:child_process';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const DEFAULT_TIMEOUT_MS = 60_000;
+const LINES_SHOWN = 20;
 
 /** Runs a short command and returns what it printed. A failure carries that output. */
 export function run(program: string, args: readonly string[], options: SpawnOptions): Promise<string> {
@@ -45,11 +46,11 @@ export function describeExit(code: number | null, signal: NodeJS.Signals | null)
   return signal ? `was ended by ${signal}` : `exited with status ${code}`;
 }
 
-export function lastLines(text: string, count = 20): string {
+export function lastLines(text: string): string {
   return text
     .split('\n')
     .filter((line) => line.trim() !== '')
-    .slice(-count)
+    .slice(-LINES_SHOWN)
     .map((line) => `  ${line}`)
     .join('\n');
 }

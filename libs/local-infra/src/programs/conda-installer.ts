@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '#concurrency';
 import { acquireLock, DirectoryLockedError, type DirectoryLock } from '../lock.js';
 import { runChild, stopLeftOverChild } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';
@@ -84,4 +85,12 @@ async function waitForLock(lock: string, { progress, signal }: Omit<Search, 'not
     }
     await sleep(LOCK_RETRY_MS);
   }
+}
+
+/** Tells of a failed installation, so that the search can go on to the next source. */
+export function giveUpOn(condaPackage: string, error: unknown, search: Search): undefined {
+  search.signal?.throwIfAborted();
+  search.progress(messageOf(error));
+  search.note(`${basename(findConda(search.env) ?? 'conda')} could not install ${condaPackage}`);
+  return undefined;
 }

@@ -1,10 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { messageOf } from '#concurrency';
+import { join } from 'node:path';
 import { readIfPresent } from '../files.js';
 import type { Environment } from '../processes/run.js';
 import { cacheDirectory, cachedDirectories, createCache, SYSTEM_CACHE } from './cache.js';
-import { findConda, installOnce } from './conda-installer.js';
+import { findConda, giveUpOn, installOnce } from './conda-installer.js';
 import { findIn } from './installed.js';
 import {
   exactSeries,
@@ -30,13 +29,9 @@ export const findWithConda: Source = async (needs, search) => {
   for (const need of needs) {
     programs[need.server] = await findCached(need, search);
     if (programs[need.server] || conda === undefined) continue;
-    try {
-      programs[need.server] = await install(conda, need, search);
-    } catch (error) {
-      search.signal?.throwIfAborted();
-      search.progress(messageOf(error));
-      search.note(`${basename(conda)} could not install ${PACKAGES[need.server]}`);
-    }
+    programs[need.server] = await install(conda, need, search).catch((error: unknown) =>
+      giveUpOn(PACKAGES[need.server], error, search),
+    );
   }
   return programs;
 };

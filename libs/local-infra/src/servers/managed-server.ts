@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { messageOf } from '#concurrency';
-import { listDirectory, removeDurably, writePrivateFile } from '../files.js';
+import { removeDurably, writePrivateFile } from '../files.js';
 import { ABANDON_GRACE_MS, STOP_GRACE_MS, type Running } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';
 import { waitUntilReady } from '../processes/ready.js';
@@ -89,10 +89,9 @@ export abstract class ManagedServer {
     return this.inTurn(() => this.running?.thaw());
   }
 
-  /** Reports an exit that neither `stop` nor `kill` caused. Returns a function that ends the subscription. */
-  onUnexpectedExit(listener: (error: Error) => void): () => void {
+  /** Reports an exit that neither `stop` nor `kill` caused. */
+  onUnexpectedExit(listener: (error: Error) => void): void {
     this.exitListeners.add(listener);
-    return () => this.exitListeners.delete(listener);
   }
 
   /** The start that `startInfrastructure` makes: the only one that may move ports. */
@@ -150,7 +149,8 @@ export abstract class ManagedServer {
     signal?.throwIfAborted();
     const mark = firstStartMark(this.context.directory, this.name);
     if (existsSync(mark)) await rm(this.home, { recursive: true, force: true });
-    if (listDirectory(this.home).length === 0) writePrivateFile(mark, '');
+    // A folder that cannot be read may be full, so that must throw.
+    if (!existsSync(this.home) || readdirSync(this.home).length === 0) writePrivateFile(mark, '');
     mkdirSync(this.home, { recursive: true, mode: 0o700 });
 
     const log = (this.log = new LogFile(join(this.context.directory, 'logs', `${this.name}.log`)));
