@@ -69,10 +69,15 @@ export function refuseMethod({ method }: Payload, isEdit: boolean): Refusal | un
   );
 }
 
+/** Gives each draft those of the payload's keys that are meant for the whole reply. */
+export function withShared(drafts: Draft[], native: Payload): Draft[] {
+  const shared = Object.fromEntries(Object.entries(native).filter(([key]) => SHARED_KEYS.includes(key)));
+  return drafts.map((draft) => ({ ...draft, params: { ...draft.params, ...shared } }));
+}
+
 /** Merges over the last message, or follows it when it names another method. */
 export function withNative(drafts: Draft[], { method, ...params }: Payload, defaultMethod: string): Draft[] {
-  const shared = Object.fromEntries(Object.entries(params).filter(([key]) => SHARED_KEYS.includes(key)));
-  const all = drafts.map((draft) => ({ ...draft, params: { ...draft.params, ...shared } }));
+  const all = withShared(drafts, params);
   const last = all.at(-1);
   if (last === undefined || (method !== undefined && method !== last.method))
     return [...all, { method: typeof method === 'string' ? method : defaultMethod, params }];

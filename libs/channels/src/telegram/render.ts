@@ -8,7 +8,7 @@ import { bytesMaxOf, groupFiles, takesCaption, toFileDraft } from './files.js';
 import { addressOf, type Draft, toRequest, toWireId } from './draft.js';
 import { type Formatted, mayNotifyOthers, toFormattedParts } from './entities.js';
 import { refuseButtons, rowsOf, toKeyboard } from './keyboard.js';
-import { refuseExposure, refuseMethod, withNative } from './native.js';
+import { refuseExposure, refuseMethod, withNative, withShared } from './native.js';
 import { telegramRequest } from './request.js';
 
 const TEXT_LENGTH_MAX = 4096;
@@ -61,7 +61,7 @@ function draftEdit(
     const params = { caption: first.text, caption_entities: first.entities };
     generated.push({ method: 'editMessageCaption', params });
   } else if (first) generated.push({ ...toTextDraft(first), method: 'editMessageText' });
-  return [...withNative(generated, native, defaultMethod), ...rest.map(toTextDraft)];
+  return [...withNative(generated, native, defaultMethod), ...withShared(rest.map(toTextDraft), native)];
 }
 
 function without(keys: string[], params: Payload): Payload {
@@ -108,9 +108,11 @@ export function render(bot: TelegramBot, message: OutboundReply, { concessions }
     allow_sending_without_reply: true,
   };
   const givenUp = concessions.flatMap((concession) => KEYS_GIVEN_UP[concession]);
-  const keyboardIndex = drafts.findLastIndex(({ method }) => !/^sendMediaGroup$/i.test(method));
+  const keyboardIndex = drafts.findLastIndex(
+    ({ method }) => !/^(sendMediaGroup|forwardMessage)$/i.test(method),
+  );
   if (keyboard && keyboardIndex < 0)
-    return refuse('invalid_button', 'an album takes no buttons; add a "text" to carry them');
+    return refuse('invalid_button', 'an album or a forward takes no buttons; add a "text" to carry them');
   const messages = drafts.map((draft, index) => {
     const isEdit = draft.method.startsWith('edit');
     const params = {

@@ -34,8 +34,14 @@ export function numbersOfTenant(bot: WhatsAppBot, tenantId: string): readonly Ow
   return directoryOf(bot).byTenant.get(tenantId) ?? [];
 }
 
-/** News of an account that tenants share goes to the bot's owner, so that none learns about another. */
+/** The one tenant that has this bot's numbers in the account, or else the bot's owner. */
 export function tenantOfAccount(bot: WhatsAppBot, businessAccountId: string | undefined): string {
   const [tenant, another] = directoryOf(bot).tenantsByAccount.get(businessAccountId) ?? [];
   return tenant !== undefined && another === undefined ? tenant : bot.tenant;
+}
+
+/** News of an account that tenants share, on any bots, goes to the bot's owner, so that none learns about another. */
+export function hearerOfAccount(bot: WhatsAppBot, businessAccountId: string | undefined): string {
+  const isShared = businessAccountId !== undefined && bot.sharedAccountIds?.includes(businessAccountId);
+  return isShared ? bot.tenant : tenantOfAccount(bot, businessAccountId);
 }

@@ -15,7 +15,7 @@ import {
   readPreference,
   readStatus,
 } from './items.js';
-import { findNumber, tenantOfAccount } from './numbers.js';
+import { findNumber, hearerOfAccount } from './numbers.js';
 
 /** The fields whose value holds lists of items, and how each list is read. A call has statuses too. */
 const LISTS_OF_FIELD = new Map<unknown, [list: string, read: ItemReader][]>([
@@ -81,7 +81,7 @@ function addNotice(into: Reception, bot: WhatsAppBot, entry: Fields, change: Fie
   const numberId = readId(readFields(metadata).phone_number_id);
   // What concerns one number must not fall to the account's tenant because that number is not listed.
   const isOfNumber = metadata !== undefined || change.field === 'messages';
-  const tenantId = isOfNumber ? findNumber(bot, numberId)?.tenant : tenantOfAccount(bot, readId(entry.id));
+  const tenantId = isOfNumber ? findNumber(bot, numberId)?.tenant : hearerOfAccount(bot, readId(entry.id));
   // The time tells a template's second approval from a repeat of its first.
   const dedupeKey = `notice:${hashOf(entry.id, entry.time, change)}`;
   if (tenantId === undefined) {

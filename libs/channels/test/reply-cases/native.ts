@@ -33,6 +33,19 @@ export const NATIVE_CASES: ReplyCase[] = [
     ],
   },
   {
+    name: 'a long edit, with a key for every part',
+    reply: { edit: '7', text: 'x'.repeat(4100), native: { telegram: { protect_content: true } } },
+    telegram: [{ route: 'POST editMessageText' }, { route: 'POST sendMessage', protect_content: true }],
+  },
+  {
+    name: 'a forward with text and buttons',
+    reply: { text: 'hi', buttons: YES, native: { telegram: { method: 'forwardMessage', message_id: 7 } } },
+    telegram: [
+      { text: 'hi', reply_markup: {} },
+      { route: 'POST forwardMessage', reply_markup: undefined },
+    ],
+  },
+  {
     name: 'a native payload alone',
     reply: { native: OWN },
     telegram: [{ route: 'POST sendLocation', chat_id: 42, latitude: 1, method: undefined }],

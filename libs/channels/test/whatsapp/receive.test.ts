@@ -157,6 +157,12 @@ describe('receive', () => {
     ]);
   });
 
+  it('gives news of an account that is shared through another bot to the owner', () => {
+    const bot = { ...whatsApp.bot, sharedAccountIds: ['902'] };
+    const { occurrences } = whatsApp.adapter.receive(bot, batch([notice], '902'), 0);
+    expect(occurrences).toMatchObject([{ tenantId: 'acme' }]);
+  });
+
   it('tells the same news at another time from a repeat', () => {
     const keys = [1, 1, 2].map(
       (time) => whatsApp.receive(batch([notice], '901', time)).occurrences[0].dedupeKey,
