@@ -137,6 +137,18 @@ describe.concurrent('HubSpot', () => {
     }
   });
 
+  it('does so with a token that may not read properties, once they exist', async ({ expect }) => {
+    const { hubspot, bot } = await hubspotBot();
+    Object.assign(hubspot.properties.contacts, {
+      relevo_contact_id: { hasUniqueValue: true },
+      relevo_email: {},
+    });
+    hubspot.intercept = ({ path }, serve) =>
+      path.startsWith('/crm/properties/') ? hubspotError(403, 'MISSING_SCOPES', 'No scope') : serve();
+    bot.say({ user, text: '/email at home' });
+    await expect.poll(() => contactsIn(hubspot)).toMatchObject([{ relevo_email: 'at home' }]);
+  });
+
   it('makes a dead letter that names a missing property, and takes its replay', async ({ expect }) => {
     const { hubspot, bot } = await hubspotBot();
     bot.say({ user, text: '/shoe_size 38' });

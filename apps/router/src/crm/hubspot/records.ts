@@ -12,6 +12,8 @@ export interface OwnProperty {
   hasUniqueValue: boolean;
 }
 
+const UNCHECKED = "Relevo could not check its own properties, for the token lacks the schemas' scopes";
+
 const GROUPS = { contacts: 'contactinformation', tickets: 'ticketinformation' };
 
 export interface Upsert {
@@ -55,13 +57,14 @@ async function ensure(
   api: HubspotApi,
   type: Upsert['type'],
   property: OwnProperty,
-): Promise<'found' | 'made' | Refused> {
+): Promise<'found' | 'made' | 'hidden' | Refused> {
   const found = await api.send('GET', `${PROPERTIES}/${type}/${property.name}`);
   if (!('setback' in found)) {
     if (!property.hasUniqueValue || readJson(propertySchema, found.body)?.hasUniqueValue) return 'found';
     const detail = `the property ${property.name} of ${type} must require unique values: delete it, and retry`;
     return permanent('hubspot_property_not_unique', detail);
   }
+  if (found.status === 403) return 'hidden';
   if (found.status !== 404) return found;
   const definition = { ...property, type: 'string', fieldType: 'text', groupName: GROUPS[type] };
   const made = await api.send('POST', `${PROPERTIES}/${type}`, definition);
@@ -80,6 +83,8 @@ export async function upsert(api: HubspotApi, record: Upsert): Promise<Upserted>
   let isNew = false;
   for (const property of record.own) {
     const result = await ensure(api, record.type, property);
+    if (result === 'hidden')
+      return { ...first, setback: { ...first.setback, detail: `${first.setback.detail} (${UNCHECKED})` } };
     if (typeof result === 'object') return result;
     isNew ||= result === 'made';
   }
