@@ -6,12 +6,10 @@ import { backoffMs, Breakers, type Setback } from '#lanes';
 import { Counter, createLog } from '#telemetry';
 import type { ActionContext } from '../actions/action.js';
 import { OutsideCalls } from '../actions/http/outside-calls.js';
+import { answerTime } from '../actions/read-answer.js';
 import { type ChatRequest, estimateTokens } from './chat-request.js';
 import { readCompletion, type Said } from './read-completion.js';
 import { TokenBudgets } from './token-budgets.js';
-
-/** Leaves time for a second try after a timeout. */
-const PATIENCE_IN_TIMEOUTS = 1.5;
 
 const OVER_BUDGET: Record<'spent' | 'busy', Setback> = {
   spent: { kind: 'permanent', reason: 'token_budget_spent', detail: 'the token budget is used up' },
@@ -39,7 +37,7 @@ export class Model {
   ) {}
 
   async ask(request: ChatRequest, options: OpenaiAction, context: ActionContext): Promise<Said> {
-    const { tenant, event, route, handleByMs } = context;
+    const { tenant, event, route, handleByMs: giveUpAtMs } = context;
     const breaker = this.breakers.at(`${tenant.id}/relevo:openai`, tenant.id);
     if (breaker.admit().room === 0) {
       const detail = `the breaker is open, after ${breaker.reason}`;
@@ -47,10 +45,8 @@ export class Model {
     }
     breaker.noteStart();
 
-    const { timeout_ms, give_up_after_ms = timeout_ms * PATIENCE_IN_TIMEOUTS } = options;
-    const giveUpAtMs = Math.min(Date.now() + give_up_after_ms, handleByMs);
     for (let attempt = 1; ; attempt += 1) {
-      const timeoutMs = Math.max(1, Math.min(timeout_ms, Math.ceil(giveUpAtMs - Date.now())));
+      const timeoutMs = Math.max(1, Math.min(options.timeout_ms, Math.ceil(giveUpAtMs - Date.now())));
       const said = await this.call(request, timeoutMs, options, context);
       const wasCalled = 'answer' in said || !Object.values(OVER_BUDGET).includes(said.setback);
       if ('answer' in said || said.setback.kind === 'permanent') {
@@ -79,7 +75,10 @@ export class Model {
     if (hold !== 'held') return { setback: OVER_BUDGET[hold] };
 
     const result = await this.calls.send('openai', { method: 'POST', ...request, timeoutMs }, context);
-    const { tokens, ...said } = readCompletion(result, { promptTokens, mayHandOver }, Date.now());
+    const body = result.kind === 'answered' ? result.body : undefined;
+    const { tokens, ...said } = await answerTime.onBody(tenant.id, body, () =>
+      readCompletion(result, { promptTokens, mayHandOver }, Date.now()),
+    );
     tokensUsed.inc({ tenant_id: tenant.id }, tokens);
     // An answer that was paid for is not thrown away.
     await this.budgets.settle(tenant, heldTokens, tokens).catch((error: unknown) => {

@@ -5,6 +5,7 @@ import { redact } from '#secrets';
 import { Counter, createLog } from '#telemetry';
 import type { Action, ActionContext, ActionResult } from '../actions/action.js';
 import { UNKNOWN_ACTION } from '../actions/actions.js';
+import { answerTime } from '../actions/read-answer.js';
 import { AutoReplyAction } from '../actions/reply/reply.action.js';
 import { variablesFor } from '../actions/template-variables.js';
 import { Typing } from '../answering/typing.js';
@@ -17,6 +18,9 @@ import { refusesToolsWhileReasoning, type Said } from './read-completion.js';
 
 const APOLOGY = 'Sorry, I cannot answer just now. Please try again later.';
 const APOLOGY_WITH_HANDOVER = 'Sorry, I cannot answer just now. A person will take over.';
+
+/** Leaves time for a second try after a timeout. */
+const PATIENCE_IN_TIMEOUTS = 1.5;
 
 const log = createLog('router');
 const fallbacks = new Counter('relevo_openai_fallbacks_total', 'Messages that a model gave no answer to', [
@@ -44,7 +48,9 @@ export class ModelAnswerAction implements Action<'openai'> {
     if (question === undefined || !adapterFor(event.channel).replyDestination(event)) return { answer: {} };
 
     const messages = await this.messagesFor(question, options, context);
-    const asking = this.ask(tenant.openai, options, messages, context);
+    const { timeout_ms, give_up_after_ms = timeout_ms * PATIENCE_IN_TIMEOUTS } = options;
+    const handleByMs = Math.min(Date.now() + give_up_after_ms, context.handleByMs);
+    const asking = this.ask(tenant.openai, options, messages, { ...context, handleByMs });
     const said = await (options.typing === false ? asking : this.typing.during(event, asking));
     return 'answer' in said ? said : this.fallBack(said.setback, options, context);
   }
@@ -72,10 +78,9 @@ export class ModelAnswerAction implements Action<'openai'> {
       variablesFor([prompt], context),
       history.messages > 0 ? this.transcripts.before(context.event, history.messages) : [],
     ]);
-    return [
-      { role: 'system', content: systemPromptOf(prompt, variables) },
-      ...dialogueOf(earlier, question, history),
-    ];
+    // Each of its variables may be megabytes of JSON.
+    const content = await answerTime.spend(context.tenant.id, () => systemPromptOf(prompt, variables));
+    return [{ role: 'system', content }, ...dialogueOf(earlier, question, history)];
   }
 
   private async fallBack(
