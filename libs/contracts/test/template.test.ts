@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { LIMITS, renderTemplate, variablesIn } from '#contracts';
+import { eventSchema, LIMITS, renderTemplate, templateSchema, variablesIn } from '#contracts';
 
 it.each([
   ['Hello {{user.name}}', { user: { name: '<Ana & "Bo">' } }, 'Hello <Ana & "Bo">'],
@@ -36,4 +36,11 @@ it.each(['{{!a_b}}', '{{{a}}_b}}}', '{{unclosed_', '{{=< >=}}<!a_b>'])(
 
 it('takes such a run between tags', () => {
   expect(variablesIn(`{{text}}${' '.repeat(1000)}{{id}}`)).toEqual(['text', 'id']);
+});
+
+it("may read every field of an event but Relevo's own", () => {
+  const refused = Object.keys(eventSchema.shape).filter(
+    (name) => !templateSchema.safeParse(`{{${name}}}`).success,
+  );
+  expect(refused).toEqual(['version', 'envelope', 'task']);
 });

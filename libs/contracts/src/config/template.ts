@@ -5,33 +5,15 @@ import { LIMITS } from '../limits.js';
 import { replyTextSchema } from '../reply.js';
 import { quote, suggest } from '../validation.js';
 
-const VARIABLES = [
-  'id',
-  'type',
-  'platform_type',
-  'tenant_id',
-  'bot_id',
-  'channel',
-  'message_id',
-  'account_id',
-  'conversation_id',
-  'trace_id',
-  'received_at',
-  'chat',
-  'user',
-  'text',
-  'command',
-  'button',
-  'form',
-  'location',
-  'reply_to',
-  'payment',
-  'subscription',
-  'ticket',
-  'state',
-  'vars',
-  'raw',
-];
+/** The event's fields, which a test keeps in step: its schema needs this file. Then what the router adds. */
+const VARIABLES = `
+  id type platform_type tenant_id bot_id channel message_id account_id business_account_id conversation_id trace_id
+  received_at sent_at deadline_at source chat user echo ephemeral forwarded text command button form attachments
+  album_id location contacts reply_to reaction membership migration checkout payment entitlement delivery
+  subscription ticket gathered raw
+  state vars`
+  .trim()
+  .split(/\s+/);
 
 // Templates also come through the API, and Mustache would keep each for ever.
 Mustache.templateCache = new LRUCache<string, string>({
