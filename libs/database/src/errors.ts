@@ -16,7 +16,8 @@ const READ_TIMEOUT = 'Query read timeout';
  */
 const AWAY = /^(E(CONN\w+|PERM|PIPE|TIMEDOUT|\w+UNREACH|NOTFOUND|AI_AGAIN)|08\w{3}|57P0\d|53300)$/;
 const AWAY_WITHOUT_CODE = /^(timeout expired|Connection terminated)/;
-const MISSING_OBJECT = new Set(['3F000', '42P01', '42883']);
+/** A schema, a table, a column or a function. */
+const MISSING_OBJECT = new Set(['3F000', '42P01', '42703', '42883']);
 
 /** Postgres refused the values themselves, so trying again would not help. */
 export class UnstorableError extends Error {
