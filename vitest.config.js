@@ -22,8 +22,7 @@ const timed = [
   // A late send would draw a 429, or spoil a rate or a fair share.
   'test/{breakers,broadcasts,delivery,drop-in,examples,pipeline,platforms,quotas,redis-outage,rich-replies,sending}.test.ts',
   // They race a deadline of a few seconds.
-  'test/{bot-upkeep,courtesies,gateway,master-keys,reminders,up,workers}.test.ts',
-  'test/chaos/chaos.test.ts',
+  'test/{bot-upkeep,courtesies,dead-letter-pages,gateway,master-keys,reminders,up,workers}.test.ts',
 ];
 const timedInProcess = [
   'libs/lanes/test/{lane-worker,metering}.infra.test.ts',
@@ -84,6 +83,7 @@ export default defineConfig({
       withoutServers('unit-pure', { include: pure, exclude: inProcess, ...SHARING_MODULES }),
       onServers('timed', { include: timed, ...LAST, ...SHARING_MODULES }),
       onServers('timed-infra', { include: timedInProcess, ...LAST }),
+      withoutServers('timed-chaos', { include: ['test/chaos/chaos.test.ts'], sequence: { groupOrder: 2 } }),
     ],
   },
 });

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { LIMITS } from '#contracts';
 import type { TelegramBot } from '../apps/simulator/src/index.js';
 import { range } from './support/bots.js';
 import { QUEUES, withChannel } from './support/clean-slate.js';
@@ -207,34 +206,6 @@ describe.concurrent('the API', () => {
     });
     expect(textsOf((await list(`bot_id=${bot.name}`)).data)).toEqual(['400 late']);
     expect((await step({ cursor: '1' })).detail).toContain('next_cursor');
-  });
-
-  it('ends a page early when its letters are large, and leaves none out', async () => {
-    const { relevo } = context;
-    const feed = async (query: string) => (await relevo.api('GET', `/v1/dead-letters/feed?${query}`)).body;
-    const { cursor } = await feed('limit=1');
-    const { bot, letters } = await brokenBot('400 a', '400 b', '400 c');
-    await relevo.sql(
-      `UPDATE dlq_inspector.dead_letters SET letter = letter || repeat(' ', $2) WHERE bot_id = $1`,
-      [bot.name, LIMITS.deadLetterPageBytes / 2],
-    );
-
-    const first = await list(`bot_id=${bot.name}`);
-    const second = await list(`bot_id=${bot.name}&cursor=${first.next_cursor}`);
-    expect([textsOf(first.data), textsOf(second.data)]).toEqual([['400 c', '400 b'], ['400 a']]);
-    expect(second.next_cursor).toBeNull();
-
-    const pages = [{ cursor, data: [] }];
-    await until('the feed has shown them all', async () => {
-      pages.push(await feed(`bot_id=${bot.name}&cursor=${pages.at(-1).cursor}`));
-      return pages.flatMap(({ data }) => data).length >= letters.length;
-    });
-    expect(Math.max(...pages.map(({ data }) => data.length))).toBeLessThan(3);
-    expect(new Set(pages.flatMap(({ data }) => data.map(({ id }) => id))).size).toBe(3);
-    expect((await api('POST', '/discard', { bot_id: bot.name, limit: 3 })).body).toMatchObject({
-      done: 3,
-      next_cursor: null,
-    });
   });
 
   it('discards in bulk only what a filter names', async () => {

@@ -41,7 +41,8 @@ async function installPrograms() {
 
 /**
  * The timed files leave most of the CPU idle, but cannot wait for it. So they run one at a time, and the others run
- * beside them at a lower priority. One Vitest has a single queue, hence two.
+ * beside them at a lower priority. One Vitest has a single queue, hence two. The chaos test comes last and alone: beside
+ * it, a process of the others got a twentieth of a core, and ran into Relevo's own timeouts.
  */
 async function runAll() {
   await installPrograms();
@@ -54,13 +55,16 @@ async function runAll() {
     `--outputFile=${reports}/${name}`,
   ];
   const [timed, others] = await Promise.all([
-    vitest(['--project=timed*', '--maxWorkers=1', ...reportingTo('timed')]),
+    vitest(['--project=timed', '--project=timed-infra', '--maxWorkers=1', ...reportingTo('timed')]),
     vitest(['--project=!timed*', ...reportingTo('others')], LOWER_PRIORITY),
   ]);
+  const chaos = await vitest(['--project=timed-chaos', ...reportingTo('chaos')]);
   await vitest([`--merge-reports=${reports}`]);
   // A run that crashed left no report, and the merged one then looks clean.
   if (process.exitCode)
-    console.error(`FAILED: the timed files ended with ${timed}, and the others with ${others}.`);
+    console.error(
+      `FAILED: the timed files ended with ${timed}, the others with ${others}, and chaos with ${chaos}.`,
+    );
 }
 
 const args = process.argv.slice(2);

@@ -19,7 +19,7 @@ it('holds the guarantees through a short seeded run of faults', { timeout: 400_0
       { kind: 'kill', target: 'rabbitmq' },
     ],
     seed: 1,
-    // Less than the long run's 500, which would starve the files that run beside this one.
+    // Less than the long run's 500, whose backlog would take a slow host minutes to clear.
     perSecond: 200,
     report: console.log,
   });
