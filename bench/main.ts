@@ -1,5 +1,6 @@
 import { cpus, totalmem } from 'node:os';
 import { Argument, Command } from 'commander';
+import { exitOnSignals } from '../test/support/kill-at-exit.js';
 import { startOwnInfrastructure } from '../test/support/own-infrastructure.js';
 import { backlog } from './scenarios/backlog.js';
 import { broadcast } from './scenarios/broadcast.js';
@@ -24,7 +25,7 @@ if (process.platform !== 'linux')
   throw new Error('The benchmark reads CPU time and memory from /proc, so it needs Linux.');
 
 // Exiting is what stops the servers and the services.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+exitOnSignals();
 
 const { urls, stop } = await startOwnInfrastructure();
 try {

@@ -3,8 +3,9 @@ import type { SimulatedBot, TelegramBot } from '../apps/simulator/src/index.js';
 import { placeholderCases } from './courtesies/placeholder.cases.js';
 import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch, replying } from './support/handled-bot.js';
+import { handledBot, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
+import { latch } from './support/latch.js';
 import { actionsOf } from './support/sends.js';
 import { until } from './support/until.js';
 

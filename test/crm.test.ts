@@ -5,11 +5,12 @@ import type { Channel, SimulatedBot, TelegramBot } from '../apps/simulator/src/i
 import { range } from './support/bots.js';
 import { ask, eventsAt, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch, replying } from './support/handled-bot.js';
+import { handledBot, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
 import { hubspotError, HubspotServer } from './support/hubspot-server.js';
 import { ONE_PROCESS } from './support/installation.js';
 import { HANG_UP } from './support/json-server.js';
+import { latch } from './support/latch.js';
 import { handingOver, OpenaiServer } from './support/openai-server.js';
 import { countOf, eraseUser, exported } from './support/privacy.js';
 import { placesWith } from './support/stock.js';

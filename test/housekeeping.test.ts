@@ -5,9 +5,10 @@ import { expect, it, onTestFinished } from 'vitest';
 import { range, textsTo } from './support/bots.js';
 import { createDatabase, query, withRedis } from './support/clean-slate.js';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch } from './support/handled-bot.js';
+import { handledBot } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { latch } from './support/latch.js';
 import { until } from './support/until.js';
 
 const context = useInstallation(ONE_PROCESS, () => ({ RELEVO_TENANT_BACKLOG: '5' }));

@@ -8,8 +8,9 @@ import type { DiscordBot, TelegramBot, WhatsAppApp } from '../apps/simulator/src
 import { ECHO, range, textsTo } from './support/bots.js';
 import { ask } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch } from './support/handled-bot.js';
+import { handledBot } from './support/handled-bot.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { latch } from './support/latch.js';
 import { countOf, eraseUser, exported } from './support/privacy.js';
 import { newsAt, subscriptionsOf } from './support/subscriptions.js';
 import { until } from './support/until.js';

@@ -3,8 +3,8 @@ import type { SimulatedBot } from '../apps/simulator/src/index.js';
 import { NO_LIMITS, range, textsTo } from './support/bots.js';
 import { broadcast, chatIds, chatsOf } from './support/broadcasts.js';
 import { printComplaints } from './support/fixture.js';
-import { latch } from './support/handled-bot.js';
 import { Installation } from './support/installation.js';
+import { latch } from './support/latch.js';
 import { startOwnInfrastructure } from './support/own-infrastructure.js';
 import { startSilencer } from './support/silencer.js';
 

@@ -6,8 +6,9 @@ import { range, textsTo } from './support/bots.js';
 import { withChannel } from './support/clean-slate.js';
 import { ask, receivedBy } from './support/exchanges.js';
 import { useInstallation } from './support/fixture.js';
-import { counting, latch, QUICK_RETRY, replying } from './support/handled-bot.js';
+import { counting, QUICK_RETRY, replying } from './support/handled-bot.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { latch } from './support/latch.js';
 import { inspectQueue } from './support/queue-worker.js';
 import { until } from './support/until.js';
 

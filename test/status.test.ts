@@ -2,8 +2,9 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from './support/bots.js';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch, replying } from './support/handled-bot.js';
+import { handledBot, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
+import { latch } from './support/latch.js';
 import { startSilencer } from './support/silencer.js';
 
 const LAYOUT = [

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { useInstallation } from './support/fixture.js';
-import { handledBot, latch } from './support/handled-bot.js';
+import { handledBot } from './support/handled-bot.js';
 import { ONE_PROCESS } from './support/installation.js';
+import { latch } from './support/latch.js';
 import { until } from './support/until.js';
 
 const context = useInstallation(ONE_PROCESS);

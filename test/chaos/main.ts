@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { exitOnSignals } from '../support/kill-at-exit.js';
 import { startOwnInfrastructure } from '../support/own-infrastructure.js';
 import { describeFindings, guaranteesHeld } from './checker.js';
 import { planFaults, seededRandom } from './faults.js';
@@ -26,7 +27,7 @@ const flags = new Command('npm run chaos --')
   .opts();
 
 // Exiting is what stops the servers and the services.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+exitOnSignals();
 
 const cluster = flags.cluster ? await RabbitCluster.start() : undefined;
 const { urls, servers, stop } = await startOwnInfrastructure({ AMQP_URL: cluster?.url });

@@ -1,6 +1,6 @@
 import { describe, it } from 'vitest';
 import { range, textsTo } from '../support/bots.js';
-import { latch } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { countOf } from '../support/privacy.js';
 import { context } from './shared.js';
 import { dropIn, QUICKLY, textsOf } from './updates.js';

@@ -1,8 +1,8 @@
 import { describe, it } from 'vitest';
 import { range, textsTo } from '../support/bots.js';
-import { latch } from '../support/handled-bot.js';
 import { Respond } from '../support/handler-server.js';
 import { json } from '../support/json-server.js';
+import { latch } from '../support/latch.js';
 import { until } from '../support/until.js';
 import { OldWebhook } from './old-webhook.js';
 import { context } from './shared.js';

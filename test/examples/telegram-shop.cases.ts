@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { textsTo } from '../support/bots.js';
 import { ask } from '../support/exchanges.js';
-import { latch } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { openaiError, OpenaiServer } from '../support/openai-server.js';
 import { telegramMessage } from '../support/payloads.js';
 import { until } from '../support/until.js';

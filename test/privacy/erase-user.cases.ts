@@ -3,7 +3,7 @@ import type { WhatsAppApp } from '../../apps/simulator/src/index.js';
 import { credentialsOf, textsTo } from '../support/bots.js';
 import { withRedis } from '../support/clean-slate.js';
 import { ask, receivedBy } from '../support/exchanges.js';
-import { latch } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { countOf, eraseUser, exported, openShop, send } from '../support/privacy.js';
 import { placesWith } from '../support/stock.js';
 import { until } from '../support/until.js';

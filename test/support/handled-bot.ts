@@ -31,10 +31,3 @@ export async function handledBot<C extends Channel>(
   const last = { http: { ...handler.action, ...http }, retry: QUICK_RETRY, ...route };
   return { handler, bot: await relevo.addBot<BotOf[C]>(channel, { routes: [...routes, last], ...options }) };
 }
-
-/** Something for a handler to wait on until the test lets it go. */
-export function latch() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { open, opened };
-}

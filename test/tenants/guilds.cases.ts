@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import type { DiscordBot } from '../../apps/simulator/src/index.js';
 import { credentialsOf, NO_LIMITS, textsTo } from '../support/bots.js';
-import { counting, latch } from '../support/handled-bot.js';
+import { counting } from '../support/handled-bot.js';
 import { type Logic, Respond } from '../support/handler-server.js';
+import { latch } from '../support/latch.js';
 import { reached } from '../support/sends.js';
 import { until } from '../support/until.js';
 import { context, edit, itemsAt, listed, user } from './shared.js';

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { DiscordBot } from '../../apps/simulator/src/index.js';
 import { credentialsOf, range, textsTo } from '../support/bots.js';
-import { latch, replying } from '../support/handled-bot.js';
+import { replying } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { until } from '../support/until.js';
 import { context, itemsAt, user } from './shared.js';
 

@@ -1,6 +1,6 @@
 import { describe, it } from 'vitest';
 import { eventsAt, receivedBy } from '../support/exchanges.js';
-import { latch } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { HUMAN } from '../support/tickets.js';
 import { context, openDesk, user } from './shared.js';
 

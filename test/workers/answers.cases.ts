@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { range } from '../support/bots.js';
-import { counting, latch, replying } from '../support/handled-bot.js';
+import { counting, replying } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { type Work } from '../support/queue-worker.js';
 import { collector, echo, historyOf, queuedBot, relevo, replies, user, workOn } from './shared.js';
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { textsTo } from '../support/bots.js';
-import { counting, latch, replying } from '../support/handled-bot.js';
+import { counting, replying } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { infrastructure, queuedBot, relevo, replies, user, waitingFor, workOn, workers } from './shared.js';
 
 it('does not take a router that is still connecting for an outage of the broker', async () => {

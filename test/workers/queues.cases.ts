@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { ECHO, range } from '../support/bots.js';
 import { withChannel } from '../support/clean-slate.js';
-import { latch, replying } from '../support/handled-bot.js';
+import { replying } from '../support/handled-bot.js';
+import { latch } from '../support/latch.js';
 import { inspectQueue } from '../support/queue-worker.js';
 import { echo, historyOf, queuedBot, relevo, replies, user, waitingFor, workOn } from './shared.js';
 

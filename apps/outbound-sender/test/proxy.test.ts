@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { PROXY_LIMITS } from '#contracts';
 import { RateLimiter } from '#rate-limit';
 import { Refusal } from '#service';
-import { latch } from '../../../test/support/handled-bot.js';
+import { latch } from '../../../test/support/latch.js';
 import { Bodies } from '../src/proxy/bodies/bodies.js';
 import { apologyOf } from '../src/proxy/front-door.js';
 import { laneWaitMs } from '../src/proxy/turns/forecast.js';

@@ -3,7 +3,7 @@ import { UnavailableError } from '#concurrency';
 import { Database, statement, TooSlowError, UnstorableError } from '#database';
 import { range } from '../../../test/support/bots.js';
 import { createDatabase, query } from '../../../test/support/clean-slate.js';
-import { latch } from '../../../test/support/handled-bot.js';
+import { latch } from '../../../test/support/latch.js';
 import { startSilencer } from '../../../test/support/silencer.js';
 import { until } from '../../../test/support/until.js';
 import { workerServers } from '../../../test/support/worker-servers.js';

@@ -6,6 +6,7 @@ import { endingsMigration, jobOf, lanesMigration, meteringMigration } from '#lan
 import { Outbox, outboxMigration } from '#outbox';
 import { setLogLevel } from '#telemetry';
 import { asOwner, createDatabase, SHARDS } from '../../../test/support/clean-slate.js';
+import { latch as plainLatch } from '../../../test/support/latch.js';
 import { workerServers } from '../../../test/support/worker-servers.js';
 import { LaneIntake } from '../src/lane-intake.js';
 import { LaneStore } from '../src/lane-store.js';
@@ -45,12 +46,11 @@ export function finished({ parcel }, label = parcel.body) {
   };
 }
 
-/** A promise, and the function that resolves it. It is opened after the test at the latest. */
+/** Opened after the test at the latest, since a worker cannot stop while a job waits on it. */
 export function latch() {
-  let open;
-  const opened = new Promise((resolve) => (open = resolve));
-  onTestFinished(() => open());
-  return { opened, open };
+  const gate = plainLatch();
+  onTestFinished(gate.open);
+  return gate;
 }
 
 let url;
