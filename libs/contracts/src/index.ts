@@ -6,6 +6,7 @@ export * from './audit.js';
 export * from './backlog-notice.js';
 export * from './bot-check.js';
 export * from './call.js';
+export * from './clamp.js';
 export * from './conditions.js';
 export * from './config/allowances.js';
 export * from './config/bot.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clamp } from './clamp.js';
 import { wholeNumber } from './config/fields.js';
 import type { BotEvent, Delivery } from './event.js';
 import { LIMITS } from './limits.js';
@@ -73,7 +74,7 @@ export const remindTermsShape = {
 };
 
 function inUtc(time: string | undefined): string | undefined {
-  return time && new Date(Math.min(Math.max(Date.parse(time), 0), LAST_MS)).toISOString();
+  return time && new Date(clamp(Date.parse(time), 0, LAST_MS)).toISOString();
 }
 
 /** What it shows, and its terms as an envelope has them. One that is due is not scheduled, unless it has a key. */

@@ -1,6 +1,6 @@
 import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
 import { BATCH_BYTES_TARGET, Pump } from '#concurrency';
-import type { Shipment } from '#contracts';
+import { clamp, type Shipment } from '#contracts';
 import { type Database, type Effect, effectWriter, type Statement, statement } from '#database';
 import { createLog, OutageLog } from '#telemetry';
 import type { Outbox, OutboxRow } from './outbox.js';
@@ -89,6 +89,6 @@ export class Schedule implements OnApplicationBootstrap, BeforeApplicationShutdo
     if (row?.released) this.outbox.wake();
     this.isCrowded = row?.is_crowded === true;
     if (this.isCrowded) return CROWDED_REST_MS;
-    return Math.min(Math.max(row?.next_in_ms ?? REST_MAX_MS, REST_MIN_MS), REST_MAX_MS);
+    return clamp(row?.next_in_ms ?? REST_MAX_MS, REST_MIN_MS, REST_MAX_MS);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { discordRequest, type GatewayInfo, gatewayInfoSchema, readDiscordThrottle } from '#channels';
-import { deriveId, type DiscordBot, HOUR_MS } from '#contracts';
+import { clamp, deriveId, type DiscordBot, HOUR_MS } from '#contracts';
 import { Database, statement } from '#database';
 import { PlatformClient } from '#egress';
 import { SCHEMA } from './migration.js';
@@ -71,7 +71,7 @@ export class IdentifyBudget {
     if (status === 401) return { kind: 'unauthorized' };
     if (status === 429) {
       const { delayMs } = readDiscordThrottle(response, 0);
-      return { kind: 'wait', delayMs: Math.min(Math.max(delayMs, INFO_FRESH_MS), INFO_WAIT_MAX_MS) };
+      return { kind: 'wait', delayMs: clamp(delayMs, INFO_FRESH_MS, INFO_WAIT_MAX_MS) };
     }
     const { data: info } = gatewayInfoSchema.safeParse(body);
     if (!info) throw new Error(`GET /gateway/bot: the answer, a ${status}, does not describe a Gateway`);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type GatewayInfo, isBudgetSpent } from '#channels';
-import type { DiscordBot } from '#contracts';
+import { clamp, type DiscordBot } from '#contracts';
 import { createLog } from '#telemetry';
 import { type IdentifyBudget, type InfoAnswer, nextIdentifyAtMs, noteIdentify } from './identify-budget.js';
 import type { Holding, ShardLeases } from './shard-leases.js';
@@ -62,6 +62,6 @@ export class IdentifyGate {
       });
     this.isOutOfIdentifies = true;
     this.bucket = undefined;
-    return { kind: 'wait', delayMs: Math.max(Math.min(reset_after, BUDGET_REST_MAX_MS), BUDGET_REST_MIN_MS) };
+    return { kind: 'wait', delayMs: clamp(reset_after, BUDGET_REST_MIN_MS, BUDGET_REST_MAX_MS) };
   }
 }

@@ -7,6 +7,7 @@ import { Counter, createLog } from '#telemetry';
 import type { ActionContext } from '../actions/action.js';
 import { OutsideCalls } from '../actions/http/outside-calls.js';
 import { answerTime } from '../actions/read-answer.js';
+import { timeLeftMs } from '../actions/time-left.js';
 import { type ChatRequest, estimateTokens } from './chat-request.js';
 import { readCompletion, type Said } from './read-completion.js';
 import { TokenBudgets } from './token-budgets.js';
@@ -37,7 +38,7 @@ export class Model {
   ) {}
 
   async ask(request: ChatRequest, options: OpenaiAction, context: ActionContext): Promise<Said> {
-    const { tenant, event, route, handleByMs: giveUpAtMs } = context;
+    const { tenant, event, route, handleByMs } = context;
     const breaker = this.breakers.at(`${tenant.id}/relevo:openai`, tenant.id);
     if (breaker.admit().room === 0) {
       const detail = `the breaker is open, after ${breaker.reason}`;
@@ -46,7 +47,7 @@ export class Model {
     breaker.noteStart();
 
     for (let attempt = 1; ; attempt += 1) {
-      const timeoutMs = Math.max(1, Math.min(options.timeout_ms, Math.ceil(giveUpAtMs - Date.now())));
+      const timeoutMs = timeLeftMs(context, options.timeout_ms);
       const said = await this.call(request, timeoutMs, options, context);
       const wasCalled = 'answer' in said || !Object.values(OVER_BUDGET).includes(said.setback);
       if ('answer' in said || said.setback.kind === 'permanent') {
@@ -54,7 +55,7 @@ export class Model {
         return said;
       }
       const delayMs = Math.max(said.setback.retryAfterMs ?? 0, backoffMs(route.retry, attempt));
-      if (breaker.isOpen || attempt >= route.retry.attempts || Date.now() + delayMs >= giveUpAtMs) {
+      if (breaker.isOpen || attempt >= route.retry.attempts || Date.now() + delayMs >= handleByMs) {
         if (wasCalled) breaker.noteFailure(event.conversation_id, said.setback.reason);
         return said;
       }

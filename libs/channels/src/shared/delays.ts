@@ -1,4 +1,4 @@
-import { DAY_MS } from '#contracts';
+import { clamp, DAY_MS } from '#contracts';
 
 const DELAY_MS_MIN = 10;
 /** Flood waits can last hours. Past a day, asking again costs less than trusting the figure. */
@@ -8,7 +8,7 @@ const DELAY_MS_MAX = DAY_MS;
 export function readDelayMs(seconds: unknown): number | undefined {
   const value = typeof seconds === 'string' && seconds.trim() !== '' ? Number(seconds) : seconds;
   if (typeof value !== 'number' || !(value >= 0)) return undefined;
-  return Math.min(Math.max(Math.ceil(value * 1000), DELAY_MS_MIN), DELAY_MS_MAX);
+  return clamp(Math.ceil(value * 1000), DELAY_MS_MIN, DELAY_MS_MAX);
 }
 
 export interface Backoff {

@@ -1,4 +1,4 @@
-import { BOT_LANE, type Call, type Destination, isChat, quote, type TelegramBot } from '#contracts';
+import { BOT_LANE, type Call, clamp, type Destination, isChat, quote, type TelegramBot } from '#contracts';
 import type { CallPlan, SendLimits } from '../adapter.js';
 import { type Fields, readFields, readId, readList } from '../shared/fields.js';
 import { forbiddenCall, invalidCall } from '../shared/http-call.js';
@@ -32,7 +32,7 @@ export function inlineMessageOf(params: Fields): Destination | undefined {
 export function weightOf(method: string, params: Fields): number {
   if (!SHOWS_A_MESSAGE.test(method)) return 0;
   const items = /^sendMediaGroup$/i.test(method) ? params.media : params.message_ids;
-  return Math.min(Math.max(readList(items).length, 1), ITEMS_MAX);
+  return clamp(readList(items).length, 1, ITEMS_MAX);
 }
 
 /** A Telegram bot has one tenant, so every chat that it can reach is that tenant's. */

@@ -1,5 +1,5 @@
 import { TELEGRAM_ALLOWED_UPDATES } from '#channels';
-import { parseJson, UPDATE_LIMITS } from '#contracts';
+import { clamp, parseJson, UPDATE_LIMITS } from '#contracts';
 import { Refusal } from '#service';
 
 // Parameters are read as Telegram reads them: from any encoding, with a default for what makes no sense.
@@ -16,7 +16,7 @@ function textOf(value: unknown): string {
 
 function integerOf(value: unknown, fallback: number, min: number, max: number): number {
   const number = Number.parseInt(textOf(value), 10);
-  return Number.isNaN(number) ? fallback : Math.min(Math.max(number, min), max);
+  return Number.isNaN(number) ? fallback : clamp(number, min, max);
 }
 
 export function flagOf(value: unknown): boolean {

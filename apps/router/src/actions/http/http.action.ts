@@ -8,6 +8,7 @@ import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
 import { answerTime, readAnswer, redacted, withoutAddress } from '../read-answer.js';
+import { timeLeftMs } from '../time-left.js';
 import { signedHeaders } from './signed-headers.js';
 
 const log = createLog('router');
@@ -41,7 +42,7 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
       ...signedHeaders({ secret, previous_secret, overlap_until }, event.id, body),
       traceparent: span.traceparent,
     };
-    const timeoutMs = Math.max(1, Math.min(timeout_ms, Math.ceil(context.handleByMs - Date.now())));
+    const timeoutMs = timeLeftMs(context, timeout_ms);
     const bounds = { timeoutMs, answerBytesMax: LIMITS.answerBytes };
     const http = isOperators ? this.trusting : this.guarded;
     const answering = http.send({ method: 'POST', url, headers, body, ...bounds });

@@ -8,6 +8,7 @@ import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { handlerEventOf } from '../handler-event.js';
 import { answerTime, redacted } from '../read-answer.js';
+import { timeLeftMs } from '../time-left.js';
 import { QueueKeeper } from './queue-keeper.js';
 import { queueFor, queuesOf, type WorkerQueue } from './queues.js';
 import { readCall } from './read-call.js';
@@ -67,7 +68,7 @@ export class QueueWorkerAction implements Action<'queue'>, OnApplicationShutdown
       },
     });
     const allowedMs = sharedMs ?? options.timeout_ms ?? DEFAULT_TIMEOUT_MS;
-    const timeoutMs = Math.max(1, Math.min(allowedMs, Math.ceil(context.handleByMs - Date.now())));
+    const timeoutMs = timeLeftMs(context, allowedMs);
     // Whoever takes it has at least the other half.
     const takeWithinMs = Math.ceil(timeoutMs / 2);
     const call = { address, eventId: event.id, body, traceparent: span.traceparent, takeWithinMs, timeoutMs };

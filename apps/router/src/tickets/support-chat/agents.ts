@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type BotEvent, deriveId, GATHERING, originOf } from '#contracts';
+import { type BotEvent, clamp, deriveId, GATHERING, originOf } from '#contracts';
 import { filesOf, MediaLinks } from '#media';
 import type { ActionContext, ActionResult, Consequences } from '../../actions/action.js';
 import { type Act, Desk, OBSTACLES } from '../desk.js';
@@ -75,7 +75,7 @@ export class Agents {
 
     const isToBot = quotesTheBot(event, bot);
     if (ageMs < (isToBot && hasUnsent ? POST_PATIENCE_MS : REPLY_PATIENCE_MS))
-      return { waitMs: Math.min(Math.max(ageMs / 2, LOOK_AGAIN_MS.min), LOOK_AGAIN_MS.max) };
+      return { waitMs: clamp(ageMs / 2, LOOK_AGAIN_MS.min, LOOK_AGAIN_MS.max) };
     const notice = isToBot
       ? this.posts.announce(undefined, UNKNOWN_POST, context, { quoted: message_id })
       : undefined;
