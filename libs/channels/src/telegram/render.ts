@@ -44,6 +44,8 @@ function draftNew(
   ];
 }
 
+const BUTTONLESS_METHODS = ['sendMediaGroup', 'forwardMessage'];
+
 /** Text that the edited message cannot hold follows in new ones. */
 function draftEdit(
   message: OutboundReply,
@@ -108,11 +110,9 @@ export function render(bot: TelegramBot, message: OutboundReply, { concessions }
     allow_sending_without_reply: true,
   };
   const givenUp = concessions.flatMap((concession) => KEYS_GIVEN_UP[concession]);
-  const keyboardIndex = drafts.findLastIndex(
-    ({ method }) => !/^(sendMediaGroup|forwardMessage)$/i.test(method),
-  );
-  if (keyboard && keyboardIndex < 0)
-    return refuse('invalid_button', 'an album or a forward takes no buttons; add a "text" to carry them');
+  const keyboardIndex = drafts.findLastIndex(({ method }) => !BUTTONLESS_METHODS.includes(method));
+  if (keyboard && drafts.every(({ method }) => method === 'sendMediaGroup'))
+    return refuse('invalid_button', 'an album takes no buttons; add a "text" to carry them');
   const messages = drafts.map((draft, index) => {
     const isEdit = draft.method.startsWith('edit');
     const params = {

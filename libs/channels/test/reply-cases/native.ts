@@ -46,6 +46,11 @@ export const NATIVE_CASES: ReplyCase[] = [
     ],
   },
   {
+    name: 'a forward with buttons alone',
+    reply: { buttons: YES, native: { telegram: { method: 'forwardMessage', message_id: 7 } } },
+    telegram: [{ route: 'POST forwardMessage', reply_markup: undefined }],
+  },
+  {
     name: 'a native payload alone',
     reply: { native: OWN },
     telegram: [{ route: 'POST sendLocation', chat_id: 42, latitude: 1, method: undefined }],
