@@ -1,7 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { check, formatProblems, openaiActionSchema, tenantSchema } from '#contracts';
 import { chatRequestOf } from '../src/openai/chat-request.js';
 import { dialogueOf, questionOf } from '../src/openai/dialogue.js';
+import { ModelAnswerAction } from '../src/openai/openai.action.js';
 import { systemPromptOf } from '../src/openai/prompt.js';
 import { readCompletion } from '../src/openai/read-completion.js';
 
@@ -158,4 +159,30 @@ it.each([
   ],
 ])('refuses the tenant %j', (tenant, problem) => {
   expect(formatProblems(check(tenantSchema, { id: 'a', ...tenant }).problems)).toContain(problem);
+});
+
+it('gives a model that is asked again, without reasoning, only the time that is left', async () => {
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const deadlinesMs: number[] = [];
+  const model = {
+    async ask(_request, { reasoning_effort }, { handleByMs }) {
+      deadlinesMs.push(handleByMs);
+      clock.mockReturnValue(4000);
+      const setback = { detail: 'Function tools with reasoning_effort are not supported' };
+      return reasoning_effort ? { answer: {} } : { setback };
+    },
+  };
+  const options = { prompt: 'Help.', history: { messages: 0 }, give_up_after_ms: 5000, typing: false };
+  const event = {
+    type: 'message',
+    platform_type: 'message',
+    channel: 'telegram',
+    chat: { id: '1' },
+    text: 'hi',
+    attachments: [],
+  };
+  const tenant = { id: 'acme', openai: { base_url: 'https://model.example', model: 'any' } };
+  await new ModelAnswerAction(model).run(options, { event, tenant, handleByMs: Infinity });
+  expect(deadlinesMs).toEqual([5000, 5000]);
 });

@@ -1,6 +1,7 @@
 import { type Answer, type BotEvent, type ConversationState, type Tenant } from '#contracts';
 import { STATE } from '../conversations/state.js';
 import type { ActionContext } from './action.js';
+import { answerTime } from './read-answer.js';
 
 export type TemplateVariables = BotEvent & Pick<Tenant, 'vars'> & { state?: ConversationState };
 
@@ -13,4 +14,15 @@ export async function variablesFor(
   const mention = (name: string): boolean => templates.some((template) => template.includes(name));
   const known = mention('vars') ? { ...event, vars: tenant.vars } : event;
   return mention('state') ? { ...known, state: changedState ?? (await situation.load(STATE)).state } : known;
+}
+
+/** For filling many templates at once, or one without a bound: each variable may be megabytes of JSON. */
+export async function fillInTurn<Filled>(
+  templates: readonly string[],
+  context: ActionContext,
+  changedState: Answer['state'],
+  fill: (variables: TemplateVariables) => Filled,
+): Promise<Filled> {
+  const variables = await variablesFor(templates, context, changedState);
+  return answerTime.spend(context.tenant.id, () => fill(variables));
 }

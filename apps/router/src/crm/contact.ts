@@ -1,6 +1,6 @@
 import { type Answer, CRM_LIMITS, deriveId, renderTemplate } from '#contracts';
 import type { ActionContext } from '../actions/action.js';
-import { variablesFor } from '../actions/template-variables.js';
+import { fillInTurn } from '../actions/template-variables.js';
 import type { Contact, Fields } from './news.js';
 
 const DEFAULT_FIELDS = { firstname: '{{user.name}}', phone: '{{#user.phone}}+{{user.phone}}{{/user.phone}}' };
@@ -11,11 +11,12 @@ export async function fillFields(
   context: ActionContext,
   { state }: Answer,
 ): Promise<Fields> {
-  const variables = await variablesFor(Object.values(templates), context, state);
-  const filled = Object.entries(templates).map(([name, template]): [string, string] => [
-    name,
-    renderTemplate(template, variables).trim().slice(0, CRM_LIMITS.fieldLength),
-  ]);
+  const filled = await fillInTurn(Object.values(templates), context, state, (variables) =>
+    Object.entries(templates).map(([name, template]): [string, string] => [
+      name,
+      renderTemplate(template, variables).trim().slice(0, CRM_LIMITS.fieldLength),
+    ]),
+  );
   return Object.fromEntries(filled.filter(([, value]) => value !== ''));
 }
 

@@ -5,9 +5,8 @@ import { redact } from '#secrets';
 import { Counter, createLog } from '#telemetry';
 import type { Action, ActionContext, ActionResult } from '../actions/action.js';
 import { UNKNOWN_ACTION } from '../actions/actions.js';
-import { answerTime } from '../actions/read-answer.js';
 import { AutoReplyAction } from '../actions/reply/reply.action.js';
-import { variablesFor } from '../actions/template-variables.js';
+import { fillInTurn } from '../actions/template-variables.js';
 import { Typing } from '../answering/typing.js';
 import { Transcripts } from '../transcripts/transcripts.js';
 import { chatRequestOf } from './chat-request.js';
@@ -73,13 +72,11 @@ export class ModelAnswerAction implements Action<'openai'> {
     { prompt, history }: OpenaiAction,
     context: ActionContext,
   ): Promise<ChatMessage[]> {
-    const [variables, earlier] = await Promise.all([
+    const [content, earlier] = await Promise.all([
       // The state as it was, whatever the route's `set_state` makes of it.
-      variablesFor([prompt], context),
+      fillInTurn([prompt], context, undefined, (variables) => systemPromptOf(prompt, variables)),
       history.messages > 0 ? this.transcripts.before(context.event, history.messages) : [],
     ]);
-    // Each of its variables may be megabytes of JSON.
-    const content = await answerTime.spend(context.tenant.id, () => systemPromptOf(prompt, variables));
     return [{ role: 'system', content }, ...dialogueOf(earlier, question, history)];
   }
 
