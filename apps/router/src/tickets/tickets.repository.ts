@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Shipment, TICKET_LIMITS, type TicketDelivery } from '#contracts';
-import { Database, EVERY_TENANT, type Reach, statement } from '#database';
+import { Database, EVERY_TENANT, type Reach, statement, unindexed } from '#database';
 import { GateMover } from '#lanes';
 import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
 import { SCHEMA } from '../schema.js';
@@ -23,7 +23,7 @@ const SUBMIT = statement(`
       assignee = CASE WHEN $8 = 'assignment' THEN $11 ELSE assignee END,
       closed_at = CASE WHEN $8 = 'closing' THEN now() END,
       closed_by = CASE WHEN $8 = 'closing' THEN 'agent' END
-    WHERE id = $6 AND closed_at IS NULL AND (entry_count < ${TICKET_LIMITS.entries} OR $8 = 'closing')
+    WHERE id = $6 AND ${unindexed('closed_at IS NULL')} AND (entry_count < ${TICKET_LIMITS.entries} OR $8 = 'closing')
       AND NOT EXISTS (SELECT FROM ${SCHEMA}.ticket_entries WHERE id = $7)
     RETURNING id, tenant_id
   ), added AS (
