@@ -75,9 +75,11 @@ export class LateAnswersService {
       throw new Refusal('too_large', `the answer is over ${LIMITS.answerBytes} bytes`);
     const untilMs = performance.now() + RIVAL_WAIT_MS;
     for (;;) {
+      // Judged before the offer, so that a slow one is followed by a look at what came between.
+      const isLast = performance.now() > untilMs;
       const status = await this.offer(caller, id, answer);
       if (status) return { id, status };
-      if (performance.now() > untilMs)
+      if (isLast)
         throw Refusal.tooMany("another late answer may be about to change the conversation's state", 1000);
       await sleep(RIVAL_POLL_MS);
     }
