@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   openSync,
   readdirSync,
@@ -39,6 +40,11 @@ export function listDirectory(directory: string): string[] {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES')) return [];
     throw error;
   }
+}
+
+/** Throws for one that is closed to us, which may be full. */
+export function holdsAnything(directory: string): boolean {
+  return existsSync(directory) && readdirSync(directory).length > 0;
 }
 
 /** Mode 600, and either whole or absent after a power cut. */

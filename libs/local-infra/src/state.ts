@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { listDirectory, parseJson, readIfPresent, writePrivateFile } from './files.js';
+import { holdsAnything, parseJson, readIfPresent, writePrivateFile } from './files.js';
 import { findFreePort, takeIfFree } from './ports.js';
 
 const FORMAT_VERSION = 1;
@@ -63,7 +63,7 @@ export class State {
   }
 
   private create(directory: string): Contents {
-    const orphaned = ['rabbitmq', 'postgres'].find((name) => listDirectory(join(directory, name)).length > 0);
+    const orphaned = ['rabbitmq', 'postgres'].find((name) => holdsAnything(join(directory, name)));
     if (orphaned !== undefined) {
       throw new Error(
         `${this.file} is missing, and it held the password of the data in ${join(directory, orphaned)}. ` +

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { messageOf } from '#concurrency';
-import { removeDurably, writePrivateFile } from '../files.js';
+import { holdsAnything, removeDurably, writePrivateFile } from '../files.js';
 import { ABANDON_GRACE_MS, STOP_GRACE_MS, type Running } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';
 import { waitUntilReady } from '../processes/ready.js';
@@ -149,8 +149,7 @@ export abstract class ManagedServer {
     signal?.throwIfAborted();
     const mark = firstStartMark(this.context.directory, this.name);
     if (existsSync(mark)) await rm(this.home, { recursive: true, force: true });
-    // A folder that cannot be read may be full, so that must throw.
-    if (!existsSync(this.home) || readdirSync(this.home).length === 0) writePrivateFile(mark, '');
+    if (!holdsAnything(this.home)) writePrivateFile(mark, '');
     mkdirSync(this.home, { recursive: true, mode: 0o700 });
 
     const log = (this.log = new LogFile(join(this.context.directory, 'logs', `${this.name}.log`)));
