@@ -22,10 +22,11 @@ const timed = [
   // A late send would draw a 429, or spoil a rate or a fair share.
   'test/{breakers,broadcasts,delivery,drop-in,examples,pipeline,platforms,quotas,redis-outage,rich-replies,sending}.test.ts',
   // They race a deadline of a few seconds.
-  'test/{bot-upkeep,courtesies,dead-letter-pages,gateway,master-keys,reminders,up,workers}.test.ts',
+  'test/{bot-upkeep,courtesies,gateway,keys,large-payloads,master-keys,reminders,up,workers}.test.ts',
 ];
 const timedInProcess = [
   'libs/lanes/test/{lane-worker,metering}.infra.test.ts',
+  'libs/database/test/database.infra.test.ts',
   'libs/ingest/test/spool.infra.test.ts',
   'libs/broker/test/request-reply.infra.test.ts',
   'libs/service/test/known-keys.infra.test.ts',

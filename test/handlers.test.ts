@@ -83,10 +83,10 @@ describe.concurrent('the http action', () => {
   });
 
   /** Answers `first` as `logic` does and `next` with a reply, which shows that the conversation went on. */
-  async function afterAnswer(logic: Logic, http = {}) {
+  async function afterAnswer(logic: Logic, options?: HandledBotOptions) {
     const { bot, handler } = await handledBot(
       (event) => (event.text === 'first' ? logic(event) : replying('went on')),
-      { http },
+      options,
     );
     bot.say({ user, text: 'first' });
     bot.say({ user, text: 'next' });
@@ -126,7 +126,9 @@ describe.concurrent('the http action', () => {
   it('tries again after a timeout', async () => {
     const never = new Promise(() => undefined);
     const { replies } = await afterAnswer(({ attempt }) => (attempt === 1 ? never : replying('done')), {
-      timeout_ms: 1000,
+      http: { timeout_ms: 1000 },
+      // On a busy machine the next attempts may time out too.
+      route: { retry: { attempts: 30, initial_delay_ms: 10, max_delay_ms: 50 } },
     });
     expect(replies).toEqual(['done', 'went on']);
   });

@@ -7,6 +7,7 @@ import { useInstallation } from './support/fixture.js';
 import { counting, handledBot, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
 import { telegramMessage } from './support/payloads.js';
+import { countOf } from './support/privacy.js';
 import { accepted, reached } from './support/sends.js';
 import { until } from './support/until.js';
 
@@ -14,6 +15,10 @@ const context = useInstallation([['all']]);
 
 const user = 15550001;
 const MESSAGES = { route: { when: { type: 'message' } } };
+
+/** The old id's events and the new one's may come by different shards, in any order. */
+const aliasIsStored = (tenantId: string, name: string) =>
+  until('the new id is known', () => countOf(context.relevo, 'router.aliases', tenantId, `name = '${name}'`));
 
 describe.concurrent('a Telegram group that becomes a supergroup', () => {
   const [group, supergroup] = ['-4001', '-1001234567890'];
@@ -76,6 +81,7 @@ describe.concurrent('a Telegram group that becomes a supergroup', () => {
       await reached(relevo, await accepted(relevo, bot, { chat_id: group, text: 'later' }), 'sent');
       return bot.refusedCount === refusedCount;
     });
+    await aliasIsStored(bot.name, supergroup);
     expect(await ask(bot, { user, group: supergroup, text: 'after' })).toBe('2');
   });
 });
@@ -132,8 +138,8 @@ describe.concurrent('a WhatsApp user', () => {
     const { relevo } = context;
     const { bot } = await handledBot(relevo, 'whatsapp', counting, MESSAGES);
     await ask(bot, { user, text: 'before', ageMs: 60_000 });
-    const change = bot.changeNumber({ user, to: 15550002 });
-    await change.accepted;
+    bot.changeNumber({ user, to: 15550002 });
+    await aliasIsStored(bot.name, '15550002');
     expect(await ask(bot, { user: 15550002, text: 'after' })).toBe('2');
     await accepted(relevo, bot, { chat_id: user, text: 'forwarded' });
     expect(await receivedBy(bot, 15550002, 2)).toEqual(['2', 'forwarded']);

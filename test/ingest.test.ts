@@ -3,5 +3,4 @@ import './ingest/webhooks.cases.js';
 import './ingest/telegram.cases.js';
 import './ingest/discord.cases.js';
 import './ingest/whatsapp.cases.js';
-import './ingest/large-bodies.cases.js';
 import './ingest/second-replica.cases.js';

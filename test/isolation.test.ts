@@ -93,26 +93,31 @@ describe('the OpenAPI document', () => {
   });
 });
 
-it("shows another tenant's key nothing by any filter of a list, though its owner finds things by them", async () => {
-  const fruitful = new Set<string>();
-  for (const request of GUARDED.flatMap((route) => route.searches([...ids, ...victim.traceIds, '42']))) {
-    const [own, other] = await Promise.all([send(request, victim.owner.key), send(request, intruderKey)]);
-    if (own.status === 200 && JSON.parse(own.text).data?.length > 0) fruitful.add(request.path.split('=')[0]);
-    expect(other.status, `${request.path}`).toBeLessThan(500);
-    expect(leaksIn(other.text, request), `${request.path}: ${other.text}`).toEqual([]);
-  }
-  expect([...fruitful]).toEqual(
-    expect.arrayContaining([
-      ...['events', 'messages', 'calls'].flatMap((list) =>
-        ['id', 'trace_id', 'chat_id'].map((filter) => `/v1/${list}?${filter}`),
-      ),
-      '/v1/conversations?chat_id',
-      '/v1/dead-letters?trace_id',
-      '/v1/templates?bot_id',
-      '/v1/audit?target',
-    ]),
-  );
-});
+it(
+  "shows another tenant's key nothing by any filter of a list, though its owner finds things by them",
+  { timeout: 600_000 },
+  async () => {
+    const fruitful = new Set<string>();
+    for (const request of GUARDED.flatMap((route) => route.searches([...ids, ...victim.traceIds, '42']))) {
+      const [own, other] = await Promise.all([send(request, victim.owner.key), send(request, intruderKey)]);
+      if (own.status === 200 && JSON.parse(own.text).data?.length > 0)
+        fruitful.add(request.path.split('=')[0]);
+      expect(other.status, `${request.path}`).toBeLessThan(500);
+      expect(leaksIn(other.text, request), `${request.path}: ${other.text}`).toEqual([]);
+    }
+    expect([...fruitful]).toEqual(
+      expect.arrayContaining([
+        ...['events', 'messages', 'calls'].flatMap((list) =>
+          ['id', 'trace_id', 'chat_id'].map((filter) => `/v1/${list}?${filter}`),
+        ),
+        '/v1/conversations?chat_id',
+        '/v1/dead-letters?trace_id',
+        '/v1/templates?bot_id',
+        '/v1/audit?target',
+      ]),
+    );
+  },
+);
 
 /** Without this, the refusals could be of requests that would have failed anyway. */
 function itWorksForItsOwner(route: Route) {

@@ -203,6 +203,7 @@ describe('dead letters', () => {
       });
     expect((await retry({ text: 'mended' })).status).toBe(202);
     await expect.poll(() => textsTo(bot, 1)).toEqual(['got mended']);
+    await expect.poll(() => auditOf(`target=${id}`)).toHaveLength(1);
   });
 });
 

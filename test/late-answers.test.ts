@@ -268,6 +268,7 @@ describe.concurrent('when the state has changed, a late answer', () => {
     const { bot, handler } = await handledBot(context.relevo, 'telegram', slowly);
     for (const n of range(5)) bot.say({ user, text: `${n}` });
     const events = await eventsAt(handler, 5);
+    await reaches(events[4].id, 'deferred');
     async function charge(id: string, { state, state_version }): Promise<void> {
       const spent = (state.spent ?? 0) + 1;
       const { status, body } = await answer(id, { ...replying(`${spent}`), state: { spent }, state_version });

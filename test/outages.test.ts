@@ -93,7 +93,7 @@ describe('without the broker', () => {
   it('spools, starts from the last good configuration, answers 503 without Postgres too, and recovers in order', async () => {
     const { rabbitmq, postgres } = infrastructure.servers;
     const talker = await newTalker();
-    const discord = await relevo.addBot('discord', { simulator: { answerDeadlineMs: 3000 } });
+    const discord = await relevo.addBot('discord');
     await talker.say(3);
 
     // Not killed, as it is in the chaos run: RabbitMQ breaks a queue that it was making (docs/operations.md).
@@ -204,7 +204,7 @@ describe('without tenant-config', () => {
     expect(await statusForUnknownBot()).toBe(503);
     await talker.expectAllAnsweredInOrder();
     await config.launch().ready();
-    expect(await statusForUnknownBot()).toBe(404);
+    await expect.poll(statusForUnknownBot, RECOVERY).toBe(404);
   });
 });
 

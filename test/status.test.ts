@@ -6,6 +6,7 @@ import { handledBot, replying } from './support/handled-bot.js';
 import { Respond } from './support/handler-server.js';
 import { latch } from './support/latch.js';
 import { startSilencer } from './support/silencer.js';
+import { until } from './support/until.js';
 
 const LAYOUT = [
   ['tenant-config'],
@@ -38,8 +39,14 @@ async function read(path: string, tenant?: string) {
 }
 
 const status = (tenant?: string) => expect.poll(() => read('status', tenant), SOON);
-const peakOf = async (tenant?: string) =>
-  Math.max(0, ...(await read('status/history', tenant)).points.map(({ stages }) => stages.router.backlog));
+async function peakOf(tenant?: string) {
+  // It is not while Redis is out of reach, or has just been slow.
+  const { points } = await until('the history is whole', async () => {
+    const history = await read('status/history', tenant);
+    return history.complete && history;
+  });
+  return Math.max(0, ...points.map(({ stages }) => stages.router.backlog));
+}
 const withProblems = (...problems: object[]) => ({
   problems: expect.arrayContaining(problems.map((problem) => expect.objectContaining(problem))),
 });
@@ -88,9 +95,9 @@ it("adds up the replicas' flows, counts a backlog once, and shows a key only its
 it("keeps the last hour over a restart, and gives none of it to the next holder of a tenant's id", async () => {
   const { relevo } = context;
   const [config] = relevo.hosting('tenant-config');
+  expect(await peakOf()).toBe(30);
   await config.stop();
   await config.launch().ready();
-  // A replica is ready before it has reached Redis.
   await expect.poll(async () => [await peakOf(), await peakOf('telegram-1')], SOON).toEqual([30, 30]);
 
   await relevo.api('DELETE', '/v1/bots/telegram-1');

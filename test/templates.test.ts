@@ -289,14 +289,20 @@ describe('what the sender is told', () => {
       ...use,
     });
 
+  /** No verdict only means that a sync took over two seconds. */
+  const verdict = (...question: Parameters<typeof vet>) =>
+    until('there is a verdict', async () => {
+      const answer = await vet(...question);
+      return (answer.refusal ?? answer.category) && answer;
+    });
+
   it('refuses on what Meta has now, and leaves to Meta what it cannot know', async () => {
     const app = await addApp();
-    const refusal = await until('tenant-config answers', async () => (await vet(app, {})).refusal);
-    expect(refusal.reason).toBe('template_unavailable');
+    expect((await verdict(app, {})).refusal?.reason).toBe('template_unavailable');
     app.templates.add({ name: 'order', body: 'Order {{1}} is ready' });
-    expect(await vet(app, { parameters: ['7'] })).toEqual({ category: 'UTILITY' });
-    expect((await vet(app, {})).refusal?.detail).toContain('takes 1 value, not 0');
-    expect((await vet(app, { language: 'es' })).refusal?.detail).toContain('it exists in en_US');
+    expect(await verdict(app, { parameters: ['7'] })).toEqual({ category: 'UTILITY' });
+    expect((await verdict(app, {})).refusal?.detail).toContain('takes 1 value, not 0');
+    expect((await verdict(app, { language: 'es' })).refusal?.detail).toContain('it exists in en_US');
     await until('the rate is known', () => facts.perSecondOf(app.name, app.numbers[0].phoneNumberId) === 80);
     app.revokeToken();
     expect(await vet(app, { name: 'unheard_of' })).toEqual({});
@@ -324,7 +330,7 @@ describe('what the sender is told', () => {
     const { app, guest } = await addSharedApp();
     await create(guest, 'order');
     await app.templates.setStatus({ name: 'order' }, 'APPROVED').accepted;
-    expect(await vet(app, {}, 1)).toEqual({ category: 'UTILITY' });
+    expect(await verdict(app, {}, 1)).toEqual({ category: 'UTILITY' });
     expect((await vet(app, {}, 0)).refusal?.reason).toBe('template_unavailable');
     app.revokeToken();
     expect((await vet(app, {}, 0)).refusal?.reason).toBe('template_unavailable');

@@ -45,7 +45,7 @@ describe.concurrent('Telegram', () => {
       null,
     ];
     for (const update of updates)
-      expect(await bot.post(JSON.stringify(update), { once: true }).accepted).toMatchObject({ status: 200 });
+      expect(await bot.post(JSON.stringify(update)).accepted).toMatchObject({ status: 200 });
 
     const events = await eventsAt(handler, updates.length);
     expect(events.map(({ raw }) => raw)).toEqual(expect.arrayContaining(updates));

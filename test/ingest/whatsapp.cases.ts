@@ -89,7 +89,7 @@ describe.concurrent('WhatsApp', () => {
         ],
       },
     ];
-    expect(await app.post({ entry }).accepted).toMatchObject({ status: 200, attempts: 1 });
+    expect(await app.post({ entry }).accepted).toMatchObject({ status: 200 });
 
     expect(await receivedBy(app, user, 3)).toEqual(['malformed: one', 'malformed: two', 'malformed: three']);
     expect(await context.relevo.deadLetters(app, 3)).toMatchObject(

@@ -96,10 +96,12 @@ export async function visit(relevo: Installation, shop: Shop, person: Customer) 
 
 export async function completed(relevo: Installation, { tenant_id, id }: { tenant_id: string; id: string }) {
   const path = `/v1/tenants/${tenant_id}/erasures/${id}`;
-  return until('the erasure completes', async () => {
+  const whenComplete = async () => {
     const { body } = await relevo.api('GET', path);
     return body.status === 'completed' && body;
-  });
+  };
+  // It takes turns with those of other tests, and waits for their messages to leave the broker.
+  return until('the erasure completes', whenComplete, { timeoutMs: 120_000 });
 }
 
 export async function eraseUser(

@@ -58,6 +58,8 @@ describe('one Discord bot, 30 guilds and 30 tenants', () => {
     await until('the others are answered', () => others.every(({ chat }) => bot.sentTo(chat).length === 1));
     expect(handler.running).toBe(64);
 
+    // Slowly, so that the flood still waits however long it takes to send.
+    await relevo.apply({ bots: [sharedBot(1)] });
     await Promise.all(
       range(FLOOD.channels).map(async (index) => {
         for (const _ of range(FLOOD.sends / FLOOD.channels))
@@ -75,6 +77,7 @@ describe('one Discord bot, 30 guilds and 30 tenants', () => {
         others.length,
     );
     const askedAt = bot.sequence;
+    await relevo.apply({ bots: [sharedBot(20)] });
     await until('the others have sent', () => others.every(({ chat }) => bot.sentTo(chat).length === 2));
     const servedAt = Math.max(...others.map(({ chat }) => bot.sentTo(chat)[1].sequence));
     const floodUpTo = (last: number) =>

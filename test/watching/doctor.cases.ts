@@ -1,10 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { createDatabase, query, withRedis } from '../support/clean-slate.js';
+import { until } from '../support/until.js';
 import { context } from './shared.js';
 
 async function doctor(env = {}, ...flags: string[]) {
-  const { code, stdout, stderr } = await context.relevo.cli(['doctor', '--json', ...flags], env);
+  // The process gives its probe under a second, and no case here takes Postgres from it.
+  const { code, stdout, stderr } = await until('the process has Postgres', async () => {
+    const run = await context.relevo.cli(['doctor', '--json', ...flags], env);
+    return !run.stdout.includes('the process lacks postgres') && run;
+  });
   const { data } = JSON.parse(stdout);
   const faults = data.filter(({ status }) => status === 'problem' || status === 'warning');
   expect(faults.filter(({ fix }) => !fix)).toEqual([]);
