@@ -11,6 +11,7 @@ import { refuseButtons, rowsOf, toKeyboard } from './keyboard.js';
 import { refuseExposure, refuseMethod, withNative, withShared } from './native.js';
 import { telegramRequest } from './request.js';
 
+const BUTTONLESS_METHODS = ['sendMediaGroup', 'forwardMessage'];
 const TEXT_LENGTH_MAX = 4096;
 const CAPTION_LENGTH_MAX = 1024;
 const MESSAGE_ID = /^[1-9]\d{0,9}$/;
@@ -43,8 +44,6 @@ function draftNew(
     ...parts.map(toTextDraft),
   ];
 }
-
-const BUTTONLESS_METHODS = ['sendMediaGroup', 'forwardMessage'];
 
 /** Text that the edited message cannot hold follows in new ones. */
 function draftEdit(
