@@ -1,9 +1,9 @@
 /**
- * The settings of a function on queue tables. They swing between empty and huge faster than statistics follow,
+ * The language and settings of a function on queue tables. They swing between empty and huge faster than statistics follow,
  * and a plan made for an empty table would scan a full one, so only index lookups are allowed. Parallel workers
  * would take the cores that the jobs need.
  */
-export const INDEX_LOOKUPS_ONLY = `
+export const INDEXED_PLPGSQL = `LANGUAGE plpgsql
   SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off SET enable_mergejoin = off
   SET plan_cache_mode = force_generic_plan SET jit = off SET max_parallel_workers_per_gather = 0`;
 

@@ -1,5 +1,5 @@
-import { type Migration, sqlMigration } from '#database';
-import { expectingNoConflict, PLPGSQL } from './functions.js';
+import { INDEXED_PLPGSQL, type Migration, sqlMigration } from '#database';
+import { expectingNoConflict } from './functions.js';
 
 /** `record_endings` stores how the jobs numbered in `held` ended. One that has not ended has no id. */
 export function endingsMigration(schema: string): Migration {
@@ -11,7 +11,7 @@ export function endingsMigration(schema: string): Migration {
     'Endings1798700000001',
     `
 CREATE FUNCTION ${schema}.record_endings(held int[], ids uuid[], replays int[], tenant_ids text[], endings text[])
-RETURNS void ${PLPGSQL} AS $$
+RETURNS void ${INDEXED_PLPGSQL} AS $$
 BEGIN
   ${expectingNoConflict(`${insert};`, `${replace};`)}
 END $$;`,

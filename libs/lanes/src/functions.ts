@@ -1,5 +1,5 @@
 import { BATCH_BYTES_TARGET } from '#concurrency';
-import { INDEX_LOOKUPS_ONLY } from '#database';
+import { INDEXED_PLPGSQL } from '#database';
 import { baseSql, EXPRESS } from './express.js';
 
 /*
@@ -7,8 +7,6 @@ import { baseSql, EXPRESS } from './express.js';
  * client holds no lock. And each statement inside gets a new snapshot, so a function can lock lanes (always in key
  * order) and then see every job that was committed before it got the locks.
  */
-
-export const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 
 /** A lane that may be claimed once it is due: no one holds it, or the survey found its lease run out. */
 export const CLAIMABLE = `(fence IS NULL OR due_at <= 'epoch')`;
@@ -33,7 +31,7 @@ const holdersAt = (schema: string, base: string): string => `(
 
 /** In how many milliseconds the first lane of each line is due, or null where it has none. */
 export const linesDueInMs = (schema: string): string => `
-CREATE FUNCTION ${schema}.lines_due_in_ms(gates text[], tenant_ids text[], bulks boolean[]) RETURNS float8[] ${PLPGSQL} AS $$
+CREATE FUNCTION ${schema}.lines_due_in_ms(gates text[], tenant_ids text[], bulks boolean[]) RETURNS float8[] ${INDEXED_PLPGSQL} AS $$
 BEGIN
   RETURN ARRAY(
     SELECT (
@@ -124,7 +122,7 @@ CREATE FUNCTION ${schema}.claim_jobs(
 ) RETURNS TABLE (
   line int, lane_key uuid, lane_fence bigint, interrupted boolean,
   job_parcel text, job_progress text, age_ms float8, due_in_ms float8
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   room int;
   full_lines int[] := '{}';
@@ -183,7 +181,7 @@ const STILL_HELD = `
 
 /** Extends the leases that are still the caller's, and returns their numbers from 1. */
 export const renewLeases = (schema: string): string => `
-CREATE FUNCTION ${schema}.renew_leases(lease_ms int, lane_keys uuid[], fences bigint[], OUT held int[]) ${PLPGSQL} AS $$
+CREATE FUNCTION ${schema}.renew_leases(lease_ms int, lane_keys uuid[], fences bigint[], OUT held int[]) ${INDEXED_PLPGSQL} AS $$
 DECLARE ${SORTED_FENCES}
 BEGIN
   WITH renewed AS (UPDATE ${schema}.lanes SET due_at = ${LEASE_END} WHERE ${STILL_HELD} RETURNING fence)
@@ -199,7 +197,7 @@ export const settleJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.settle_jobs(
   lane_keys uuid[], fences bigint[], finished boolean[], delays_ms float8[], gates text[], progresses text[],
   OUT held int[], OUT released json
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE ${SORTED_FENCES}
   waiting json[];
   vacated int[];
@@ -238,7 +236,7 @@ END $$;`;
  */
 export const surveyLines = (schema: string): string => `
 CREATE FUNCTION ${schema}.survey_lines()
-RETURNS TABLE (line_gate text, line_tenant_id text, line_bulk boolean, due_in_ms float8) ${PLPGSQL} AS $$
+RETURNS TABLE (line_gate text, line_tenant_id text, line_bulk boolean, due_in_ms float8) ${INDEXED_PLPGSQL} AS $$
 BEGIN
   UPDATE ${schema}.lanes SET due_at = 'epoch' WHERE key = ANY (ARRAY(
     SELECT key FROM ${schema}.lanes WHERE fence IS NOT NULL AND due_at > 'epoch' AND due_at <= now() FOR UPDATE SKIP LOCKED
@@ -263,7 +261,7 @@ END $$;`;
  */
 export const countJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.count_jobs()
-RETURNS TABLE (tenant_id text, gate text, jobs int, due int, held int, oldest_seconds float8) ${PLPGSQL} AS $$
+RETURNS TABLE (tenant_id text, gate text, jobs int, due int, held int, oldest_seconds float8) ${INDEXED_PLPGSQL} AS $$
 BEGIN
   RETURN QUERY
     SELECT l.tenant_id::text, l.gate::text, count(*)::int, (count(*) FILTER (WHERE due_at <= now()))::int, 0,

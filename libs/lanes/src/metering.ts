@@ -1,7 +1,7 @@
 import type { Allowance, QuotaPeriod } from '#contracts';
-import { type Migration, sqlMigration } from '#database';
+import { INDEXED_PLPGSQL, type Migration, sqlMigration } from '#database';
 import { EXPRESS } from './express.js';
-import { appendToLanes, ENQUEUE_PARAMETERS, PLPGSQL, recordInInbox } from './functions.js';
+import { appendToLanes, ENQUEUE_PARAMETERS, recordInInbox } from './functions.js';
 import type { Toll } from './job.js';
 import { claimPacedJobs } from './pacing.js';
 
@@ -111,7 +111,7 @@ const hurryLanes = (schema: string): string => `
 const enqueueMeteredJobs = (schema: string): string => `
 CREATE FUNCTION ${schema}.enqueue_metered_jobs(
   ${ENQUEUE_PARAMETERS}, channels text[], limited json, OUT overs text[]
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   today date := now() AT TIME ZONE 'UTC';
   month_start date := date_trunc('month', now() AT TIME ZONE 'UTC');

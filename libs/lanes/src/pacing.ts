@@ -1,5 +1,6 @@
+import { INDEXED_PLPGSQL } from '#database';
 import { EXPRESS } from './express.js';
-import { lockCappedGates, PLPGSQL } from './functions.js';
+import { lockCappedGates } from './functions.js';
 
 /** A claim that comes this late still gets the turns that it missed. */
 const CATCH_UP_MS = 100;
@@ -14,7 +15,7 @@ CREATE FUNCTION ${schema}.claim_paced_jobs(
 ) RETURNS TABLE (
   line int, lane_key uuid, lane_fence bigint, interrupted boolean,
   job_parcel text, job_progress text, age_ms float8, due_in_ms float8, is_spent boolean
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   paced record;
   unpaced int[] := ARRAY(SELECT n FROM generate_subscripts(rates, 1) n WHERE rates[n] IS NULL);

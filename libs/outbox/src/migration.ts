@@ -1,4 +1,4 @@
-import { CHURNING, INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
+import { CHURNING, INDEXED_PLPGSQL, type Migration, sqlMigration } from '#database';
 
 export function outboxMigration(schema: string): Migration {
   return sqlMigration(
@@ -29,7 +29,7 @@ CREATE TABLE ${schema}.relay_leases (
 CREATE FUNCTION ${schema}.relay_outbox(
   this_relay uuid, lease_ms int, rows_max int, bytes_max int, shard_count int,
   confirmed_shards smallint[], confirmed_positions text[]
-) RETURNS TABLE (run_shard smallint, rows int, positions text, run_exchange text, queue_shard int, parcels text) LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+) RETURNS TABLE (run_shard smallint, rows int, positions text, run_exchange text, queue_shard int, parcels text) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   last_shard int := greatest(
     (SELECT shard FROM ${schema}.outbox ORDER BY shard DESC LIMIT 1), (SELECT max(s) FROM unnest(confirmed_shards) s)

@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
+import { INDEXED_PLPGSQL, type Migration, sqlMigration } from '#database';
 
 const releaseByOwner = (schema: string, ownerOfRow: string): string => `
 CREATE INDEX schedule_by_owner ON ${schema}.schedule (${ownerOfRow}, due_at, position);
@@ -7,7 +7,7 @@ CREATE INDEX schedule_by_owner ON ${schema}.schedule (${ownerOfRow}, due_at, pos
 -- are due than fit, each tenant has an equal share.
 CREATE OR REPLACE FUNCTION ${schema}.release_scheduled(
   rows_max int, bytes_max int, OUT released int, OUT is_crowded boolean, OUT next_in_ms float8
-) LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   owners text[];
   share int := rows_max;

@@ -1,4 +1,4 @@
-import { type Bind, INDEX_LOOKUPS_ONLY, type Migration, sqlMigration } from '#database';
+import { type Bind, INDEXED_PLPGSQL, type Migration, sqlMigration } from '#database';
 import { type Holding, type Row, type UserRows, without } from './holding.js';
 import { fieldsOf, isAbout, mentions, showPayload, withoutSecrets } from './payloads.js';
 import type { Person } from './protocol.js';
@@ -11,7 +11,7 @@ export function laneErasureMigration(schema: string): Migration {
     'LaneErasure1798243200500',
     `
 -- Erases the history of jobs. Their ids stay in the inbox, so that a repeat is still recognised.
-CREATE FUNCTION ${schema}.forget_jobs(ids uuid[], replays int[]) RETURNS void LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+CREATE FUNCTION ${schema}.forget_jobs(ids uuid[], replays int[]) RETURNS void ${INDEXED_PLPGSQL} AS $$
 BEGIN
   WITH forgotten AS (
     UPDATE ${schema}.inbox i SET lane = i.id, trace_id = NULL, chat_id = NULL, phone = NULL
@@ -24,7 +24,7 @@ END $$;
 
 -- Takes jobs out of their lanes. One at the head is taken from its worker, whose result is then discarded, and is
 -- settled like any other, so that the next moves up. A lane that is being settled just now is left for the next call.
-CREATE FUNCTION ${schema}.drop_jobs(lane_keys uuid[], ids uuid[], replays int[]) RETURNS void LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+CREATE FUNCTION ${schema}.drop_jobs(lane_keys uuid[], ids uuid[], replays int[]) RETURNS void ${INDEXED_PLPGSQL} AS $$
 DECLARE
   locked uuid[] := ARRAY(SELECT key FROM ${schema}.lanes WHERE key = ANY (lane_keys) ORDER BY key FOR UPDATE);
   heads uuid[];

@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY, sqlMigration } from '#database';
+import { INDEXED_PLPGSQL, sqlMigration } from '#database';
 import { SCHEMA } from '../schema.js';
 
 export const withdrawalMigration = sqlMigration(
@@ -8,7 +8,7 @@ export const withdrawalMigration = sqlMigration(
 -- its progress is no longer what the caller saw.
 CREATE FUNCTION ${SCHEMA}.withdraw_jobs(
   owner text, lane_keys uuid[], ids uuid[], replays int[], progresses text[], endings text[], OUT withdrawn uuid[]
-) LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   locked uuid[] := ARRAY(SELECT key FROM ${SCHEMA}.lanes WHERE key = ANY (lane_keys) ORDER BY key FOR UPDATE);
   heads uuid[];

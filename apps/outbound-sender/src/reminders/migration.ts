@@ -1,10 +1,10 @@
-import { INDEX_LOOKUPS_ONLY, sqlMigration, unindexed } from '#database';
+import { INDEXED_PLPGSQL, sqlMigration, unindexed } from '#database';
 import { SCHEMA } from '../schema.js';
 
 const withdrawJob = (create: string, isTheJob: string): string => `
 -- Takes a job out of its lane, unless a worker holds it or has tried it since "seen_progress" was read.
 ${create} FUNCTION ${SCHEMA}.withdraw_job(lane_key uuid, job_id uuid, seen_progress text) RETURNS boolean
-LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY} AS $$
+${INDEXED_PLPGSQL} AS $$
 DECLARE
   head record;
   own_fence bigint;

@@ -1,4 +1,4 @@
-import { INDEX_LOOKUPS_ONLY, unindexed } from '#database';
+import { INDEXED_PLPGSQL, unindexed } from '#database';
 import { SCHEMA } from '../schema.js';
 
 /*
@@ -7,7 +7,6 @@ import { SCHEMA } from '../schema.js';
  */
 
 const TABLE = `${SCHEMA}.subscriptions`;
-const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 
 /** `row` is the subscription as the change leaves it, which a later change must not rewrite. */
 const newsOf = (change: string, reason: string, row: string, depth: string): string => `
@@ -21,7 +20,7 @@ const newsOf = (change: string, reason: string, row: string, depth: string): str
 const DEPTH_AT_EXPIRY = `CASE WHEN expires_at < changed_at + interval '1 minute' THEN depth ELSE 0 END`;
 
 const LAPSE = `
-CREATE OR REPLACE FUNCTION ${SCHEMA}.lapse_subscriptions(key uuid) RETURNS void ${PLPGSQL} AS $$
+CREATE OR REPLACE FUNCTION ${SCHEMA}.lapse_subscriptions(key uuid) RETURNS void ${INDEXED_PLPGSQL} AS $$
 BEGIN
   UPDATE ${TABLE} held
   SET ended_at = expires_at, news = news || ${newsOf(`'ended'`, `'expired'`, 'held', DEPTH_AT_EXPIRY)}
@@ -30,7 +29,7 @@ END $$;`;
 
 /** Gives a user what is stored under their other names. Of two subscriptions to one topic, the longer stays. */
 const ADOPT = `
-CREATE FUNCTION ${SCHEMA}.adopt_subscriptions(given ${TABLE}, former_keys uuid[]) RETURNS void ${PLPGSQL} AS $$
+CREATE FUNCTION ${SCHEMA}.adopt_subscriptions(given ${TABLE}, former_keys uuid[]) RETURNS void ${INDEXED_PLPGSQL} AS $$
 DECLARE
   former ${TABLE};
   loser ${TABLE};
@@ -53,7 +52,7 @@ const CAUSES = `(given.causes || held.causes)[:${CAUSES_KEPT}]`;
 
 const JOIN = `
 CREATE FUNCTION ${SCHEMA}.join_topic(given ${TABLE}, seconds int, extends boolean, is_placed boolean)
-RETURNS void ${PLPGSQL} AS $$
+RETURNS void ${INDEXED_PLPGSQL} AS $$
 DECLARE
   held ${TABLE};
   is_running boolean;
@@ -96,7 +95,7 @@ BEGIN
 END $$;`;
 
 const LEAVE = `
-CREATE OR REPLACE FUNCTION ${SCHEMA}.leave_topic(given ${TABLE}, reason text) RETURNS void ${PLPGSQL} AS $$
+CREATE OR REPLACE FUNCTION ${SCHEMA}.leave_topic(given ${TABLE}, reason text) RETURNS void ${INDEXED_PLPGSQL} AS $$
 BEGIN
   UPDATE ${TABLE} held
   SET ended_at = now(), causes = ${CAUSES}, news = news || ${newsOf(`'ended'`, 'reason', 'held', 'given.depth')}
@@ -105,7 +104,7 @@ BEGIN
 END $$;`;
 
 const FORGET = `
-CREATE FUNCTION ${SCHEMA}.forget_subscription_news(key uuid, ids jsonb) RETURNS void ${PLPGSQL} AS $$
+CREATE FUNCTION ${SCHEMA}.forget_subscription_news(key uuid, ids jsonb) RETURNS void ${INDEXED_PLPGSQL} AS $$
 BEGIN
   UPDATE ${TABLE} SET news = ARRAY(SELECT item FROM unnest(news) item WHERE NOT ids ? (item->>'id'))
   WHERE user_key = key AND news <> '{}';
@@ -115,7 +114,7 @@ END $$;`;
 
 /** Takes a list of `Change`. It returns no rows: the type only lets an INSERT call it. */
 const CHANGE = `
-CREATE FUNCTION ${SCHEMA}.change_subscriptions(changes jsonb) RETURNS SETOF ${TABLE} ${PLPGSQL} AS $$
+CREATE FUNCTION ${SCHEMA}.change_subscriptions(changes jsonb) RETURNS SETOF ${TABLE} ${INDEXED_PLPGSQL} AS $$
 DECLARE
   change jsonb;
   given ${TABLE};

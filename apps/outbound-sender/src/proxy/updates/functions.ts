@@ -1,10 +1,9 @@
 import { TELEGRAM_OPT_IN_UPDATES } from '#channels';
-import { INDEX_LOOKUPS_ONLY } from '#database';
+import { INDEXED_PLPGSQL } from '#database';
 import { SCHEMA } from '../../schema.js';
 
 // The operations on a log. Each locks the log's row before it reads, so positions and ids are in commit order.
 
-const PLPGSQL = `LANGUAGE plpgsql ${INDEX_LOOKUPS_ONLY}`;
 const LOGS = `${SCHEMA}.update_logs`;
 const UPDATES = `${SCHEMA}.updates`;
 
@@ -45,7 +44,7 @@ const appendUpdates = `
 CREATE FUNCTION ${SCHEMA}.append_updates(
   ${LOG_PARAMETERS}, ids uuid[], replays int[], platform_ids bigint[], lanes uuid[], kinds text[], traceparents text[],
   retries text[], parcels text[], OUT stored int, OUT discarded int, OUT has_webhook boolean
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   head ${LOGS};
 BEGIN
@@ -75,7 +74,7 @@ END $$;`;
  */
 const numberUpdates = `
 CREATE FUNCTION ${SCHEMA}.number_updates(head ${LOGS}, after_position bigint, wanted int, lowest_id bigint)
-RETURNS void ${PLPGSQL} AS $$
+RETURNS void ${INDEXED_PLPGSQL} AS $$
 DECLARE
   positions bigint[] := ARRAY(
     SELECT position FROM (
@@ -112,7 +111,7 @@ const pollUpdates = `
 CREATE FUNCTION ${SCHEMA}.poll_updates(
   ${LOG_PARAMETERS}, this_poll uuid, is_first boolean, asked_offset bigint, wanted int, kinds text[], bytes_max int,
   OUT conflict text, OUT taken int, OUT discarded int, OUT batch json
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   head ${LOGS};
 BEGIN
@@ -148,7 +147,7 @@ const setWebhook = `
 CREATE FUNCTION ${SCHEMA}.set_webhook(
   ${LOG_PARAMETERS}, sealed text, connections_max int, kinds text[], drops_pending boolean,
   OUT had_webhook boolean, OUT discarded int
-) ${PLPGSQL} AS $$
+) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   head ${LOGS};
 BEGIN
@@ -166,7 +165,7 @@ END $$;`;
 /** The next updates that need a job, numbered, and how far the log is fed once they have one. */
 const unfedUpdates = `
 CREATE FUNCTION ${SCHEMA}.unfed_updates(log_key uuid, wanted int)
-RETURNS TABLE (tenant text, bot text, current_epoch int, connections_max int, up_to bigint, batch json) ${PLPGSQL} AS $$
+RETURNS TABLE (tenant text, bot text, current_epoch int, connections_max int, up_to bigint, batch json) ${INDEXED_PLPGSQL} AS $$
 DECLARE
   head ${LOGS};
 BEGIN
