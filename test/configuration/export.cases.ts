@@ -57,7 +57,13 @@ describe('relevo export', () => {
       handlers: [{ id: 'logic', ...action }],
       profiles: [{ id: 'plan', routes: [{ handler: 'logic' }] }],
       tenants: [
-        { id: 'whole', extends: 'plan', routes: [{ http: action }], secrets: { stripe: 'sk_whole' } },
+        {
+          id: 'whole',
+          extends: 'plan',
+          routes: [{ http: action }],
+          // Elsewhere, a `base_url` decides whether the secret beside it is kept.
+          secrets: { stripe: 'sk_whole', base_url: 'https://shop.example/private' },
+        },
       ],
       bots: bots.map((bot) => ({ ...credentialsOf(bot), tenant: 'whole' })),
     });

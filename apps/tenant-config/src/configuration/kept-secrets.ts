@@ -112,7 +112,17 @@ function fill(given: unknown, stored: unknown): unknown {
   if (stored !== undefined && !hasSameBaseUrl(given, stored)) return fill(given, undefined);
   const holdsOldSecret = isRecord(stored) && Object.values(given).some((held) => held instanceof Secret);
   const entries = holdsOldSecret ? withOverlapOf(stored, given) : Object.entries(given);
-  return Object.fromEntries(entries.map(([key, held]) => [key, fill(held, childOf(stored, key))]));
+  return Object.fromEntries(
+    entries.map(([key, held]) => [key, (key === 'secrets' ? fillNamed : fill)(held, childOf(stored, key))]),
+  );
+}
+
+/** A tenant chooses these names, so that of one says nothing about the others. */
+function fillNamed(given: unknown, stored: unknown): unknown {
+  if (!isRecord(given)) return fill(given, stored);
+  return Object.fromEntries(
+    Object.entries(given).map(([name, held]) => [name, fill(held, childOf(stored, name))]),
+  );
 }
 
 function fillAll(document: unknown, current: Configuration): unknown {
