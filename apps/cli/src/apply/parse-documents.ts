@@ -3,12 +3,18 @@ import type { CST, ParsedNode, Scalar, YAMLMap } from 'yaml';
 import { LIMITS, type Path } from '#contracts';
 import { FatalFinding, type Finding } from './findings.js';
 import type { SourceEntry, SourceMap, SourceNode } from './source-tree.js';
-import { explainSyntaxErrors, JSON_COMMENT, NO_BREAK_SPACE, QUOTE_TEMPLATE } from './syntax-errors.js';
+import {
+  explainSyntaxErrors,
+  isForeignTag,
+  JSON_COMMENT,
+  NO_BREAK_SPACE,
+  NO_TAGS,
+  QUOTE_TEMPLATE,
+} from './syntax-errors.js';
 import { keepEscapedVariables, maskReferences } from './variables.js';
 
 const MERGED_KEYS_MAX = 500_000;
 const NOTHING = /^(|~|null|Null|NULL)$/;
-const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge)$/;
 const NOT_A_PAIR =
   'this is not "key: value"; put a space after the colon, or quotes around text with a comma';
 const STRING_TAG = 'tag:yaml.org,2002:str';
@@ -37,13 +43,7 @@ class TreeBuilder {
       const message = 'this alias follows no anchor of that name; text that starts with * must be in quotes';
       return this.anchors.get(node.source) ?? this.refuse(offset, path, message);
     }
-    if (node.tag !== undefined && !STANDARD_TAG.test(node.tag)) {
-      return this.refuse(
-        offset,
-        path,
-        'YAML tags are not supported; text that starts with ! must be in quotes',
-      );
-    }
+    if (isForeignTag(node.tag)) return this.refuse(offset, path, NO_TAGS);
     const built = this.buildValue(node, path);
     // Named only once it is whole, so that nothing can hold itself.
     if (node.anchor !== undefined) this.anchors.set(node.anchor, built);

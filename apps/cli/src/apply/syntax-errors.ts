@@ -6,6 +6,7 @@ import type { Finding } from './findings.js';
 export const QUOTE_TEMPLATE = 'text with {{…}} in it must be in quotes, as in text: "{{text}}"';
 export const NO_BREAK_SPACE =
   'this line has a no-break space, as text copied from a web page may; retype its spaces';
+export const NO_TAGS = 'YAML tags are not supported; text that starts with ! must be in quotes';
 export const JSON_COMMENT = 'comments start with #, not with // or /*';
 
 const UNCLOSED_QUOTE = /^Missing closing .quote/;
@@ -73,4 +74,8 @@ export function explainSyntaxErrors(document: Document.Parsed, text: string): Fi
     const offset = offsetOf(error, document);
     return { offset, path: [], message: explain(error, lineAround(text, offset)) };
   });
+}
+
+export function isForeignTag(tag: string | undefined): boolean {
+  return tag !== undefined && !/^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge)$/.test(tag);
 }
