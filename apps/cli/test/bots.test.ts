@@ -20,3 +20,30 @@ it("passes on a refusal to resume, and sends nothing for what is no bot's id", a
   expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('shared bot') });
   expect(mistyped).toMatchObject({ code: 2, requests: [] });
 });
+
+async function check(...args) {
+  const { url } = await startStubApi(({ path }) => {
+    const data = [
+      { id: 'clubs', channel: 'discord', shared: true },
+      { id: 'own', channel: 'telegram' },
+    ];
+    if (path === '/v1/bots') return [200, { data, next_cursor: null }];
+    return path.includes('own')
+      ? [200, { bot_id: 'own', channel: 'telegram', status: 'ok', findings: [] }]
+      : [403, { detail: 'only the operator may check a shared bot' }];
+  });
+  const run = await runCli(['bots', 'check', '--json', ...args], {
+    env: { RELEVO_URL: url, RELEVO_TOKEN: 'key' },
+  });
+  return { ...run, verdicts: JSON.parse(run.stdout).data.map(({ bot_id, status }) => `${bot_id} ${status}`) };
+}
+
+it("checks a tenant's own bots although it is also on a shared one", async () => {
+  const [listed, named] = await Promise.all([check(), check('clubs', 'own')]);
+  expect(listed).toMatchObject({
+    code: 0,
+    verdicts: ['own ok'],
+    stderr: expect.stringContaining('1 shared bot'),
+  });
+  expect(named).toMatchObject({ code: 1, verdicts: ['clubs problem', 'own ok'] });
+});

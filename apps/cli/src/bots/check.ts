@@ -2,8 +2,9 @@ import { type Api, type ApiClient, ApiError } from '#sdk';
 import { connect } from '../api/connect.js';
 import { EXIT_FAILURE, UsageError } from '../failure.js';
 import { parseName } from '../input/ids.js';
-import { printResult } from '../output/print.js';
+import { note, printResult } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
+import { countOf } from '../terminal.js';
 import { type BotsFlags, readBots } from './bots.js';
 import { formatCheck, formatSummary } from './format.js';
 
@@ -11,21 +12,24 @@ const CHECKS_AT_ONCE = 4;
 
 async function listIds(api: ApiClient, tenant: string | undefined): Promise<string[]> {
   const { data } = await readBots(api, tenant);
-  if (data.length === 0) throw new Error('there is no bot to check; add one with "relevo apply"');
-  return data.map(({ id }) => id);
+  const own = data.filter(({ shared }) => !shared);
+  if (own.length < data.length)
+    note(`Left out ${countOf(data.length - own.length, 'shared bot')}, which only the operator may check.`);
+  if (own.length === 0) throw new Error('there is no bot to check; add one with "relevo apply"');
+  return own.map(({ id }) => id);
 }
 
-/** A mistyped id is a problem among the others, and does not cost their results. */
+/** A mistyped id, or a shared bot's, is a problem among the others, and does not cost their results. */
 async function checkOne(api: ApiClient, id: string): Promise<Api.BotsCheckAnswer> {
   try {
     return await api.bots.check(id);
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    if (!(error instanceof ApiError && [403, 404].includes(error.status))) throw error;
     const finding = {
       status: 'problem',
       subject: 'id',
       detail: error.message,
-      fix: 'Check the id, or apply the bot',
+      fix: error.status === 404 ? 'Check the id, or apply the bot' : 'Ask the operator to check it',
     };
     return { bot_id: id, channel: 'unknown', status: 'problem', findings: [finding] };
   }
