@@ -5,6 +5,7 @@ import type { ExportLine } from '#contracts';
 import { connect } from '../api/connect.js';
 import type { JsonFlags } from '../command.js';
 import { parseName } from '../input/ids.js';
+import { outputClosed } from '../output/closed-pipe.js';
 import { writeNewFile } from '../output/new-file.js';
 import { note } from '../output/print.js';
 import { type Progress, withProgress } from '../output/progress.js';
@@ -49,6 +50,14 @@ async function* checked({ body }: Response, progress: Progress): AsyncGenerator<
     throw new Error(`the export is incomplete: ${line?.type === 'error' ? line.detail : cause}`);
 }
 
+async function print(lines: AsyncIterable<string>): Promise<void> {
+  try {
+    await pipeline(lines, process.stdout, { end: false });
+  } catch (error) {
+    if (!outputClosed.aborted) throw error;
+  }
+}
+
 export async function exportData(flags: ExportFlags): Promise<void> {
   const { output, json } = flags;
   const tenant = parseName('tenant', flags.tenant);
@@ -64,7 +73,7 @@ export async function exportData(flags: ExportFlags): Promise<void> {
       // The lines may reach the same terminal, through a pipe too.
       { hidden: output === undefined },
     );
-  if (output === undefined) return copy((lines) => pipeline(lines, process.stdout, { end: false }));
+  if (output === undefined) return copy(print);
 
   await writeNewFile(output, (file) => copy((lines) => writeFile(file, lines)));
   if (json) console.log(printableJson({ file: output, bytes: (await stat(output)).size }));
