@@ -34,3 +34,13 @@ it("takes a CRM's outage for a warning, which hides no handler's errors", () => 
     { kind: 'breaker_open', severity: 'critical' },
   ]);
 });
+
+it.each([
+  ['telegram_webhook', 'failing', 'critical'],
+  ['telegram_watch', 'removed', 'critical'],
+  ['telegram_watch', 'failing', 'warning'],
+  ['discord_commands', 'failing', 'warning'],
+])('ranks the chore %s, when %s, as %s', (chore, reason, severity) => {
+  const trouble = { kind: 'upkeep_failing', tenant_id: 'acme', bot_id: 'shop', chore, reason };
+  expect(problemsFor('acme', [trouble])).toMatchObject([{ severity }]);
+});

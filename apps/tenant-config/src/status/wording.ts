@@ -1,5 +1,8 @@
 import type { StatusProblem, Trouble } from '#contracts';
 import { BACKGROUND } from '#lanes';
+import { FAILING } from '../chores/chore.js';
+import { WEBHOOK_REGISTRATION } from '../telegram/webhook-registration.js';
+import { WEBHOOK_WATCH } from '../telegram/webhook-watch.js';
 
 type Words = [severity: 'critical' | 'warning', detail: string, fix: string];
 
@@ -134,7 +137,10 @@ const WORDS: Record<string, (trouble: Trouble) => Words> = {
     `The operator can run relevo tenants resume ${tenant_id}.`,
   ],
   upkeep_failing: ({ bot_id, chore, reason }) => [
-    chore?.startsWith('telegram') && reason !== 'failing' ? 'critical' : 'warning',
+    // A watch that fails says nothing of the webhook, but until it is registered no update comes.
+    chore === WEBHOOK_REGISTRATION || (chore === WEBHOOK_WATCH && reason !== FAILING)
+      ? 'critical'
+      : 'warning',
     `bot ${bot_id} needs attention at its platform (${chore}: ${reason})`,
     'relevo bots check says what to mend.',
   ],
