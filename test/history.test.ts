@@ -138,6 +138,12 @@ describe('relevo trace', () => {
     expect(await traceSaying('No reply', '+1 555-0001', '--bot', bot.name)).toContain('matched no route');
   });
 
+  it("finds a send to a channel's username as it was typed", async () => {
+    const bot = await context.relevo.addBot('telegram');
+    const { body } = await context.relevo.send(bot, { chat_id: '@MyChannel', text: 'news' });
+    expect(await traceSaying('queued message', '@MyChannel')).toContain(body.id);
+  });
+
   it('tells of an event that reached no tenant', async () => {
     const { relevo } = context;
     const bot = relevo.simulate('whatsapp');

@@ -35,6 +35,11 @@ export const platformIdSchema = typedText(
     .regex(/^[!-~]+$/, 'must be a platform id: printable ASCII with no spaces'),
 );
 
+/** For looking a chat up. A send to a channel's @username is recorded in lower case. */
+export const chatFilterSchema = platformIdSchema.overwrite((id) =>
+  id.startsWith('@') ? id.toLowerCase() : id,
+);
+
 export const digitsSchema = typedText(z.string().regex(/^\d{1,20}$/, 'must be an id of 1 to 20 digits'));
 
 export const httpUrlSchema = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).max(2048);

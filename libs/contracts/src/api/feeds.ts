@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { transcriptEntrySchema } from '../features/context/entry.js';
 import { jobRecordSchema } from '../history.js';
-import { nameSchema, platformIdSchema } from '../primitives.js';
+import { chatFilterSchema, nameSchema } from '../primitives.js';
 import { closedObject } from '../validation.js';
 import { type Operations, pageSizeSchema } from './operation.js';
 
@@ -21,7 +21,7 @@ const CURSOR = /^\d{1,16}(\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.\d{1,9})?$/;
 const feedQuerySchema = closedObject({
   tenant_id: nameSchema.optional(),
   bot_id: nameSchema.optional(),
-  chat_id: platformIdSchema.optional(),
+  chat_id: chatFilterSchema.optional(),
   cursor: z.string().regex(CURSOR, 'must be the cursor of a page').optional(),
   limit: pageSizeSchema,
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { HISTORY_KEYS, jobRecordSchema, traceIdSchema } from '../history.js';
-import { nameSchema, platformIdSchema } from '../primitives.js';
+import { chatFilterSchema, nameSchema } from '../primitives.js';
 import { closedObject } from '../validation.js';
 import { byGuid, pageSchema, pageSizeSchema, timeCursorSchema } from './operation.js';
 
@@ -18,7 +18,7 @@ const historyQuerySchema = closedObject({
   id: z.guid().optional(),
   ids: idsSchema.optional().describe(`In place of id: up to ${IDS_MAX}, separated by commas.`),
   trace_id: traceIdSchema.optional(),
-  chat_id: platformIdSchema.optional(),
+  chat_id: chatFilterSchema.optional(),
   tenant_id: nameSchema.optional(),
   bot_id: nameSchema.optional(),
   cursor: timeCursorSchema.optional(),
