@@ -34,6 +34,17 @@ describe.concurrent('a WhatsApp message that Meta refuses for its window, when i
     expect([bot.sentCount, bot.refusedCount]).toEqual([2, 1]);
   });
 
+  it('is whole again if Meta has since failed its first part too', async ({ expect }) => {
+    const { relevo } = context;
+    const bot = await refusing('b');
+    await send(bot, { text: `${'a'.repeat(4000)}\n\n${'b'.repeat(4000)}` });
+    expect(await relevo.deadLetters(bot)).toMatchObject([{ payload: { parts_sent: 1 } }]);
+    bot.report(bot.sent[1], 'failed', { code: 131047 });
+    await expect
+      .poll(async () => (await relevo.deadLetters(bot)).map(({ payload }) => payload.parts_sent))
+      .toEqual([undefined]);
+  });
+
   it('goes as the fallback, with its links, if only its reaction had gone', async () => {
     const { relevo } = context;
     const bot = await refusing('Pay');

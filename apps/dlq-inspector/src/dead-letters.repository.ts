@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SelectQueryBuilder } from 'typeorm';
 import { type DeadLetter, type DeadLetterFilter as Filter, LIMITS, type Shipment } from '#contracts';
-import { columns, Database, type Reach, statement, storableText } from '#database';
+import { columns, Database, EVERY_TENANT, type Reach, statement, storableText } from '#database';
 import { insertIntoOutbox, Outbox, outboxColumns } from '#outbox';
 import { DeadLetterEntity, type DeadLetterRow, type Status } from './dead-letter.entity.js';
 import { SCHEMA } from './schema.js';
@@ -35,12 +35,14 @@ export interface LetterPage {
   next: string | undefined;
 }
 
-const INSERT = statement(`
+const INSERT = statement<{ id: string }>(`
   INSERT INTO ${SCHEMA}.dead_letters (id, tenant_id, bot_id, trace_id, stage, reason, letter, created_at)
   SELECT id, tenant_id, bot_id, trace_id, stage, reason, letter, to_timestamp(created_at_ms / 1000)
   FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::float8[])
     AS arrived (id, tenant_id, bot_id, trace_id, stage, reason, letter, created_at_ms)
-  ON CONFLICT DO NOTHING`);
+  ON CONFLICT DO NOTHING RETURNING id`);
+
+const REWRITE = statement(`UPDATE ${SCHEMA}.dead_letters SET letter = $2 WHERE id = $1 AND status = 'open'`);
 
 /** Of two callers at once, the second finds the letter closed, so its shipments are not written. */
 const CLOSE = statement<{ id: string }>(`
@@ -62,7 +64,8 @@ export class DeadLettersRepository {
     private readonly outbox: Outbox,
   ) {}
 
-  async add(letters: DeadLetter[]): Promise<void> {
+  /** Returns those whose id was taken. */
+  async add(letters: DeadLetter[]): Promise<DeadLetter[]> {
     const rows = letters.map((letter) => ({
       id: letter.id,
       tenantId: label(letter.tenant_id),
@@ -73,10 +76,21 @@ export class DeadLettersRepository {
       letter: JSON.stringify(letter),
       createdAtMs: Date.parse(letter.created_at),
     }));
-    await this.database.run(
+    const inserted = await this.database.run(
       INSERT,
       columns(rows, 'id', 'tenantId', 'botId', 'traceId', 'stage', 'reason', 'letter', 'createdAtMs'),
     );
+    const ids = new Set(inserted.map(({ id }) => id));
+    return letters.filter(({ id }) => !ids.delete(id));
+  }
+
+  async rewrite(letter: DeadLetter): Promise<void> {
+    await this.database.run(REWRITE, [letter.id, JSON.stringify(letter)]);
+  }
+
+  async open(ids: string[]): Promise<DeadLetter[]> {
+    const rows = await this.query(EVERY_TENANT, { ids }, (query) => query.getMany());
+    return rows.flatMap(({ letter }) => letter ?? []);
   }
 
   find(reach: Reach, id: string): Promise<DeadLetterRow | null> {

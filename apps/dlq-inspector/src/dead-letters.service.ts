@@ -5,6 +5,7 @@ import {
   type BulkReport,
   type BulkRequest,
   check,
+  childOf,
   type DeadLetter,
   deadLetterSchema,
   formatProblems,
@@ -32,6 +33,10 @@ function letterIn(arrival: Arrival): DeadLetter {
     : buryUnreadable('dlq-inspector', arrival.text, formatProblems(letter.problems)).parcel.body;
 }
 
+function partsSentOf({ payload }: DeadLetter): number {
+  return Number(childOf(payload, 'parts_sent') ?? 0);
+}
+
 @Injectable()
 export class DeadLettersService {
   constructor(
@@ -41,7 +46,7 @@ export class DeadLettersService {
 
   async store(arrivals: Arrival[]): Promise<void> {
     const startedAtMs = Date.now();
-    await this.repository.add(arrivals.map(letterIn));
+    await this.widen(await this.repository.add(arrivals.map(letterIn)));
     for (const { parcel } of arrivals) {
       if (!parcel?.traceparent) continue;
       const origin = { service: 'dlq-inspector', tenantId: parcel.tenant_id, parent: parcel.traceparent };
@@ -167,5 +172,14 @@ export class DeadLettersService {
     };
     const entry = auditEntryOf(actor, { tenant_id, action: `dead_letter.${verdict}`, target: id, details });
     return { id, shipments: [...replay, shipAuditEntry(entry)] };
+  }
+
+  /** A message that failed halfway can fail again, by WhatsApp's word, at a part that a retry would have left out. */
+  private async widen(repeats: DeadLetter[]): Promise<void> {
+    if (repeats.length === 0) return;
+    for (const known of await this.repository.open(repeats.map(({ id }) => id))) {
+      const wider = repeats.find((each) => each.id === known.id && partsSentOf(each) < partsSentOf(known));
+      if (wider) await this.repository.rewrite({ ...known, payload: wider.payload });
+    }
   }
 }
