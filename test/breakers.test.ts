@@ -94,6 +94,22 @@ describe.concurrent("a handler's breaker", () => {
 });
 
 describe.concurrent("a bot's breaker", () => {
+  it('gives up on old messages without showing a revoked token for each', async ({ expect }) => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram');
+    bot.revokeToken();
+    await relevo.send(bot, { chat_id: '1', text: 'first' });
+    await expect.poll(() => openBreakersOf(bot.name)).toBe(1);
+    await Promise.all(range(60).map((index) => relevo.send(bot, { chat_id: `${index + 2}`, text: 'old' })));
+
+    const { refusedCount } = bot;
+    const changed = { ...credentialsOf(bot), tenant: bot.name, limits: NO_LIMITS, retry: { max_wait_ms: 0 } };
+    await relevo.apply({ bots: [changed] });
+    const letters = await relevo.deadLetters(bot, 61);
+    expect(new Set(letters.map(({ reason }) => reason)).size).toBe(1);
+    expect(bot.refusedCount - refusedCount).toBeLessThan(20);
+  });
+
   it.for(['telegram', 'discord', 'whatsapp'] as const)(
     'suspends a %s bot whose token is revoked, and keeps its messages',
     async (channel, { expect }) => {

@@ -41,6 +41,8 @@ it("refuses a tenant's new work while its backlog is full, and no one else's", a
   });
   expect(refusal.headers.get('retry-after')).toBe('2');
   expect(await sendNumber(5)).toMatchObject({ status: 429 });
+  const named = { chat_id: '1', text: 'due at once', key: 'one', send_at: new Date().toISOString() };
+  expect(await relevo.send(full, named)).toMatchObject({ status: 429 });
   expect(await sendNumber(4)).toMatchObject({ status: 202, body: accepted[4].body });
   const webhookStatus = async () => (await full.say({ user: 2, text: 'hi' }).accepted).status;
   await expect.poll(webhookStatus).toBe(429);

@@ -63,6 +63,19 @@ describe.concurrent("a broadcast's flow", () => {
     expect((await sending.steer('cancel')).status).toBe(409);
   });
 
+  it('says of a message that it takes back whether it may have arrived', async ({ expect }) => {
+    const { relevo } = context;
+    const retry = { initial_delay_ms: 60_000, max_delay_ms: 60_000 };
+    const bot = await relevo.addBot('telegram', { bot: { retry } });
+    bot.inject({ fault: { kind: 'server_error' } });
+    const sending = await broadcast(relevo, bot, { chat_ids: ['1'] });
+    const record = async () =>
+      (await relevo.api('GET', `/v1/messages?chat_id=1&bot_id=${bot.name}`)).body.data[0];
+    await until('it waits for a retry', async () => (await record())?.waiting?.for === 'retry');
+    await sending.steer('cancel');
+    await expect.poll(record).toMatchObject({ status: 'cancelled', maybe_sent: true });
+  });
+
   it('is cancelled while its bot is down, and sends nothing once the bot is back', async ({ expect }) => {
     const bot = await pacedBot(10);
     bot.revokeToken();

@@ -9,9 +9,9 @@ import { breakerChanges, context, ends, send, user } from './shared.js';
 const SALE = { template: { name: 'sale', language: 'en_US' } };
 
 /** An app with two numbers, whose statuses the test sends itself. */
-async function addApp(limits?: object) {
+async function addApp(settings = {}) {
   const bot = await context.relevo.addBot<WhatsAppApp>('whatsapp', {
-    bot: { window: 'ignore', ...(limits && { limits }) },
+    bot: { window: 'ignore', ...settings },
     simulator: {
       statuses: false,
       window: 'off',
@@ -95,8 +95,32 @@ describe.concurrent('a WhatsApp status', () => {
     expect(breakerChanges(bot, 'opened')).toEqual([0, 0]);
   });
 
+  it('that repeats the error of an answer makes no dead letter of what is tried again', async () => {
+    const { relevo } = context;
+    const { bot, account_id, failLater } = await addApp({
+      retry: { initial_delay_ms: 60_000, max_delay_ms: 60_000 },
+    });
+    await ends(bot, { account_id, text: 'first' }, 'sent');
+    const error = { code: 131000 };
+    bot.inject({
+      fault: { kind: 'refusal', status: 500, body: { error } },
+      when: (text) => text === 'twice',
+    });
+    const id = await send(bot, { account_id, chat_id: '15550002', text: 'twice' });
+    await until(
+      'it waits',
+      async () => (await relevo.api('GET', `/v1/messages/${id}`)).body.waiting?.for === 'retry',
+    );
+
+    const refused = { ...bot.sent[0], messageId: 'wamid.refused', body: { biz_opaque_callback_data: id } };
+    await bot.report(refused, 'failed', error).accepted;
+    // By the same chat, so it is read after that one.
+    const later = await failLater(131026);
+    expect(await relevo.deadLetters(bot)).toMatchObject([{ payload: { id: later.id } }]);
+  });
+
   it('with 130429 pauses the number, and slows it on both senders', async () => {
-    const { bot, failLater, sendToMany } = await addApp({ per_second: 10 });
+    const { bot, failLater, sendToMany } = await addApp({ limits: { per_second: 10 } });
     const { reason, atMs } = await failLater(130429);
     await sendToMany(15);
     await until('all have left', () => bot.sentCount === 16);

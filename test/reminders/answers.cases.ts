@@ -39,25 +39,29 @@ export function answering(context: Context) {
   });
 
   it.each([
-    ['cancelled', { cancel: ['visit'] }, []],
-    ['replaced', {}, [{ text: 'later', key: 'visit', send_at: inMs(HOUR_MS) }]],
-  ])('does not try again a reminder that was %s while a worker held it', async (reason, cancels, replies) => {
-    const { relevo } = context;
-    const answer = { ...cancels, replies: [...replies, { text: 'done' }] };
-    const { bot } = await handledBot(relevo, 'telegram', () => answer, { bot: SLOW_RETRY });
-    const setLane = (fields: string) =>
-      relevo.sql(`UPDATE outbound_sender.lanes SET ${fields} WHERE id = $1`, [id]);
-    bot.inject({ fault: { kind: 'server_error' }, chat: 9 });
-    const id = await send(bot, { chat_id: '9', key: 'visit', send_at: inMs(0) });
-    await until('it waits for a retry', async () => (await show(id)).waiting?.for === 'retry');
+    ['cancelled', { cancel: ['visit'] }, [], {}],
+    ['cancelled', { cancel: ['visit'] }, [], { typing: true }],
+    ['replaced', {}, [{ text: 'later', key: 'visit', send_at: inMs(HOUR_MS) }], {}],
+  ])(
+    'does not try again a reminder that was %s while a worker held it (%#)',
+    async (reason, cancels, replies, gesture) => {
+      const { relevo } = context;
+      const answer = { ...cancels, replies: [...replies, { text: 'done' }] };
+      const { bot } = await handledBot(relevo, 'telegram', () => answer, { bot: SLOW_RETRY });
+      const setLane = (fields: string) =>
+        relevo.sql(`UPDATE outbound_sender.lanes SET ${fields} WHERE id = $1`, [id]);
+      bot.inject({ fault: { kind: 'server_error' }, chat: 9 });
+      const id = await send(bot, { chat_id: '9', key: 'visit', send_at: inMs(0), ...gesture });
+      await until('it waits for a retry', async () => (await show(id)).waiting?.for === 'retry');
 
-    await setLane('fence = -1');
-    await ask(bot, { user: chat_id, text: 'cancel' });
-    expect((await show(id)).status).toBe('queued');
-    await setLane('fence = NULL, due_at = now()');
-    expect(await becomes(id, 'cancelled')).toMatchObject({ reason });
-    expect(bot.sentTo(9)).toEqual([]);
-  });
+      await setLane('fence = -1');
+      await ask(bot, { user: chat_id, text: 'cancel' });
+      expect((await show(id)).status).toBe('queued');
+      await setLane('fence = NULL, due_at = now()');
+      expect(await becomes(id, 'cancelled')).toMatchObject({ reason });
+      expect(bot.sentTo(9)).toEqual([]);
+    },
+  );
 
   it('schedules, replaces and cancels from routes alone, in each conversation by itself', async ({
     expect,

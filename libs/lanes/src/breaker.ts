@@ -24,6 +24,7 @@ export class Breaker {
   /** When a job last failed here, or by when the probe that is out must have ended. */
   private newsAtMs = 0;
   private probeAtMs = 0;
+  private admitsNext = false;
   private probeIntervalMs = 0;
   private probeIntervalMaxMs = PROBE_INTERVAL_MAX_MS;
 
@@ -41,15 +42,21 @@ export class Breaker {
     return this.isOpen && this.nowMs() - this.newsAtMs > STALE_AFTER_MS;
   }
 
+  /** Open, and no probe is due by the clock. */
+  get isResting(): boolean {
+    return this.isOpen && this.probeAtMs > this.nowMs();
+  }
+
   admit(): Admission {
     if (!this.isOpen) return { room: Infinity };
     const reopensInMs = this.probeAtMs - this.nowMs();
-    return reopensInMs > 0 ? { room: 0, reopensInMs } : { room: 1 };
+    return reopensInMs > 0 && !this.admitsNext ? { room: 0, reopensInMs } : { room: 1 };
   }
 
   /** Probes go by the clock, not by the last one's end, which a hung request could put off for minutes. */
   noteStart(): void {
     if (!this.isOpen) return;
+    this.admitsNext = false;
     this.probeIntervalMs = Math.min(
       Math.max(FIRST_PROBE_MS, this.probeIntervalMs * 2),
       this.probeIntervalMaxMs,
@@ -94,11 +101,11 @@ export class Breaker {
 
   /** Once, after which the probes are as far apart as before. */
   admitNext(): void {
-    this.probeAtMs = 0;
+    this.admitsNext = true;
   }
 
   probeNow(): void {
-    this.admitNext();
+    this.probeAtMs = 0;
     this.probeIntervalMs = 0;
   }
 

@@ -11,6 +11,14 @@ import {
 } from '#database';
 import type { Ending, Gates, StoredProgress } from './job.js';
 
+/** A job at the head of its lane. */
+export interface UnderWay<Body> {
+  parcel: Parcel<Body>;
+  /** As its last claim left it. */
+  progress: string | null;
+  is_held: boolean;
+}
+
 /** `ids` are separated by commas. */
 const KEYS = ['ids', ...HISTORY_KEYS] as const;
 type HistoryKey = (typeof KEYS)[number];
@@ -75,7 +83,7 @@ export class History {
   private readonly selects: Map<HistoryKey, Statement<Row>>;
   private readonly selectFingerprint: Statement<{ fingerprint: string | null }>;
   private readonly selectOwners: Statement<Owner>;
-  private readonly selectRunning: Statement<{ parcel: string }>;
+  private readonly selectRunning: Statement<Omit<UnderWay<unknown>, 'parcel'> & { parcel: string }>;
   private readonly rewriteEnding: (row: { id: string; replay: number; ending: string }) => Effect;
 
   constructor(
@@ -90,7 +98,8 @@ export class History {
       SELECT job.* FROM unnest($1::uuid[]) AS wanted (id),
       LATERAL (SELECT id, tenant_id, bot_id FROM ${schema}.inbox WHERE id = wanted.id LIMIT 1) job`);
     this.selectRunning = statement(`
-      SELECT parcel FROM ${schema}.inbox i JOIN ${schema}.lanes l ON (l.key, l.id) = (i.lane, i.id) WHERE i.id = ANY ($1)`);
+      SELECT parcel, progress, fence IS NOT NULL AS is_held
+      FROM ${schema}.inbox i JOIN ${schema}.lanes l ON (l.key, l.id) = (i.lane, i.id) WHERE i.id = ANY ($1)`);
     this.rewriteEnding = effectWriter({
       columns: 'id uuid, replay int, ending text',
       writes: [
@@ -128,9 +137,9 @@ export class History {
   }
 
   /** The parcels of those jobs that are at the head of their lanes. */
-  async underWay<Body>(ids: string[]): Promise<Parcel<Body>[]> {
+  async underWay<Body>(ids: string[]): Promise<UnderWay<Body>[]> {
     const rows = await this.database.run(this.selectRunning, [ids]);
-    return rows.map(({ parcel }) => JSON.parse(parcel) as Parcel<Body>);
+    return rows.map((row) => ({ ...row, parcel: JSON.parse(row.parcel) as Parcel<Body> }));
   }
 
   /** For a job that left its lane still waiting for something, and whose story another job ends. */

@@ -7,7 +7,7 @@ export { Feed } from './feed.js';
 export * from './feed-window.js';
 export { ChatOrder } from './chat-order.js';
 export { GateMover } from './gate-mover.js';
-export { History, type HistoryEntry } from './history.js';
+export { History, type HistoryEntry, type UnderWay } from './history.js';
 export * from './http-setbacks.js';
 export * from './job.js';
 export { jobOf } from './lane-intake.js';

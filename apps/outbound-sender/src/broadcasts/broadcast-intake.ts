@@ -9,14 +9,14 @@ import {
   type ReviewAnswer,
   WITHDRAWN,
 } from '#contracts';
-import { type Ending, jobOf, Lanes, type StoredProgress } from '#lanes';
+import { type Ending, jobOf, Lanes } from '#lanes';
 import { TenantTerms } from '#quotas';
 import { SETTINGS, type Settings } from '#settings';
 import { LiveConfig } from '#tenancy';
 import { Allowances } from '../limits/allowances.js';
 import { tollOf } from '../quotas/toll.js';
 import { placementOf } from '../sending/plan.js';
-import type { SendNotes } from '../sending/send-notes.js';
+import { hadUnclearAnswer, readNotes } from '../sending/send-notes.js';
 import { type Offered, OfferedRepository } from './offered.repository.js';
 
 /** A full backlog turns the tenant's users away, so a broadcast stays well short of filling it. */
@@ -30,10 +30,10 @@ function fateOf({ id, ending }: Offered): MessageFate {
   return { id, status, reason, detail };
 }
 
-/** The job with the ending of its withdrawal. Nothing for one that is, or may be, partly sent: it has to finish. */
+/** The job with the ending of its withdrawal. Nothing for one that is partly sent or was interrupted: it has to finish. */
 function asWithdrawn(job: Offered): Offered | undefined {
-  const progress = JSON.parse(job.progress ?? '{}') as Partial<StoredProgress & SendNotes>;
-  if (progress.interrupted || progress.sent?.length) return undefined;
+  const progress = readNotes(job.progress);
+  if (progress.interrupted || progress.sent.length > 0) return undefined;
   const ending = {
     version: 1,
     status: 'cancelled',
@@ -41,6 +41,7 @@ function asWithdrawn(job: Offered): Offered | undefined {
     detail: 'its broadcast was paused or cancelled',
     errors: progress.failures,
     maybe_duplicated: progress.maybeDuplicated,
+    maybe_sent: hadUnclearAnswer(progress) || undefined,
   };
   return { ...job, ending: JSON.stringify(ending) };
 }

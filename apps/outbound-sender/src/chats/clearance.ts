@@ -54,8 +54,8 @@ export class Clearance {
   async check(attempt: SendAttempt, bot: Bot): Promise<Hindrance | undefined> {
     const facts = await this.follow(attempt);
     const { message, job } = attempt;
-    // Whoever replays a message has seen why it was stopped.
-    const bar = job.parcel.replay === 0 ? facts.barred : undefined;
+    // Whoever replays a message has seen why it was stopped. A broadcast replays by itself, after a pause.
+    const bar = job.parcel.replay === 0 || message.broadcast_id !== undefined ? facts.barred : undefined;
     const isShut = bot.channel === 'whatsapp' && !(await this.isOpen(message, bot, facts));
     if ((bar || isShut) && message.event_id === undefined && job.ageMs < NOTE_DELAY_MS)
       return { waitMs: NOTE_DELAY_MS - job.ageMs };

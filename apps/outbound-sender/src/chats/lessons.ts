@@ -91,7 +91,12 @@ export function migrationNoteOf(message: OutboundMessage, newChatId: string, tra
     tenant_id,
     bot_id,
     channel,
-    conversation_id: conversationIdOf(message, {}, undefined),
+    // So that it comes by the shard of the supergroup's own events, and keeps its place among them.
+    conversation_id: conversationIdOf(
+      message,
+      { account_id: to.account_id, chat: { id: newChatId, kind: 'group' } },
+      undefined,
+    ),
     trace_id,
     received_at: isoNow(),
     type: 'other',

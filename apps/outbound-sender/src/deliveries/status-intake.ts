@@ -12,11 +12,12 @@ import {
   type Shipment,
   type StatusNote,
 } from '#contracts';
-import { bury, Lanes } from '#lanes';
+import { bury, Lanes, type UnderWay } from '#lanes';
 import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import { ChatFacts, type OwnedFact } from '../chats/chat-facts.js';
 import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
+import { readNotes } from '../sending/send-notes.js';
 import { receiptsOf } from './receipts.js';
 import { type ReportedSetback, ReportedSetbacks } from './reported-setbacks.js';
 import { advance, partKeyOf, SENT, type Standing } from './standing.js';
@@ -24,12 +25,27 @@ import { StatusesRepository, type StatusRow } from './statuses.repository.js';
 
 type Sent = Parcel<OutboundMessage>;
 
+interface Part {
+  sent: Sent;
+  /** The request was refused or unanswered, so its job makes it again, whatever the status says. */
+  isRetried?: boolean;
+}
+
 interface Reading {
   event: BotEvent;
   traceparent: string | undefined;
   report: Report;
   key: string;
   isWanted: boolean;
+}
+
+/** Meta may tell of one error both in its answer and in a status. */
+function willRepeat(
+  { is_held, progress }: UnderWay<OutboundMessage>,
+  { platformMessageId }: Report,
+): boolean {
+  const { interrupted, sent } = readNotes(progress);
+  return !is_held && !interrupted && !sent.flat().includes(platformMessageId);
 }
 
 /** Takes in what a platform reports after a send. All that it writes is safe to write again. */
@@ -61,10 +77,10 @@ export class StatusIntake {
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
       rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
 
-      const sent = parts.get(key);
+      const { sent, isRetried } = parts.get(key) ?? {};
       if (known.status === 'sent') setbacks.push(...setbacksOf(event, report, sent?.body));
       if (isWanted) shipments.push(shipEvent(withDelivery(event, standing, sent?.body), { traceparent }));
-      if (!sent || !rejection || standing.status !== 'failed') return;
+      if (!sent || isRetried || !rejection || standing.status !== 'failed') return;
       const { reason, detail } = rejection;
       const failure = { replay: sent.replay, status: 'failed', reason, detail, platform_message_ids: [] };
       const span = { traceId: event.trace_id, traceparent };
@@ -101,15 +117,16 @@ export class StatusIntake {
   }
 
   /** A send leaves its lane in the commit that stores its parts, so looking in that order cannot miss it. */
-  private async findParts(readings: Reading[]): Promise<Map<string, Sent>> {
+  private async findParts(readings: Reading[]): Promise<Map<string, Part>> {
     const ids = readings.flatMap(({ report }) => report.messageId ?? []);
     const underWay = ids.length === 0 ? [] : await this.lanes.history.underWay<OutboundMessage>(ids);
-    const parts = await this.repository.sentParts(readings.map(({ key }) => key));
+    const ended = await this.repository.sentParts(readings.map(({ key }) => key));
+    const parts = new Map<string, Part>([...ended].map(([key, sent]) => [key, { sent }]));
     for (const { key, report, event } of readings) {
-      const parcel = underWay.find(
-        ({ id, tenant_id }) => id === report.messageId && tenant_id === event.tenant_id,
+      const job = underWay.find(
+        ({ parcel }) => parcel.id === report.messageId && parcel.tenant_id === event.tenant_id,
       );
-      if (parcel && !parts.has(key)) parts.set(key, parcel);
+      if (job && !parts.has(key)) parts.set(key, { sent: job.parcel, isRetried: willRepeat(job, report) });
     }
     return parts;
   }

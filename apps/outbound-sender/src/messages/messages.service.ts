@@ -16,7 +16,8 @@ export class MessagesService {
     const { content, terms } = splitReply(reply);
     const bot = await this.submissions.botOf(request);
     const identity = identityOf(request, idempotencyKey);
-    if (terms.send_at === undefined) await this.submissions.refuseNewIfFull(tenant_id, identity);
+    const isDue = terms.send_at === undefined || Date.parse(terms.send_at) <= Date.now();
+    if (isDue) await this.submissions.refuseNewIfFull(tenant_id, identity);
     const to = adapterFor(bot.channel).sendDestination(bot, { tenant_id, chat_id, account_id, thread_id });
     if (!('chat_id' in to)) throw Refusal.invalid([to]);
 

@@ -6,7 +6,7 @@ import { SpanKind, startSpan } from '#telemetry';
 import { LiveConfig } from '#tenancy';
 import { conclusionOf, report } from '../sending/conclude.js';
 import type { SendAttempt } from '../sending/send-attempt.js';
-import type { SendNotes } from '../sending/send-notes.js';
+import { hasShownNothing, readNotes, type SendNotes } from '../sending/send-notes.js';
 import { expiryOf } from './expiry.js';
 import { type Unsent, WithdrawalsRepository } from './withdrawals.repository.js';
 
@@ -34,6 +34,17 @@ function markOf(tenantId: string, id: string, reason: string): string {
   return deriveId('withdrawn-late', tenantId, id, reason);
 }
 
+/** A scheduled message, of which nothing has been shown. */
+export function mayBeInsistedOn(attempt: SendAttempt): boolean {
+  const { job, message, progress } = attempt;
+  return (
+    message.scheduled_for !== undefined &&
+    job.parcel.replay === 0 &&
+    !progress.doom &&
+    attempt.hasShownNothing
+  );
+}
+
 /** Ends messages that no worker holds, wherever they wait and whatever for. */
 @Injectable()
 export class Withdrawals {
@@ -52,12 +63,11 @@ export class Withdrawals {
       if (unsent.place === 'worker') break;
       const finale = 'nowMs' in grounds ? expiryOf(unsent.parcel.body, grounds.nowMs) : grounds;
       if (!finale) return 'gone';
-      const stored = JSON.parse(unsent.progress ?? '{}') as Partial<StoredProgress & SendNotes>;
+      const progress = readNotes(unsent.progress);
       // It has failed, and its dead letter comes once its apology has been tried.
-      if (stored.doom) break;
-      const progress = { sent: [], throttles: 0, maybeDuplicated: false, failures: [], ...stored };
-      const hasShown = Boolean(unsent.parcel.body.parts_sent) || progress.sent.flat().length > 0;
-      if (hasShown && finale.status === 'cancelled') return 'partly sent';
+      if (progress.doom) break;
+      if (finale.status === 'cancelled' && !hasShownNothing(unsent.parcel.body, progress))
+        return 'partly sent';
       if (await this.end(unsent, progress, finale)) return 'withdrawn';
     }
     return 'being sent';
@@ -69,10 +79,10 @@ export class Withdrawals {
       await this.repository.noteObeyed(markOf(tenantId, id, grounds.reason), tenantId);
   }
 
-  /** Why a scheduled message, of which nothing has been shown, was withdrawn during an earlier claim. */
-  async insistedOn({ job, message, part, progress }: SendAttempt): Promise<Cause | undefined> {
-    const { tenant_id, id, scheduled_for } = message;
-    if (scheduled_for === undefined || job.parcel.replay > 0 || part > 0 || progress.doom) return undefined;
+  /** Why it was withdrawn during an earlier claim. */
+  async insistedOn(attempt: SendAttempt): Promise<Cause | undefined> {
+    if (!mayBeInsistedOn(attempt)) return undefined;
+    const { tenant_id, id } = attempt.message;
     const marks = await Promise.all(
       LATE_REASONS.map((reason) => this.repository.wasObeyed(markOf(tenant_id, id, reason))),
     );

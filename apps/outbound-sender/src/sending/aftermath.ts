@@ -57,6 +57,15 @@ export class Aftermath {
     return this.breakers.obstacleAt(gate);
   }
 
+  /** For a message that has waited too long. A platform counts each refused token against the whole address. */
+  giveUpUntried(attempt: SendAttempt, bot: Bot | undefined): SendJobOutcome | undefined {
+    const { job, message } = attempt;
+    const reason = message.proxied ? undefined : this.breakers.standingRefusalAt(job.gate);
+    if (reason === undefined || !bot || job.ageMs < bot.retry.max_wait_ms) return undefined;
+    const detail = `still down after ${bot.retry.max_wait_ms} ms: the latest probe was refused, so it was not tried`;
+    return attempt.refuse({ reason, detail });
+  }
+
   follow(step: Step, outcome: SendOutcome): SendJobOutcome | Promise<SendJobOutcome> {
     const { attempt, request, restMs } = step;
     const { message, job, progress } = attempt;

@@ -27,7 +27,7 @@ import { isPressable, notePressables } from '../reminders/pressables.js';
 import { sentNotesOf } from '../transcripts/sent-note.js';
 import { noteFact, notePart, noteReached } from './send-effects.js';
 import { courtesies, ended, measureDelays } from './send-metrics.js';
-import type { SendNotes } from './send-notes.js';
+import { hadUnclearAnswer, hasShownPart, type SendNotes } from './send-notes.js';
 import { sweeperAfter, yieldingPlaceholder } from './succession.js';
 
 // Everything that commits with the end of a send.
@@ -60,7 +60,7 @@ const log = createLog('outbound-sender');
 
 /** Whether the platform will say by webhook what became of it. */
 function isReportedOn({ message, progress }: Send): boolean {
-  return adapterFor(message.channel).readReport !== undefined && progress.sent.some((ids) => ids.length > 0);
+  return adapterFor(message.channel).readReport !== undefined && hasShownPart(progress);
 }
 
 function effectsOf(send: Send, { status, facts = [], result }: Finale): Effect[] {
@@ -95,15 +95,14 @@ function burialOf(
   { reason = '', detail = '', errors, apologised }: Finale,
 ): Shipment {
   // Parts that only act, such as a receipt, are harmless to repeat, and a replay can then still fall back.
-  const hasShown = progress.sent.some((ids) => ids.length > 0);
-  const parts_sent = (parcel.body.parts_sent ?? 0) + (hasShown ? progress.sent.length : 0);
+  const parts_sent = (parcel.body.parts_sent ?? 0) + (hasShownPart(progress) ? progress.sent.length : 0);
   const whole = apologised ? parcel.body : yieldingPlaceholder(parcel.body);
   const body = parts_sent === 0 ? whole : { ...parcel.body, parts_sent, concessions: progress.concessions };
   return bury('outbound-sender', { ...parcel, body }, { reason, detail }, errors);
 }
 
 function mayHaveArrived({ progress, isInDoubt }: Send): boolean {
-  return Boolean(progress.wasInDoubt || progress.maybeDuplicated || isInDoubt);
+  return hadUnclearAnswer(progress) || isInDoubt === true;
 }
 
 /** One that failed in time may yet be replayed into the placeholder, and one in doubt may have filled it. */

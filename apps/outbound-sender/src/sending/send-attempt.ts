@@ -12,7 +12,7 @@ import { failedEnding, type Job, type Outcome, type Progress, type Wait } from '
 import { fillFallback } from '../chats/fallback-template.js';
 import { expiryOf } from '../reminders/expiry.js';
 import { conclude, type Finale } from './conclude.js';
-import type { SendNotes } from './send-notes.js';
+import { hasShownNothing, type SendNotes } from './send-notes.js';
 import { resent } from './send-metrics.js';
 
 /** Chats that each name another as their new id must not be followed for ever. */
@@ -69,9 +69,8 @@ export class SendAttempt {
     return this.progress.sent.flat();
   }
 
-  /** Parts that only act, such as a reaction, do not count. */
   get hasShownNothing(): boolean {
-    return !this.message.parts_sent && this.platformIds.length === 0;
+    return hasShownNothing(this.message, this.progress);
   }
 
   get ageMs(): number {

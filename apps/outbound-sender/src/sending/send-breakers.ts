@@ -40,6 +40,12 @@ export class SendBreakers {
       : { kind: 'recovery', cause: { reason, detail }, isSuspension: true };
   }
 
+  /** Why its credentials were refused, while it is too soon to try them again. */
+  standingRefusalAt(gate: string): string | undefined {
+    const breaker = this.refused.has(gate) ? this.answered.find(gate) : undefined;
+    return breaker?.isResting ? breaker.reason : undefined;
+  }
+
   /** `hasTakenMessage`: the platform may yet report on it. */
   noteAlive(gate: string, hasTakenMessage = false): void {
     this.answered.find(gate)?.noteAlive();

@@ -1,6 +1,6 @@
 import type { Concession } from '#channels';
-import type { TemplateUse } from '#contracts';
-import type { Ending } from '#lanes';
+import type { OutboundMessage, TemplateUse } from '#contracts';
+import type { Ending, StoredProgress } from '#lanes';
 
 /** What a message remembers between claims. A split message takes one claim for each part. */
 export interface SendNotes {
@@ -22,4 +22,23 @@ export interface SendNotes {
   dismissedPlaceholder?: boolean;
   /** How it failed. Only its apology is left to send. */
   doom?: Pick<Ending, 'reason' | 'detail' | 'errors'>;
+}
+
+/** The notes of a message that no worker holds, from its lane's row. */
+export function readNotes(stored: string | null): StoredProgress & SendNotes {
+  const notes = JSON.parse(stored ?? '{}') as Partial<StoredProgress & SendNotes>;
+  return { sent: [], throttles: 0, maybeDuplicated: false, failures: [], ...notes };
+}
+
+/** In this replay. Parts that only act, such as a reaction, do not count. */
+export function hasShownPart({ sent }: SendNotes): boolean {
+  return sent.some((ids) => ids.length > 0);
+}
+
+export function hasShownNothing({ parts_sent }: OutboundMessage, notes: SendNotes): boolean {
+  return !parts_sent && !hasShownPart(notes);
+}
+
+export function hadUnclearAnswer({ wasInDoubt, maybeDuplicated }: SendNotes): boolean {
+  return wasInDoubt === true || maybeDuplicated;
 }

@@ -8,7 +8,7 @@ import { Clearance, needsClearance } from '../chats/clearance.js';
 import { NOT_OWN, Ownership } from '../chats/ownership.js';
 import { Pacer } from '../limits/pacer.js';
 import { PressNotice } from '../reminders/press-notice.js';
-import { Withdrawals } from '../reminders/withdrawals.js';
+import { mayBeInsistedOn, Withdrawals } from '../reminders/withdrawals.js';
 import { Aftermath, RATE_LIMIT, type Step } from './aftermath.js';
 import { Courier } from './courier.js';
 import { mayMeetPlaceholder, Placeholders } from './placeholders.js';
@@ -22,7 +22,7 @@ const TURN: Wait = { kind: 'turn' };
 
 /** Most replies need nothing looked up. */
 function mayBeStopped(attempt: SendAttempt): boolean {
-  return attempt.message.unless !== undefined || needsClearance(attempt);
+  return attempt.message.unless !== undefined || needsClearance(attempt) || mayBeInsistedOn(attempt);
 }
 
 /** Sends the next part of the message at the head of a chat's lane. */
@@ -70,7 +70,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     // One that is doomed already has only its apology left to send.
     if (job.refusal && !attempt.progress.doom) return attempt.fail(job.refusal, []);
     // First, so that what is not to be sent now does not use up a breaker's probe.
-    const untimely = this.timing.check(attempt);
+    const untimely = this.timing.check(attempt) ?? this.aftermath.giveUpUntried(attempt, this.botOf(message));
     if (untimely) return untimely;
     this.aftermath.breakers.find(job.gate)?.noteStart();
 
@@ -98,7 +98,7 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     }
     const withdrawal = await this.withdrawals.insistedOn(attempt);
     if (withdrawal) return attempt.drop('cancelled', withdrawal);
-    const hindrance = await this.clearance.check(attempt, bot);
+    const hindrance = needsClearance(attempt) ? await this.clearance.check(attempt, bot) : undefined;
     return (
       hindrance &&
       ('refusal' in hindrance ? attempt.refuse(hindrance.refusal) : attempt.wait(hindrance.waitMs, TURN))

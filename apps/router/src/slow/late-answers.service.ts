@@ -106,7 +106,7 @@ export class LateAnswersService {
 
   /** Quick work can overtake its own 202. Its task then waits behind the event, and so learns how that ended. */
   private async running({ id, replay }: JobRecord): Promise<Parcel<BotEvent> | undefined> {
-    const parcels = await this.lanes.history.underWay<BotEvent>([id]);
+    const parcels = (await this.lanes.history.underWay<BotEvent>([id])).map(({ parcel }) => parcel);
     return parcels.find((parcel) => parcel.replay === replay && !parcel.body.task && !isUrgent(parcel.body));
   }
 
