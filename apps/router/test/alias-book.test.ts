@@ -1,24 +1,6 @@
 import { expect, it } from 'vitest';
-import { conversationIdOf } from '#contracts';
 import { AliasBook, aliasKeysOf } from '../src/identity/alias-book.js';
-
-const owner = { tenant_id: 'acme', bot_id: 'bot' };
-
-function from(id: string, phone?: string, more = {}) {
-  const place = { account_id: '101', chat: { id, kind: 'private' }, ...more };
-  return {
-    id: crypto.randomUUID(),
-    ...owner,
-    ...place,
-    user: { id, phone },
-    conversation_id: conversationIdOf(owner, place, undefined),
-  };
-}
-
-function change([oldId, oldPhone]: string[], [newId, newPhone]: string[]) {
-  const migration = { from: { chat_id: oldId, phone: oldPhone }, to: { chat_id: newId, phone: newPhone } };
-  return { ...from(oldId, oldPhone), migration };
-}
+import { change, from } from './whatsapp-events.js';
 
 /** Takes each event in a batch of its own, as the router may, and names their conversations a, b, c… */
 function conversationsOf(events) {
