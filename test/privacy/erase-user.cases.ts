@@ -132,13 +132,16 @@ describe.concurrent('erasing a user', () => {
     expect((await relevo.api('GET', `/v1/messages/${ids[1]}`)).body.status).toBe('erased');
   });
 
-  const writeAs = async (bot: WhatsAppApp, sender: object) => {
+  const postAs = (bot: WhatsAppApp, sender: object) => {
     const [{ businessAccountId: id, phoneNumberId: phone_number_id }] = bot.numbers;
-    const messages = [{ ...sender, id: `wamid.${crypto.randomUUID()}`, type: 'text', text: { body: 'hi' } }];
-    const { sentCount } = bot;
+    const messages = [{ id: `wamid.${crypto.randomUUID()}`, type: 'text', text: { body: 'hi' }, ...sender }];
     bot.post({
       entry: [{ id, changes: [{ field: 'messages', value: { metadata: { phone_number_id }, messages } }] }],
     });
+  };
+  const writeAs = async (bot: WhatsAppApp, sender: object) => {
+    const { sentCount } = bot;
+    postAs(bot, sender);
     return (await until('a reply is sent', () => bot.sent[sentCount])).text;
   };
 
@@ -181,6 +184,22 @@ describe.concurrent('erasing a user', () => {
 
     await eraseUser(relevo, shop, discord, '7801');
     expect(await countOf(relevo, 'outbound_sender.schedule', shop.id)).toBe(0);
+  });
+
+  it('finds the conversation that a WhatsApp user began before word of their new id', async () => {
+    const { relevo } = context;
+    const shop = await openShop(relevo, 'movers');
+    const [from, to] = ['15550081', '15550082'];
+    await writeAs(shop.whatsapp, { from, from_user_id: 'US.1' });
+    await writeAs(shop.whatsapp, { from: to, from_user_id: 'US.2' });
+    const system = { type: 'user_changed_user_id', wa_id: to, user_id: 'US.2' };
+    postAs(shop.whatsapp, { from, from_user_id: 'US.1', type: 'system', system });
+    await until('the ids are linked', () => countOf(relevo, 'router.aliases', shop.id, 'former IS NOT NULL'));
+    expect(await countOf(relevo, 'router.conversations', shop.id)).toBe(2);
+
+    await eraseUser(relevo, shop, shop.whatsapp, 'US.1');
+    for (const table of ['conversations', 'turns'])
+      expect(await countOf(relevo, `router.${table}`, shop.id)).toBe(0);
   });
 
   it('spares the other user of a WhatsApp number that changed hands', async () => {

@@ -64,9 +64,11 @@ async function ownInGroups(
   return conversations
     .filter((conversation) => {
       const { id, account_id, chat_id, thread_id } = conversation;
-      const chatId = moved.get(keyOf(conversation))?.original ?? chat_id;
-      return person.ids.some(
-        (userId) => id === conversationAt(person, account_id ?? undefined, chatId, thread_id, userId),
+      // One that began before word of the group's new id is keyed by that id.
+      return [moved.get(keyOf(conversation))?.original ?? chat_id, chat_id].some((chatId) =>
+        person.ids.some(
+          (userId) => id === conversationAt(person, account_id ?? undefined, chatId, thread_id, userId),
+        ),
       );
     })
     .map(({ id }) => id);
@@ -134,12 +136,15 @@ async function widen(records: IdentityRecords, person: Person, numbers: string[]
     conversations.map(({ thread_id }) => thread_id),
   );
 
+  // One that began before word of a new id is keyed by that id. A number may have been someone else's.
+  const leftBehind = person.ids.filter((id) => !/^\d+$/.test(id));
+
   const aliases: Alias[] = [];
   const own = await ownInGroups(records, person, conversations);
   for (const account of accounts) {
     const family = await familyAt(records, person, account, conversations);
     aliases.push(...family.aliases);
-    for (const chatId of union(family.originals, directChats)) {
+    for (const chatId of union(family.originals, directChats, leftBehind)) {
       const ids = threads.map((thread) => conversationAt(person, account, chatId, thread));
       // The first even if it is not stored yet: its events may be waiting.
       own.push(...ids.filter((id, index) => index === 0 || conversations.some((stored) => stored.id === id)));
