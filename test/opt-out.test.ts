@@ -230,6 +230,22 @@ describe.concurrent('WhatsApp', () => {
     await expect.poll(muted).toEqual([]);
   });
 
+  it('takes a wish for a topic as the end of a STOP, although the number is hidden by then', async ({
+    expect,
+  }) => {
+    const routes = [{ when: { command: 'subscribe' }, subscribe: { topic: 'vip' } }];
+    const app = await context.relevo.addBot<WhatsAppApp>('whatsapp', { routes });
+    const muted = await subscribed(app, PHONE);
+    const write = (sender: object, body: string) =>
+      notify(app, 'messages', [
+        { ...sender, from_user_id: 'US.1', id: `wamid.${body}`, type: 'text', text: { body } },
+      ]);
+    await write({ from: PHONE }, 'stop');
+    await expect.poll(muted).toEqual(['stop']);
+    await write({}, '/subscribe');
+    await expect.poll(muted).toEqual([]);
+  });
+
   it('ends what was added by phone when given the user id that handlers see', async ({ expect }) => {
     const { bot, handler } = await handledBot(context.relevo, 'whatsapp', () => undefined, { routes: GATED });
     const api = subscriptionsOf(context.relevo, bot);

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type BotEvent, buttonMatches, type Route, type SubscribeRule, type TopicChoice } from '#contracts';
 import type { Action, ActionContext, ActionResult } from '../actions/action.js';
 import { resumptionBy } from './consent.js';
+import { WhatsAppNames } from './names.js';
 
 /** The command's argument, or the button's value without the prefix that the route matched. */
 function wordOf({ command, button }: BotEvent, { when }: Route): string | undefined {
@@ -21,7 +22,9 @@ export function topicsChosen({ topic, among }: TopicChoice, event: BotEvent, rou
 export class SubscribeAction implements Action<'subscribe'> {
   readonly key = 'subscribe';
 
-  run(rule: SubscribeRule, { event, route, tenant }: ActionContext): Promise<ActionResult> {
+  constructor(private readonly names: WhatsAppNames) {}
+
+  async run(rule: SubscribeRule, { event, route, tenant }: ActionContext): Promise<ActionResult> {
     const { expires_in_seconds, extend, reach } = rule;
     const subscribe = topicsChosen(rule, event, route).map((topic) => ({
       topic,
@@ -30,7 +33,10 @@ export class SubscribeAction implements Action<'subscribe'> {
       reach,
     }));
     const isAskedFor = (route.when?.command ?? route.when?.button) !== undefined;
-    return Promise.resolve({ answer: { subscribe }, effects: isAskedFor ? resumptionBy(event, tenant) : [] });
+    const effects = isAskedFor
+      ? resumptionBy({ ...event, user: await this.names.userOf(event) }, tenant)
+      : [];
+    return { answer: { subscribe }, effects };
   }
 }
 
