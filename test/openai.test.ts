@@ -36,6 +36,17 @@ describe.concurrent('a model', () => {
     expect(await ask(bot, { user: 15550001, text: '/hours' })).toBe('We open at nine');
   });
 
+  it('gets no history once the tenant has turned transcripts off', async ({ expect }) => {
+    const { relevo } = context;
+    const { bot, server } = await modelBot(relevo, echo);
+    await ask(bot, { user, text: 'one' });
+    const { body: tenant } = await relevo.api('GET', `/v1/tenants/${bot.name}`);
+    await relevo.api('PUT', `/v1/tenants/${bot.name}`, { ...tenant, transcripts: false });
+    await relevo.apply({ tenants: [] });
+    await ask(bot, { user, text: 'two' });
+    expect(server.requests[1].body.messages.slice(1)).toEqual([{ role: 'user', content: 'two' }]);
+  });
+
   it('gets the prompt and the latest history, as the tenant and in the trace', async ({ expect }) => {
     const { bot, server } = await modelBot(context.relevo, echo, {
       action: { prompt: '{{vars.faq}} Greet {{user.name}}.', history: { messages: 2 }, temperature: 0 },

@@ -76,4 +76,27 @@ describe.concurrent('an agent is told', () => {
     expect(await desk.deliveryOf(ticket, 'failed')).toMatchObject({ delivery: { reason: 'ticket_closed' } });
     expect(desk.bot.sentTo(user)).toEqual([]);
   });
+
+  it.for([
+    ['the bot', false, 'Closed by the bot'],
+    ['the bot and an agent at once', true, 'Closed'],
+  ])("that it was closed by %s, after the user's last words", async ([, byAgentToo, closing], { expect }) => {
+    const held = latch();
+    const handler = await context.relevo.handler(() => held.opened.then(() => ({ close_ticket: true })));
+    const desk = await openDesk('telegram', {
+      chat: 'same',
+      routes: [...routes, { when: { type: 'message' }, during_ticket: true, http: handler.action }],
+    });
+    const ticket = await desk.open();
+    desk.bot.say({ user, text: 'never mind' });
+    await eventsAt(handler);
+    if (byAgentToo) await desk.act(ticket, 'close');
+    held.open();
+    await expect
+      .poll(() => desk.posts().slice(1))
+      .toMatchObject([
+        { text: expect.stringContaining('never mind') },
+        { text: expect.stringContaining(closing) },
+      ]);
+  });
 });

@@ -1,7 +1,7 @@
 import { type Answer, type BotEvent, type ConversationState, type Tenant } from '#contracts';
 import { STATE } from '../conversations/state.js';
 import type { ActionContext } from './action.js';
-import { answerTime } from './read-answer.js';
+import { answerTime } from './answer-time.js';
 
 export type TemplateVariables = BotEvent & Pick<Tenant, 'vars'> & { state?: ConversationState };
 

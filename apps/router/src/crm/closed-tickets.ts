@@ -44,20 +44,15 @@ export class ClosedTickets {
   private async writeUp(closing: Closing, context: ActionContext): Promise<ActionResult> {
     const [contact, ticket] = await Promise.all([
       contactOf({}, context),
-      this.withTranscript(closing, context.event.conversation_id),
+      this.withTranscript(closing, context),
     ]);
     const shipments = this.destinations.tell({ version: 1, type: 'ticket.closed', contact, ticket }, context);
     return { answer: {}, shipments };
   }
 
-  private async withTranscript({ ticket, until_ms }: Closing, conversationId: string): Promise<ClosedTicket> {
+  private async withTranscript({ ticket, until_ms }: Closing, context: ActionContext): Promise<ClosedTicket> {
     const fromMs = Date.parse(ticket.opened_at) - LEAD_UP_MS;
-    const found = await this.transcripts.between(
-      conversationId,
-      fromMs,
-      until_ms,
-      CRM_LIMITS.transcriptEntries + 1,
-    );
+    const found = await this.transcripts.between(context, fromMs, until_ms, CRM_LIMITS.transcriptEntries + 1);
     const entries = found.slice(-CRM_LIMITS.transcriptEntries);
     let room: number = CRM_LIMITS.transcriptBytes;
     const transcript = entries.slice(entries.findLastIndex((entry) => (room -= jsonBytes(entry)) < 0) + 1);

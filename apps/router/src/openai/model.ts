@@ -5,8 +5,8 @@ import type { OpenaiAction } from '#contracts';
 import { backoffMs, Breakers, type Setback } from '#lanes';
 import { Counter, createLog } from '#telemetry';
 import type { ActionContext } from '../actions/action.js';
+import { readInTurn } from '../actions/answer-time.js';
 import { OutsideCalls } from '../actions/http/outside-calls.js';
-import { answerTime } from '../actions/read-answer.js';
 import { timeLeftMs } from '../actions/time-left.js';
 import { type ChatRequest, estimateTokens } from './chat-request.js';
 import { readCompletion, type Said } from './read-completion.js';
@@ -76,8 +76,7 @@ export class Model {
     if (hold !== 'held') return { setback: OVER_BUDGET[hold] };
 
     const result = await this.calls.send('openai', { method: 'POST', ...request, timeoutMs }, context);
-    const body = result.kind === 'answered' ? result.body : undefined;
-    const { tokens, ...said } = await answerTime.onBody(tenant.id, body, () =>
+    const { tokens, ...said } = await readInTurn(tenant, result, () =>
       readCompletion(result, { promptTokens, mayHandOver }, Date.now()),
     );
     tokensUsed.inc({ tenant_id: tenant.id }, tokens);

@@ -75,7 +75,7 @@ export class ModelAnswerAction implements Action<'openai'> {
     const [content, earlier] = await Promise.all([
       // The state as it was, whatever the route's `set_state` makes of it.
       fillInTurn([prompt], context, undefined, (variables) => systemPromptOf(prompt, variables)),
-      history.messages > 0 ? this.transcripts.before(context.event, history.messages) : [],
+      history.messages > 0 ? this.transcripts.before(context, history.messages) : [],
     ]);
     return [{ role: 'system', content }, ...dialogueOf(earlier, question, history)];
   }

@@ -48,8 +48,11 @@ export class AgentActs {
 
   async carryOut(ticket: Ticket, act: Act, turn: Turn): Promise<Consequences | undefined> {
     const { entry, content, origin } = act;
+    // The bot may have closed it meanwhile, and found this entry in the place of its own.
     if (entry.kind === 'closing')
-      return ticket.holds ? this.lifecycle.close(ticket, 'agent', turn, entry) : undefined;
+      return ticket.holds
+        ? this.lifecycle.close(ticket, 'agent', turn, entry)
+        : this.lifecycle.announceClosing(ticket, entry, turn);
     const announce = (): Consequences | undefined =>
       this.posts.announce(ticket, actPost(ticket, act), turn, { quoted: origin });
     if (!content) return announce();

@@ -67,7 +67,7 @@ export class Lifecycle {
 
     const [number, transcript] = await Promise.all([
       this.tickets.nextNumber(tenant.id),
-      tenant.support?.chat ? this.transcripts.before(event, TRANSCRIPT_ENTRIES) : [],
+      tenant.support?.chat ? this.transcripts.before(turn, TRANSCRIPT_ENTRIES) : [],
     ]);
     const id = randomUUID();
     const said = SPOKEN_TYPES.has(event.type)
@@ -126,13 +126,20 @@ export class Lifecycle {
         ticket: { ...summaryOf(ticket), change: 'closed', ...closing },
       },
     );
+    // The user's last words, which may be what closes it, are still to be posted. An agent's entry is stored already.
+    const deferred = closer !== 'agent' && turn.tenant.support?.chat !== undefined;
+    const occasion = { id: deriveId('ticket-last-posts', ticket.id), span: turn.span };
     return together(
       {
-        effects: [additionOf(ticket, entry, closing), this.schedule.cancel(timerOf(ticket))],
-        shipments: [event],
+        effects: [additionOf(ticket, entry, { ...closing, deferred }), this.schedule.cancel(timerOf(ticket))],
+        shipments: deferred ? [raise('ticket.catch_up', ticket, occasion), event] : [event],
       },
-      this.posts.announce(ticket, closingPost(ticket, closing.closed_by, entry), turn, { id: entry.id }),
+      deferred ? undefined : this.announceClosing({ ...ticket, ...closing }, entry, turn),
     );
+  }
+
+  announceClosing(ticket: Ticket, entry: Entry, turn: Turn): Consequences | undefined {
+    return this.posts.announce(ticket, closingPost(ticket, entry), turn, { id: entry.id });
   }
 
   /** Sets the timer that posts the entries which were deferred. */

@@ -50,7 +50,11 @@ export class UserMessages {
     const delayMs = room > 0 ? 0 : Math.min(ticket.idle_ms / 10, CATCH_UP_MS_MAX);
     return together(
       { effects: due.map(({ id }) => markPosted({ id })) },
-      ...due.map((entry) => this.posts.show(ticket, entry, turn)),
+      ...due.map((entry) =>
+        entry.kind === 'closing'
+          ? this.lifecycle.announceClosing(ticket, entry, turn)
+          : this.posts.show(ticket, entry, turn),
+      ),
       waiting.length > room ? this.lifecycle.catchUpLater(ticket, turn, delayMs) : undefined,
     );
   }

@@ -12,9 +12,10 @@ import { heardIn, saidIn } from './turn.js';
 export class Transcriber implements Extension {
   constructor(private readonly transcripts: Transcripts) {}
 
-  brief({ event, route }: ActionContext): Promise<Partial<HandlerEvent>> | undefined {
+  brief(context: ActionContext): Promise<Partial<HandlerEvent>> | undefined {
+    const { route } = context;
     if (route.history === undefined) return undefined;
-    return this.transcripts.before(event, route.history).then((history) => ({ history }));
+    return this.transcripts.before(context, route.history).then((history) => ({ history }));
   }
 
   record(conclusion: Conclusion): Consequences | undefined {

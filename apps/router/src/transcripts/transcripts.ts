@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type BotEvent, LIMITS, partsOf, type TranscriptEntry } from '#contracts';
+import { type BotEvent, LIMITS, partsOf, type Tenant, type TranscriptEntry } from '#contracts';
 import { Database, type Reach, type Statement, statement } from '#database';
 import { SCHEMA } from '../schema.js';
 
@@ -7,6 +7,11 @@ import { SCHEMA } from '../schema.js';
 interface Position {
   place: string;
   index: number;
+}
+
+interface Occasion {
+  event: BotEvent;
+  tenant: Tenant;
 }
 
 type Order = 'oldest_first' | 'newest_first';
@@ -54,14 +59,14 @@ export class Transcripts {
   constructor(private readonly database: Database) {}
 
   /** The latest entries, oldest first, without the event's own: a dead letter that is replayed has some. */
-  before(event: BotEvent, limit: number): Promise<TranscriptEntry[]> {
-    const ids = partsOf(event).map(({ id }) => id);
-    return this.latest(BESIDE_EVENT, event.conversation_id, limit, ids);
+  before(occasion: Occasion, limit: number): Promise<TranscriptEntry[]> {
+    const ids = partsOf(occasion.event).map(({ id }) => id);
+    return this.latest(BESIDE_EVENT, occasion, limit, ids);
   }
 
   /** The latest entries of the turns that ended in that time, oldest first. */
-  between(conversationId: string, fromMs: number, toMs: number, limit: number): Promise<TranscriptEntry[]> {
-    return this.latest(BETWEEN, conversationId, limit, fromMs, toMs);
+  between(occasion: Occasion, fromMs: number, toMs: number, limit: number): Promise<TranscriptEntry[]> {
+    return this.latest(BETWEEN, occasion, limit, fromMs, toMs);
   }
 
   async page(
@@ -88,11 +93,13 @@ export class Transcripts {
 
   private async latest(
     select: Statement<Turn>,
-    conversationId: string,
+    { event, tenant }: Occasion,
     limit: number,
     ...more: unknown[]
   ): Promise<TranscriptEntry[]> {
-    const turns = await this.database.run(select, [conversationId, limit, ...more]);
+    // What is left from before they were turned off would pass for the latest.
+    if (tenant.transcripts === false) return [];
+    const turns = await this.database.run(select, [event.conversation_id, limit, ...more]);
     return turns.reverse().flatMap(entriesOf).slice(-limit);
   }
 }

@@ -6,8 +6,10 @@ import { SETTINGS, type Settings } from '#settings';
 import { createLog, SpanKind } from '#telemetry';
 import { Typing } from '../../answering/typing.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
+import { readInTurn } from '../answer-time.js';
 import { handlerEventOf } from '../handler-event.js';
-import { answerTime, readAnswer, redacted, withoutAddress } from '../read-answer.js';
+import { readAnswer } from '../read-answer.js';
+import { redacted, withoutAddress } from '../redaction.js';
 import { timeLeftMs } from '../time-left.js';
 import { signedHeaders } from './signed-headers.js';
 
@@ -51,7 +53,7 @@ export class HttpHandlerAction implements Action<'http'>, OnApplicationShutdown 
     if (!isOperators || (result.kind === 'answered' && result.status < 300)) {
       const read = (): ActionResult =>
         redacted(readAnswer(result, Date.now()), tenant, secret, previous_secret);
-      return answerTime.onBody(tenant.id, result.kind === 'answered' ? result.body : undefined, read);
+      return readInTurn(tenant, result, read);
     }
 
     // The tenant can read its dead letters and history, so the whole cause goes to the operator's log alone.

@@ -3,7 +3,8 @@ import { LIMITS } from '#contracts';
 import type { Setback } from '#lanes';
 import type { ActionResult } from '../action.js';
 import { permanent } from '../permanent.js';
-import { readAnswer, withoutAddress } from '../read-answer.js';
+import { readAnswer } from '../read-answer.js';
+import { withoutAddress } from '../redaction.js';
 import { type Call, type CallEnd, WIRE_VERSION } from './switchboard.js';
 import { REDELIVERIES_MAX } from './topology.js';
 

@@ -86,8 +86,8 @@ export function actPost(ticket: Ticket, { entry, content, origin }: TaskData<'ti
   return post(ticket, `Reply${by(author)}${content?.attachments?.length ? ', with files' : ''}`, text);
 }
 
-export function closingPost(ticket: Ticket, closer: Closer, { author, text }: Entry): string {
-  return post(ticket, CLOSERS[closer] + by(author), text);
+export function closingPost(ticket: Ticket, { author, text }: Entry): string {
+  return post(ticket, CLOSERS[ticket.closed_by ?? 'agent'] + by(author), text);
 }
 
 export function refusalPost(ticket: Ticket, why: string): string {
