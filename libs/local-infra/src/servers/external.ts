@@ -13,7 +13,7 @@ const SCHEMES: Record<ServerName, string[]> = {
 export async function checkExternalServer(server: ServerName, url: string): Promise<void> {
   const variable = URL_VARIABLES[server];
   const remedy = `Correct it, or unset it and Relevo runs its own ${TITLES[server]}.`;
-  const address = parseDatabaseUrl(url);
+  const address = server === 'postgres' ? parseDatabaseUrl(url) : URL.parse(url);
   if (!address || !SCHEMES[server].some((scheme) => url.startsWith(scheme))) {
     throw new Error(`${variable} is not a URL that starts with ${SCHEMES[server].join(' or ')}. ${remedy}`);
   }
