@@ -61,6 +61,14 @@ it('tells a statement that was cancelled from other failures', async () => {
   expect(await failureOf('SELECT FROM missing')).not.toBeInstanceOf(TooSlowError);
 });
 
+it('suggests a migration for a missing table, column or function, and not for other mistakes', async () => {
+  const database = connect(workerServers().urls.database);
+  const complaintOf = (text) => database.run(statement(text)).catch((error) => error.message);
+  for (const text of ['SELECT FROM missing', 'SELECT missing FROM pg_class', 'SELECT missing()'])
+    expect(await complaintOf(text)).toMatch(/does not exist; run "relevo migrate"$/);
+  expect(await complaintOf('SELECT (')).toBe('Postgres: syntax error at end of input');
+});
+
 it('takes two writes to one row for a refusal, so that their batch is split and not repeated for ever', async () => {
   const url = await createDatabase(workerServers().urls.database);
   await query(url, 'CREATE TABLE things (id int PRIMARY KEY)');

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { State } from '../src/state.js';
@@ -18,4 +18,12 @@ it('refuses data whose passwords are gone', () => {
   const directory = temporaryDirectory();
   mkdirSync(join(directory, 'postgres/data'), { recursive: true });
   expect(() => new State(directory)).toThrow('infrastructure.json is missing');
+});
+
+it('makes no new passwords for data that it cannot look into', () => {
+  const directory = temporaryDirectory();
+  // No mode keeps root out of a folder, but nobody can list a file.
+  writeFileSync(join(directory, 'postgres'), '');
+  expect(() => new State(directory)).toThrow('ENOTDIR');
+  expect(readdirSync(directory)).toEqual(['postgres']);
 });
