@@ -58,6 +58,7 @@ describe.concurrent('a trace', () => {
       expect(
         [`receive ${channel}`, 'call handler', `call ${channel}`].map((name) => named(name).service),
       ).toEqual([`ingest-${channel}`, 'router', 'outbound-sender']);
+      for (const { instance } of spans) expect(instance).toMatch(/^[\da-f-]{36}$/);
       expect(new Set(spans.map(({ attributes }) => attributes.tenant_id))).toEqual(new Set([bot.name]));
       expect(named('process relevo.events').attributes).toMatchObject({
         'messaging.system': 'rabbitmq',

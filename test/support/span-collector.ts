@@ -9,6 +9,7 @@ const STATUS_ERROR = 2;
 export interface CollectedSpan {
   name: string;
   service: string;
+  instance?: string;
   ms: number;
   traceId: string;
   spanId: string;
@@ -74,6 +75,7 @@ export class SpanCollector {
         this.spans.push({
           ...span,
           service: valuesOf(resource.attributes)['service.name'],
+          instance: valuesOf(resource.attributes)['service.instance.id'],
           ms: (span.endTimeUnixNano - span.startTimeUnixNano) / 1e6,
           failed: status.code === STATUS_ERROR,
           attributes: valuesOf(attributes),

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { checkApi } from '../src/doctor/check-api.js';
 import { checkSettings } from '../src/doctor/check-settings.js';
 import { checkVersion, examine, ok } from '../src/doctor/finding.js';
 import { runCli } from './support/run-cli.js';
@@ -88,4 +89,24 @@ it('fails on a warning only with --strict', async () => {
     stdout: expect.stringContaining('1 warning'),
   });
   expect((await runCli(['doctor', '--strict'], { env })).code).toBe(1);
+});
+
+it.each([
+  [503, 'Mend the other problems first'],
+  [429, 'Wait a minute'],
+])('does not advise starting a service that answers %i', async (status, fix) => {
+  const unset = { key_name: null, expires_at: null, public_url: null, jaeger_url: null };
+  const session = { tenant_id: null, scopes: [], has_playground: false, ...unset };
+  const findingsIfRefused = async (refused: string) => {
+    const { url } = await startStubApi(({ path }) => {
+      if (path.startsWith(refused)) return [status, {}];
+      return path === '/v1/session' ? [200, session] : [403, {}];
+    });
+    const environment = { RELEVO_URL: url, RELEVO_TOKEN: 'token' };
+    const { findings } = await checkApi({ place: 'service', environment }, {});
+    return findings.filter((finding) => finding.status !== 'ok');
+  };
+  const advice = { status: 'problem', fix: expect.stringContaining(fix) };
+  expect(await findingsIfRefused('/v1/session')).toMatchObject([{ subject: 'address', ...advice }]);
+  expect(await findingsIfRefused('/v1/events')).toMatchObject([{ subject: 'router', ...advice }]);
 });
