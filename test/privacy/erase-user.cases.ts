@@ -186,7 +186,7 @@ describe.concurrent('erasing a user', () => {
     expect(await countOf(relevo, 'outbound_sender.schedule', shop.id)).toBe(0);
   });
 
-  it('finds the conversation that a WhatsApp user began before word of their new id', async () => {
+  it('and an export find the conversation that a WhatsApp user began before word of their new id', async () => {
     const { relevo } = context;
     const shop = await openShop(relevo, 'movers');
     const [from, to] = ['15550081', '15550082'];
@@ -195,7 +195,16 @@ describe.concurrent('erasing a user', () => {
     const system = { type: 'user_changed_user_id', wa_id: to, user_id: 'US.2' };
     postAs(shop.whatsapp, { from, from_user_id: 'US.1', type: 'system', system });
     await until('the ids are linked', () => countOf(relevo, 'router.aliases', shop.id, 'former IS NOT NULL'));
-    expect(await countOf(relevo, 'router.conversations', shop.id)).toBe(2);
+    const { lines } = await exported(
+      relevo,
+      '--tenant',
+      shop.id,
+      '--bot',
+      shop.whatsapp.name,
+      '--user',
+      'US.1',
+    );
+    expect(lines.filter(({ table }) => table === 'turns')).toHaveLength(2);
 
     await eraseUser(relevo, shop, shop.whatsapp, 'US.1');
     for (const table of ['conversations', 'turns'])
