@@ -85,7 +85,12 @@ it('stops what it started when aborted, and starts afresh over the half-made dat
   await expect(starting).rejects.toThrow('interrupted');
   expect(descendantsOf(process.pid)).toEqual([]);
 
-  const infra = await start(directory, { DATABASE_URL: '' });
+  writeFileSync(join(directory, 'postgres/put-back'), 'by the user');
+  const lines = [];
+  const infra = await start(directory, { DATABASE_URL: '' }, { progress: (line) => lines.push(line) });
+  const [, aside] = /Delete (.+), unless/.exec(lines.join('\n'));
+  expect(readFileSync(join(aside, 'put-back'), 'utf8')).toBe('by the user');
+
   await infra.servers.postgres.kill();
   // After a reboot, a stale pid file may name any process at all.
   const pidFile = join(directory, 'postgres/data/postmaster.pid');

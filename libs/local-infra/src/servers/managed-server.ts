@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { messageOf } from '#concurrency';
 import { holdsAnything, removeDurably, writePrivateFile } from '../files.js';
@@ -27,7 +26,7 @@ export function recordsDirectory(directory: string): string {
   return join(directory, 'run');
 }
 
-/** While this file exists, the server's data is half made and holds nothing of the user's. */
+/** While this file exists, the server's data is half made. */
 export function firstStartMark(directory: string, server: ServerName): string {
   return join(recordsDirectory(directory), `${server}.first-start`);
 }
@@ -148,7 +147,7 @@ export abstract class ManagedServer {
   private async startAndWait(signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted();
     const mark = firstStartMark(this.context.directory, this.name);
-    if (existsSync(mark)) await rm(this.home, { recursive: true, force: true });
+    if (existsSync(mark) && holdsAnything(this.home)) this.setAsideHome();
     if (!holdsAnything(this.home)) writePrivateFile(mark, '');
     mkdirSync(this.home, { recursive: true, mode: 0o700 });
 
@@ -177,6 +176,15 @@ export abstract class ManagedServer {
       const error = log.failure(`${this.description} ${description}`);
       for (const listener of this.exitListeners) listener(error);
     });
+  }
+
+  /** Not deleted, since the user may have put older data back in its place. */
+  private setAsideHome(): void {
+    const aside = `${this.home}.unfinished-${Date.now()}`;
+    renameSync(this.home, aside);
+    this.context.progress(
+      `The first start of ${this.description} did not finish, so it starts afresh. Delete ${aside}, unless you put data there`,
+    );
   }
 
   private release(): Running | undefined {
