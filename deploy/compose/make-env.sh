@@ -9,7 +9,8 @@ chmod 600 .env
 [ -z "$(tail -c 1 .env)" ] || echo >>.env
 
 add() {
-  grep -q "^$1=." .env || echo "$1=$2" >>.env
+  # In any form that Compose reads, for a later line would win.
+  grep -Eq "^[[:space:]]*(export[[:space:]]+)?$1[[:space:]]*[=:][[:space:]]*[^[:space:]]" .env || echo "$1=$2" >>.env
 }
 
 for name in RABBITMQ_PASSWORD POSTGRES_PASSWORD VALKEY_PASSWORD GRAFANA_PASSWORD RELEVO_ADMIN_TOKEN; do

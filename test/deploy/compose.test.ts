@@ -45,7 +45,7 @@ describe('once make-env.sh has run', () => {
   const everyService = () => Object.keys(services).map((name) => services[name]);
 
   beforeAll(async () => {
-    clone.write('.env', 'LOG_LEVEL=debug');
+    clone.write('.env', 'export POSTGRES_PASSWORD=mine\nVALKEY_PASSWORD = ours\nLOG_LEVEL=debug');
     makeEnv();
     services = await readServices();
   });
@@ -53,7 +53,11 @@ describe('once make-env.sh has run', () => {
   it('has private secrets, which a second run keeps, as it keeps what was there', async () => {
     expect(runCheck(services['check-env']).status).toBe(0);
     expect(statSync(join(clone.path, '.env')).mode & 0o077).toBe(0);
-    expect(services.router.environment.LOG_LEVEL).toBe('debug');
+    expect(services.router.environment).toMatchObject({
+      LOG_LEVEL: 'debug',
+      DATABASE_URL: expect.stringContaining(':mine@'),
+      REDIS_URL: expect.stringContaining(':ours@'),
+    });
     makeEnv();
     expect(await readServices()).toEqual(services);
   });
