@@ -149,6 +149,21 @@ export function botsCases(context: ConsoleContext) {
     expect(await page.content()).not.toContain(token);
   });
 
+  it('adds a bot for the tenant whose page asked, although another is in view', async () => {
+    const bot = context.relevo.simulate<TelegramBot>('telegram');
+    await context.relevo.apply({ tenants: [{ id: 'in-view' }, { id: 'asked-for' }] });
+    const page = await context.open('/bots/new?tenant=in-view&for=asked-for');
+    await fill(page, { 'Bot id': bot.name });
+    await press(page, 'Next');
+    await fill(page, { 'Bot token': bot.token });
+    await press(page, 'Check credentials');
+    await press(page, 'Add the bot');
+    expect(await page.getByRole('link', { name: 'Go to the bot' }).getAttribute('href')).toContain(
+      'tenant=asked-for',
+    );
+    expect((await stored(bot.name)).body.tenant).toBe('asked-for');
+  });
+
   it('shows a suspended bot, and resumes it before its next probe is due', async () => {
     const { relevo } = context;
     const app = await relevo.addBot<WhatsAppApp>('whatsapp', {

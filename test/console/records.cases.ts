@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import type { WhatsAppApp } from '../../apps/simulator/src/index.js';
 import { range } from '../support/bots.js';
 import { ask } from '../support/exchanges.js';
+import { latch } from '../support/latch.js';
 import { type ConsoleContext, expectPresentable, HOSTILE } from './shared.js';
 
 /** As much of it as a key's name may hold. */
@@ -117,7 +118,13 @@ export function recordsCases(context: ConsoleContext) {
     await expectPresentable(page, 'keys');
     await row.getByRole('button', { name: 'Revoke' }).click();
     await expectPresentable(page, 'key-revoke');
+    const answering = latch();
+    await page.route('**/v1/keys/*', (route) => answering.opened.then(() => route.continue()), { times: 1 });
     await confirm(page, 'Revoke');
+    await expect.poll(() => button(page, 'Close').isDisabled()).toBe(true);
+    for (const _ of range(2)) await page.keyboard.press('Escape');
+    await dialog.waitFor();
+    answering.open();
     await row.getByText('Revoked').waitFor();
     await expect.poll(async () => (await session()).status).toBe(401);
   });

@@ -23,6 +23,8 @@ function formatIn(language: Language): Format {
   const moment = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'medium' });
   const clock = new Intl.DateTimeFormat(locale, { timeStyle: 'short' });
   const relative = new Intl.RelativeTimeFormat(locale, { style: 'short', numeric: 'auto' });
+  // 47 hours ago is one day, and need not be yesterday.
+  const inDays = new Intl.RelativeTimeFormat(locale, { style: 'short' });
   return {
     number: (value, maximumFractionDigits = 0) => value.toLocaleString(locale, { maximumFractionDigits }),
     duration(ms) {
@@ -35,7 +37,7 @@ function formatIn(language: Language): Format {
     relative(time, nowMs) {
       const aheadMs = new Date(time).getTime() - nowMs;
       const [unit, size] = UNITS.find(([, unitMs]) => Math.abs(aheadMs) >= unitMs) ?? ['second', 1000];
-      return relative.format(Math.trunc(aheadMs / size), unit);
+      return (unit === 'day' ? inDays : relative).format(Math.trunc(aheadMs / size), unit);
     },
   };
 }

@@ -16,12 +16,14 @@ const texts = defineTexts({
 interface DialogProps {
   title: string;
   isWide?: boolean;
+  /** A request that has left cannot be called back, and its outcome has to be seen. */
+  isLocked?: boolean;
   onClose: () => void;
   children?: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser traps the focus, and gives it back afterwards. */
-export function Dialog({ title, isWide, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, isWide, isLocked, onClose, children }: DialogProps): ReactNode {
   const t = useTexts(texts);
   const titleId = useId();
   const ref = useRef<HTMLDialogElement>(null);
@@ -37,12 +39,18 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
       aria-labelledby={titleId}
       className={styles.dialog}
       data-wide={isWide}
-      onClose={({ target, currentTarget }) => target === currentTarget && !currentTarget.open && onClose()}
+      onCancel={(event) => isLocked && event.preventDefault()}
+      onClose={({ target, currentTarget }) => {
+        if (target !== currentTarget || currentTarget.open) return;
+        // A browser obeys a second Escape whatever the page says.
+        if (isLocked) currentTarget.showModal();
+        else onClose();
+      }}
     >
       <h2 id={titleId}>{title}</h2>
       <Stack>{children}</Stack>
       <div className={styles.close}>
-        <Button variant="quiet" icon={X} aria-label={t.close} onClick={onClose} />
+        <Button variant="quiet" icon={X} aria-label={t.close} disabled={isLocked} onClick={onClose} />
       </div>
     </dialog>
   );
@@ -66,12 +74,11 @@ export function ActionDialog({
   const t = useTexts(texts);
   const act = useMutation({ mutationFn: () => onConfirm(), onSuccess: () => dialog.onClose() });
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} isLocked={act.isPending}>
       <Form onSubmit={() => act.mutate()}>
         {children}
         <Failure error={act.error} />
         <Row justify="end">
-          {/* A request that has left cannot be called back. */}
           <Button disabled={act.isPending} onClick={dialog.onClose}>
             {t.cancel}
           </Button>

@@ -64,7 +64,7 @@ export function EditDialog({ letter: { id, payload }, onRetried, onClose }: Prop
     textAt(payload, 'to', 'interaction', 'id') && t.interaction,
   ];
   return (
-    <Dialog title={t.heading} isWide onClose={onClose}>
+    <Dialog title={t.heading} isWide isLocked={retry.isPending} onClose={onClose}>
       <Form onSubmit={() => retry.mutate()}>
         <p>{hints.filter(Boolean).join(' ')}</p>
         <TextArea
@@ -77,7 +77,7 @@ export function EditDialog({ letter: { id, payload }, onRetried, onClose }: Prop
         />
         <Failure error={retry.error} />
         <Row justify="end">
-          <Button onClick={onClose}>{t.cancel}</Button>
+          <Button disabled={retry.isPending} onClick={onClose}>{t.cancel}</Button>
           <Button type="submit" variant="primary" disabled={fault !== undefined} isBusy={retry.isPending}>
             {t.retry}
           </Button>

@@ -1,5 +1,5 @@
 /** Splitting by it leaves the placeholders' names at the odd indexes. */
-export const PLACEHOLDER = /\{\{(\w+)\}\}/g;
+export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
 export type Part = 'header' | 'body';
 

@@ -68,7 +68,7 @@ export function Review({ draft, typed, report, onFailure, onClose }: ReviewProps
   const droppedCount = storedSecretsIn(document) - storedSecretsIn(typed);
 
   return (
-    <Dialog title={t.title} isWide onClose={onClose}>
+    <Dialog title={t.title} isWide isLocked={save.isPending} onClose={onClose}>
       <p>{isSame ? t.same : t.valid}</p>
       {report.warnings.map(({ path, message }, index) => (
         <Notice key={index} tone="warn">
@@ -85,7 +85,7 @@ export function Review({ draft, typed, report, onFailure, onClose }: ReviewProps
         </>
       )}
       <Row justify="end">
-        <Button onClick={onClose}>{t.back}</Button>
+        <Button disabled={save.isPending} onClick={onClose}>{t.back}</Button>
         <Button variant="primary" disabled={isSame} isBusy={save.isPending} onClick={() => save.mutate()}>
           {t.save}
         </Button>

@@ -89,10 +89,11 @@ function Progress({ step }: { step: Step }): ReactNode {
 
 export function AddBot(): ReactNode {
   const t = useTexts(texts);
-  const { api, public_url } = useSession();
+  const { api, public_url, isOperator } = useSession();
   const href = useHref();
   const [wished] = useFilters('for');
-  const tenant = useTenantId() ?? wished.for ?? '';
+  const tenantInView = useTenantId();
+  const tenant = (isOperator ? wished.for : undefined) ?? tenantInView ?? '';
   const [step, setStep] = useState<Step>('platform');
   const [plan, setPlan] = useState<Plan>(() => ({
     channel: 'telegram',

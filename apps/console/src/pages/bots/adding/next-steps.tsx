@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { botPath, useHref } from '~/data/address';
+import { botPath, useFilters, useHref } from '~/data/address';
 import { defineTexts, useTexts } from '~/i18n/texts';
 import { useSession } from '~/session/session';
 import { LinkButton } from '~/ui/button';
@@ -70,6 +70,8 @@ export function NextSteps({ plan }: { plan: Plan }): ReactNode {
   const t = useTexts(texts);
   const { public_url } = useSession();
   const href = useHref();
+  // Under another tenant, the bot's page would find none of its troubles or conversations.
+  const view = { tenant: useFilters('tenant')[0].tenant && plan.tenant };
   const { channel } = plan;
   const id = plan.id.trim();
   const tasks = tasksOf(plan, public_url !== null);
@@ -101,8 +103,8 @@ export function NextSteps({ plan }: { plan: Plan }): ReactNode {
         ))}
       </ol>
       <Row justify="end">
-        <LinkButton to={href(['tenants', plan.tenant, 'routes'])}>{t.routes}</LinkButton>
-        <LinkButton variant="primary" to={href(botPath(id))}>
+        <LinkButton to={href(['tenants', plan.tenant, 'routes'], view)}>{t.routes}</LinkButton>
+        <LinkButton variant="primary" to={href(botPath(id), view)}>
           {t.open}
         </LinkButton>
       </Row>

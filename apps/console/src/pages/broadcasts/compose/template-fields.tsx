@@ -7,6 +7,7 @@ import { useSession } from '~/session/session';
 import { type Choice, Select, TextField } from '~/ui/form';
 import { Failure } from '~/ui/states';
 import { UserText } from '~/ui/values';
+import { componentOf, placeholdersIn, textOf } from '../../templates/components';
 import styles from '../broadcasts.module.css';
 import type { Sender, Version, VersionProps } from './draft';
 
@@ -30,10 +31,8 @@ function labelOf({ name, language }: { name: string; language: string }): string
 }
 
 function blankUseOf({ name, language, components }: Api.TemplateItem): Version['template'] {
-  const parts = components as { type?: string; text?: string }[];
-  const body = parts.find(({ type }) => type?.toUpperCase() === 'BODY')?.text ?? '';
-  const placeholders = [...body.matchAll(/\{\{\s*(\w+)\s*\}\}/g)].map(([, placeholder = '']) => placeholder);
-  return { name, language, body, values: Object.fromEntries(placeholders.map((key) => [key, ''])) };
+  const body = textOf(componentOf(components, 'BODY'));
+  return { name, language, body, values: Object.fromEntries(placeholdersIn(body).map((key) => [key, ''])) };
 }
 
 export function TemplateFields({ sender, version, onChange }: VersionProps & { sender?: Sender }): ReactNode {
