@@ -63,6 +63,21 @@ export function answering(context: Context) {
     },
   );
 
+  it('replaces by its key a reminder that failed and is being retried', async () => {
+    const { relevo } = context;
+    const bot = await relevo.addBot('telegram', { bot: SLOW_RETRY });
+    const body = { ok: false, error_code: 400, description: 'Bad Request: no' };
+    bot.inject({ fault: { kind: 'refusal', status: 400, body }, times: 1 });
+    const id = await send(bot, { key: 'visit', send_at: inMs(0) });
+    const [letter] = await relevo.deadLetters(bot);
+    bot.inject({ fault: { kind: 'server_error' } });
+    await relevo.api('POST', `/v1/dead-letters/${letter.id}/retry`);
+    await until('it waits for a retry', async () => (await show(id)).waiting?.for === 'retry');
+
+    await send(bot, { key: 'visit', send_at: inMs(HOUR_MS) });
+    expect(await becomes(id, 'cancelled')).toMatchObject({ reason: 'replaced' });
+  });
+
   it('schedules, replaces and cancels from routes alone, in each conversation by itself', async ({
     expect,
   }) => {

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
+import type { WhatsAppApp } from '../../apps/simulator/src/index.js';
 import { eventsAt, receivedBy } from '../support/exchanges.js';
 import { handledBot } from '../support/handled-bot.js';
+import { countOf } from '../support/privacy.js';
 import { chat_id, type Context, inMs, verbsOf } from './shared.js';
 
 const CHANNELS = ['telegram', 'discord', 'whatsapp'] as const;
@@ -40,6 +42,16 @@ export function pressing(context: Context) {
       expect(pressed.delivery).toMatchObject({ event_id: asked.id, metadata: { order: 7 } });
     },
   );
+
+  it('is expected from a fallback template, though the message itself had no buttons', async () => {
+    const { relevo } = context;
+    const bot = relevo.simulate<WhatsAppApp>('whatsapp', { limits: false, statuses: false });
+    bot.templates.add({ name: 'news', body: 'News: {{1}} Reply to hear more.' });
+    const fallback_template = { name: 'news', language: 'en_US', parameters: ['{{text}}'] };
+    await relevo.register(bot, { tenant: { fallback_template } });
+    await becomes(await send(bot, { metadata: { visit: 1 } }), 'sent');
+    expect(await countOf(relevo, 'router.metadata_users', bot.name)).toBe(1);
+  });
 
   it.each(['telegram', 'discord'] as const)('is replaced by an edit on %s', async (channel) => {
     const { bot, handler } = await listeningBot(channel);

@@ -147,7 +147,15 @@ export function scheduling(context: Context) {
       'there is room',
       async () => (await relevo.send(bot, { chat_id, text: 'hi', send_at })).status === 202,
     );
+    const body = { ok: false, error_code: 400, description: 'Bad Request: no' };
+    bot.inject({ fault: { kind: 'refusal', status: 400, body }, times: 1 });
     await relevo.api('POST', `/v1/dead-letters/${letter.id}/retry`);
+    const [second] = await relevo.deadLetters(bot);
+    const retry = (edit?: object) => relevo.api('POST', `/v1/dead-letters/${second.id}/retry`, edit);
+    expect((await retry({ payload: { ...second.payload, send_at } })).body.detail).toContain(
+      'cannot be added',
+    );
+    await retry();
     expect(await receivedBy(bot, chat_id)).toEqual(['no room']);
   });
 }

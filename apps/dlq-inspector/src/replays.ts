@@ -75,6 +75,11 @@ function answeredPrivately({ payload }: DeadLetter): boolean {
 function messageToReplay(letter: DeadLetter, payload: unknown): OutboundMessage {
   const message = parsePayload(outboundMessageSchema, letter, payload);
   const { to, content, channel } = message;
+  // The schedule takes a message that has been in a lane for a repeat, and would drop it.
+  if (message.send_at !== undefined && isRecord(letter.payload) && !('send_at' in letter.payload))
+    throw Refusal.invalid([
+      { path: ['payload', 'send_at'], message: 'cannot be added; send it as a new message' },
+    ]);
   const hasExpired =
     letter.reason === 'interaction_expired' || adapterFor(channel).hasExpired?.(to, Date.now());
   if (content && to.interaction && hasExpired) {

@@ -31,7 +31,10 @@ export class PressNotice implements OnApplicationShutdown {
   /** Before the send, which a press can follow at once. Without the router this throws, and a tenant's first such message waits. */
   async give(tenant_id: string): Promise<void> {
     const hasSentOne = (await this.database.run(SELECT_ANY, [tenant_id])).length > 0;
-    if (!hasSentOne) await this.client.ask(PRESS_NOTICE_PATTERN, { tenant_id });
+    const asking = this.client.ask(PRESS_NOTICE_PATTERN, { tenant_id });
+    // The router has most likely been told, so this one need not wait for it.
+    if (hasSentOne) asking.catch(() => undefined);
+    else await asking;
     this.told.add(tenant_id);
   }
 

@@ -4,6 +4,7 @@ import type { Arrival } from '#broker';
 import { finishAll } from '#concurrency';
 import {
   type Cause,
+  deriveId,
   firstOfEach,
   isRecord,
   type OutboundMessage,
@@ -39,6 +40,11 @@ function expiringOf({ parcel }: Arrival): OutboundMessage[] {
   if (!isRecord(parcel?.body) || !hasAlarm(parcel.body)) return [];
   const { data } = outboundMessageSchema.safeParse(parcel.body);
   return data ? [data] : [];
+}
+
+/** Once retried it enters its lane as a first replay, where it may fail again and needs a letter of its own. */
+function buryUnscheduled(parcel: Parcel<OutboundMessage>, cause: Cause): Shipment {
+  return bury(STAGE, { ...parcel, id: deriveId('unscheduled', parcel.id) }, cause);
 }
 
 /** Takes from the broker what handlers schedule and cancel, in the order in which they did. All is safe to repeat. */
@@ -77,7 +83,7 @@ export class ReminderIntake {
         else expiries.push(body);
       } else if (isScheduled(body)) {
         const refusal = this.refusalOf(body);
-        if (refusal) letters.push(bury(STAGE, { ...parcel, body }, refusal));
+        if (refusal) letters.push(buryUnscheduled({ ...parcel, body }, refusal));
         else orders.push({ ...parcel, body });
       }
     }
@@ -85,7 +91,7 @@ export class ReminderIntake {
     await finishAll(expiries.map((note) => this.expire(note)));
     for (const parcel of await this.orders.carryOut(orders)) {
       const detail = tooManyScheduled(parcel.body.tenant_id);
-      letters.push(bury(STAGE, parcel, { reason: 'too_many_scheduled', detail }));
+      letters.push(buryUnscheduled(parcel, { reason: 'too_many_scheduled', detail }));
     }
     if (letters.length > 0) await this.outbox.add(letters.map((letter) => this.outbox.rowOf(letter)));
     return [];

@@ -80,7 +80,10 @@ const COUNT = statement<{ count: number }>(`
 const SELECT_NAMED = statement<{ named: Named[] | null }>(`
   SELECT (
     SELECT json_agg(json_build_object(
-      'id', id, 'is_open', (SELECT true FROM ${SCHEMA}.endings e WHERE e.id = r.id LIMIT 1) IS NULL
+      'id', id, 'is_open', (
+        SELECT true FROM ${SCHEMA}.endings e
+        WHERE e.id = r.id AND e.replay >= (SELECT coalesce(max(replay), 0) FROM ${SCHEMA}.inbox WHERE id = r.id) LIMIT 1
+      ) IS NULL
     ) ORDER BY accepted_at DESC, id DESC)
     FROM ${SCHEMA}.reminders r WHERE tenant_id = wanted.tenant_id AND key = wanted.key AND withdrawn IS NULL
   ) AS named

@@ -79,10 +79,12 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
       const detail = `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`;
       return attempt.refuse({ reason: 'unknown_bot', detail });
     }
-    if (this.notice.isDueFor(message))
+    const stop = mayBeStopped(attempt) && (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot)));
+    if (stop) return stop;
+    // Only now, since a fallback template may have buttons where the message had none.
+    if (this.notice.isDueFor(attempt.message))
       await this.pacer.whileLooking(job.gate, this.notice.give(message.tenant_id));
-    if (!mayBeStopped(attempt)) return this.send(attempt, bot);
-    return (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot))) ?? this.send(attempt, bot);
+    return this.send(attempt, bot);
   }
 
   private botOf({ bot_id, tenant_id, channel }: OutboundMessage): Bot | undefined {
