@@ -386,6 +386,26 @@ describe.concurrent("a broadcast's audience", () => {
     await expect.poll(async () => (await audience.optedOut(app.name, app.name, list)).size).toBe(3);
   });
 
+  it('knows an opt-out from a new number in a list that has the old one', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const app = await context.relevo.addBot<WhatsAppApp>('whatsapp');
+    const { audience } = audienceOf(app, onTestFinished);
+    const account_id = app.numbers[0].phoneNumberId;
+    const list = [PHONE, NEW_PHONE].map((chat_id) => ({ chat_id, account_id }));
+    const optedOut = async () => [...(await audience.optedOut(app.name, app.name, list))];
+    await ask(app, { user: PHONE, text: 'hi' });
+    app.changeNumber({ user: PHONE, to: NEW_PHONE });
+    await until('the ids are linked', () =>
+      countOf(context.relevo, 'router.aliases', app.name, 'former IS NOT NULL'),
+    );
+    await ask(app, { user: NEW_PHONE, text: 'stop' });
+    expect(await optedOut()).toEqual(list);
+    await ask(app, { user: NEW_PHONE, text: 'start' });
+    expect(await optedOut()).toEqual([]);
+  });
+
   it('leaves out a number that the list spells otherwise than WhatsApp', async ({
     expect,
     onTestFinished,

@@ -29,12 +29,15 @@ it('holds tickets, subscription events, reminders and broadcasts, and loses none
     relevo.send(bot, { chat_id: patient, text: 'reminder', send_at: new Date().toISOString() }),
   ]);
   expect(taken.filter(({ status }) => status >= 300)).toEqual([]);
+  const news = await broadcast(relevo, bot, { chat_ids: [reader, objector] });
+  await expect
+    .poll(() => relevo.sql('SELECT FROM router.broadcasts WHERE per_second IS NOT NULL'))
+    .toHaveLength(1);
   bot.say({ user: objector, text: 'STOP' });
   await expect.poll(() => relevo.sql('SELECT FROM router.mutes')).toHaveLength(1);
-  const news = await broadcast(relevo, bot, { chat_ids: [reader, objector] });
 
   await expect.poll(() => held('router')).toBeGreaterThanOrEqual(3);
-  await expect.poll(() => held('outbound-sender')).toBe(2);
+  await expect.poll(() => held('outbound-sender')).toBe(1);
   await expect
     .poll(async () => (await relevo.api('GET', `/v1/subscriptions?tenant_id=${bot.name}`)).body.data)
     .toEqual([]);

@@ -92,11 +92,13 @@ export class Audience {
     const given = recipients.map((to) => ({ to, account_id: to.account_id, user: { id: to.chat_id } }));
     const bot = this.config.bot(bot_id);
     const adapter = bot && adapterFor(bot.channel);
-    const named = adapter?.knowsUsersByPhone ? await this.names.complete(owner, given) : given;
-    const keyed = named.map(({ to, user }) => ({
+    const [named, later] = adapter?.knowsUsersByPhone
+      ? await Promise.all([this.names.complete(owner, given), this.names.laterNames(owner, given)])
+      : [given, []];
+    const keyed = named.map(({ to, user }, index) => ({
       to,
       keys: namesOf(user)
-        .concat(adapter?.otherSpellingOf?.(to.chat_id) ?? [])
+        .concat(later[index] ?? [], adapter?.otherSpellingOf?.(to.chat_id) ?? [])
         .map((name) => chatKeyOf(owner, to.account_id, name)),
     }));
     const rows = await this.database.run(SELECT_MUTED, [keyed.flatMap(({ keys }) => keys)]);

@@ -32,6 +32,15 @@ const SELECT_PAIRS = statement<{ id: string | null; phone: string | null }>(`
   LEFT JOIN LATERAL (SELECT * FROM ${SCHEMA}.aliases WHERE key = wanted.alias_key LIMIT 1) alias ON true
   ORDER BY n`);
 
+/** An opt-out under an earlier name is not lifted by a START under a later one, so only later ones count. */
+const SELECT_LATER = statement<{ n: number; key: string; name: string }>(`
+  SELECT n::int, later.key, later.name FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (key, n),
+  LATERAL (SELECT * FROM ${SCHEMA}.aliases WHERE key = wanted.key LIMIT 1) own,
+  LATERAL (
+    SELECT key, name FROM ${SCHEMA}.aliases
+    WHERE original = coalesce(own.former, own.original) AND tenant_id = own.tenant_id AND written_at >= own.written_at OFFSET 0
+  ) later`);
+
 /** A WhatsApp user goes by a user id and a phone number, and a message or a list may give either alone. */
 @Injectable()
 export class WhatsAppNames {
@@ -52,6 +61,16 @@ export class WhatsAppNames {
     const named = await Promise.all([...byOwner.values()].map((own) => this.complete(own[0], own)));
     for (const { user, index } of named.flat()) users[index] = user;
     return users;
+  }
+
+  /** For each user, the names that they have moved to, where messages to them are forwarded. */
+  async laterNames(owner: Owner, items: readonly Named[]): Promise<string[][]> {
+    const keyOf = (item: Named | undefined, name: string): string =>
+      aliasKeyOf({ ...owner, account_id: item?.account_id }, name);
+    const rows = await this.database.run(SELECT_LATER, [items.map((item) => keyOf(item, item.user.id))]);
+    const names = items.map((): string[] => []);
+    for (const { n, key, name } of rows) if (key === keyOf(items[n - 1], name)) names[n - 1]?.push(name);
+    return names;
   }
 
   /** Adds the other name of each user who has only one, where it is known. */

@@ -54,10 +54,12 @@ export class Stepper {
     const queued = await this.recipients.queued(turn.id);
     if (!isRunning && queued.length === 0) return { restMs: 0, per_second: null, failures_in_a_row: 0 };
 
-    const { answer, verdicts } = await this.review(turn, queued);
+    // A suspension can last for days, and opt-outs are looked at only as a message is queued.
+    const isSuspended = this.config.tenant(turn.tenant_id)?.suspended === true;
+    const { answer, verdicts } = await this.review(turn, queued, isWithdrawing(turn) || isSuspended);
     const room = windowOf(answer, turn.sharers) - (queued.length - verdicts.length);
     const isFailing = failuresInARow(turn.failures_in_a_row, verdicts) >= FAILURES_IN_A_ROW_MAX;
-    const feeding = isRunning && !isFailing ? await this.feed(turn, room) : NO_FEEDING;
+    const feeding = isRunning && !isFailing && !isSuspended ? await this.feed(turn, room) : NO_FEEDING;
 
     const ended = [...verdicts, ...feeding.verdicts].filter(({ status }) => status !== 'pending');
     // Rows that make no valid message fail ahead of those between them, and so would seem to be in a row.
@@ -75,6 +77,7 @@ export class Stepper {
   private async review(
     turn: Turn,
     queued: QueuedRow[],
+    withdraw: boolean,
   ): Promise<{ answer: ReviewAnswer; verdicts: Verdict[] }> {
     const { tenant_id, bot_id, account_id } = turn;
     const answer = await this.sender.review({
@@ -82,7 +85,7 @@ export class Stepper {
       bot_id,
       account_id: account_id ?? undefined,
       messages: queued.map(({ message_id: id, replay }) => ({ id, replay })),
-      withdraw: isWithdrawing(turn),
+      withdraw,
     });
     const fates = new Map(answer.fates.map((fate) => [fate.id, fate]));
     const verdicts = queued.flatMap(({ message_id, replay }) => {
