@@ -58,10 +58,10 @@ export class Aftermath {
   }
 
   /** For a message that has waited too long. A platform counts each refused token against the whole address. */
-  giveUpUntried(attempt: SendAttempt, bot: Bot | undefined): SendJobOutcome | undefined {
+  giveUpUntried(attempt: SendAttempt, bot: Bot): SendJobOutcome | undefined {
     const { job, message } = attempt;
     const reason = message.proxied ? undefined : this.breakers.standingRefusalAt(job.gate);
-    if (reason === undefined || !bot || job.ageMs < bot.retry.max_wait_ms) return undefined;
+    if (reason === undefined || job.ageMs < bot.retry.max_wait_ms) return undefined;
     const detail = `still down after ${bot.retry.max_wait_ms} ms: the latest probe was refused, so it was not tried`;
     return attempt.refuse({ reason, detail });
   }

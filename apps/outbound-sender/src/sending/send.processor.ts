@@ -70,15 +70,18 @@ export class SendProcessor implements Processor<OutboundMessage, SendNotes> {
     // One that is doomed already has only its apology left to send.
     if (job.refusal && !attempt.progress.doom) return attempt.fail(job.refusal, []);
     // First, so that what is not to be sent now does not use up a breaker's probe.
-    const untimely = this.timing.check(attempt) ?? this.aftermath.giveUpUntried(attempt, this.botOf(message));
+    const untimely = this.timing.check(attempt);
     if (untimely) return untimely;
-    this.aftermath.breakers.find(job.gate)?.noteStart();
 
     const bot = await this.config.find(() => this.botOf(message));
     if (!bot) {
       const detail = `${message.tenant_id} no longer has the ${message.channel} bot ${message.bot_id}`;
       return attempt.refuse({ reason: 'unknown_bot', detail });
     }
+    const untried = this.aftermath.giveUpUntried(attempt, bot);
+    if (untried) return untried;
+    this.aftermath.breakers.find(job.gate)?.noteStart();
+
     const stop = mayBeStopped(attempt) && (await this.pacer.whileLooking(job.gate, this.clear(attempt, bot)));
     if (stop) return stop;
     // Only now, since a fallback template may have buttons where the message had none.

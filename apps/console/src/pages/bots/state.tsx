@@ -49,7 +49,8 @@ export function useBotStates(): (bot: { id: string; tenant?: string }) => BotSta
     troubles: problems.filter(
       ({ kind, bot_id, tenant_id }) => bot_id === id || (kind === 'tenant_suspended' && tenant_id === tenant),
     ),
-    isKnown: tenant === (tenantId ?? tenant) && problems.length === problems_total && !unknown.includes('sender'),
+    isKnown:
+      tenant === (tenantId ?? tenant) && problems.length === problems_total && !unknown.includes('sender'),
   });
 }
 

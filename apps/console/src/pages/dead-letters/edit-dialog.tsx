@@ -77,7 +77,9 @@ export function EditDialog({ letter: { id, payload }, onRetried, onClose }: Prop
         />
         <Failure error={retry.error} />
         <Row justify="end">
-          <Button disabled={retry.isPending} onClick={onClose}>{t.cancel}</Button>
+          <Button disabled={retry.isPending} onClick={onClose}>
+            {t.cancel}
+          </Button>
           <Button type="submit" variant="primary" disabled={fault !== undefined} isBusy={retry.isPending}>
             {t.retry}
           </Button>

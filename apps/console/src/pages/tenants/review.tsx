@@ -85,7 +85,9 @@ export function Review({ draft, typed, report, onFailure, onClose }: ReviewProps
         </>
       )}
       <Row justify="end">
-        <Button disabled={save.isPending} onClick={onClose}>{t.back}</Button>
+        <Button disabled={save.isPending} onClick={onClose}>
+          {t.back}
+        </Button>
         <Button variant="primary" disabled={isSame} isBusy={save.isPending} onClick={() => save.mutate()}>
           {t.save}
         </Button>
