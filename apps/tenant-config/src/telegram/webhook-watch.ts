@@ -24,6 +24,18 @@ function isSettled(registration: ChoreState | undefined): boolean {
   return !registration?.trouble && !!registration?.ranAt && registration.dueInMs === Infinity;
 }
 
+/** Errors that are further apart than this are not of one spell. */
+const SPELL_GAP_MS = 10 * MINUTE_MS;
+
+/** As after a restore, Telegram may have another secret. It is told only once a spell, for a proxy's 401 would last. */
+function beginsToGet401(
+  error: { atMs: number; message: string },
+  before: WatchFacts['last_delivery_error'],
+): boolean {
+  const is401 = ({ message }: { message: string }): boolean => /\b401\b/.test(message);
+  return is401(error) && !(before && is401(before) && error.atMs - Date.parse(before.at) < SPELL_GAP_MS);
+}
+
 /** Notices a webhook that is gone, replaced or failing. One that is gone is restored; another's is left alone. */
 @Injectable()
 export class WebhookWatch implements Chore<TelegramBot, WatchFacts> {
@@ -64,7 +76,10 @@ export class WebhookWatch implements Chore<TelegramBot, WatchFacts> {
       nowMs: Date.now(),
     } as const;
     const trouble = troubleOfWebhook(bot, said.value, context);
-    if (publicUrl && url === '') await this.chores.hasten(WEBHOOK_REGISTRATION, bot.id, 'paced');
+    const isNewlyRefused =
+      trouble?.reason === 'undelivered' && lastError && beginsToGet401(lastError, known?.last_delivery_error);
+    if (publicUrl && (url === '' || isNewlyRefused))
+      await this.chores.hasten(WEBHOOK_REGISTRATION, bot.id, 'paced');
     const isLost = trouble?.reason === 'removed' || trouble?.reason === 'replaced';
     return {
       trouble,
