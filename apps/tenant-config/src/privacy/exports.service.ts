@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { isoNow, messageOf } from '#concurrency';
 import type { ExportLine } from '#contracts';
 import { Database } from '#database';
-import type { Cursor, Step, StepAnswer } from '#privacy';
+import type { Cursor } from '#privacy';
 import { type Caller, Refusal } from '#service';
 import { recordDeeds } from '../audit/audit-log.js';
 import { Custodians } from './custodians.js';
@@ -18,6 +18,16 @@ function toText(...lines: ExportLine[]): string {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }
 
+async function withRetries<Answer>(ask: (failures: number) => Promise<Answer>): Promise<Answer> {
+  for (let failures = 0; ; failures += 1) {
+    try {
+      return await ask(failures);
+    } catch (error) {
+      if (failures + 1 === STEP_TRIES) throw error;
+    }
+  }
+}
+
 @Injectable()
 export class ExportsService {
   private readonly running = new Map<object, string>();
@@ -29,8 +39,8 @@ export class ExportsService {
 
   /** The next page is fetched only when the reader has taken the last. */
   async open(caller: Caller, subject: Subject): Promise<Readable> {
-    const { tenant_id } = subject;
-    const person = subject.person && (await this.custodians.identify(subject.person));
+    const { tenant_id, person: given } = subject;
+    const person = given && (await withRetries(() => this.custodians.identify(given)));
     if ([...this.running.values()].filter((id) => id === tenant_id).length >= EXPORTS_AT_ONCE)
       throw new Refusal('too_many', `a tenant can have ${EXPORTS_AT_ONCE} exports running; try again later`);
     const stream: Readable = Readable.from(
@@ -63,7 +73,8 @@ export class ExportsService {
       for (const service of servicesFor(channels)) {
         let cursor: Cursor | undefined;
         do {
-          const answer = await this.take(service, { task: 'export', tenant_id, person, cursor });
+          const step = { task: 'export', tenant_id, person, cursor } as const;
+          const answer = await withRetries((failures) => this.custodians.take(service, step, failures));
           const lines = answer.records.map((record): ExportLine => ({ type: 'record', service, ...record }));
           if (isAbandoned()) return;
           if (lines.length > 0) yield toText(...lines);
@@ -74,16 +85,6 @@ export class ExportsService {
       yield toText({ type: 'end', records: count });
     } catch (error) {
       yield toText({ type: 'error', detail: messageOf(error) });
-    }
-  }
-
-  private async take(service: string, step: Omit<Step, 'rows'>): Promise<StepAnswer> {
-    for (let failures = 0; ; failures += 1) {
-      try {
-        return await this.custodians.take(service, step, failures);
-      } catch (error) {
-        if (failures + 1 === STEP_TRIES) throw error;
-      }
     }
   }
 }
