@@ -117,6 +117,7 @@ describe.concurrent('a WhatsApp status', () => {
     // By the same chat, so it is read after that one.
     const later = await failLater(131026);
     expect(await relevo.deadLetters(bot)).toMatchObject([{ payload: { id: later.id } }]);
+    expect(await relevo.sql('SELECT FROM outbound_sender.statuses WHERE message_id = $1', [id])).toEqual([]);
   });
 
   it('with 130429 pauses the number, and slows it on both senders', async () => {

@@ -44,6 +44,16 @@ describe('a Meta app with several numbers', () => {
     const send = (api: typeof former.api, more = {}) =>
       api('POST', '/v1/messages', { bot_id: app.name, chat_id: `${user}`, text: 'by API', ...more });
     expect((await send(former.api, { account_id: app.numbers[1].phoneNumberId })).status).toBe(400);
+    const params = {
+      messaging_product: 'whatsapp',
+      to: `${user}`,
+      type: 'text',
+      text: { body: 'by a call' },
+    };
+    const request = { bot_id: app.name, method: 'POST', path: `/${number}/messages`, params };
+    const call = (await former.api('POST', '/v1/calls', request)).body.id;
+    await reached(relevo, call, 'sent', 'calls');
+    const called = app.sent[3];
     app.inject({
       fault: { kind: 'refusal', status: 500, body: {} },
       when: (text) => text === 'waiting',
@@ -72,16 +82,18 @@ describe('a Meta app with several numbers', () => {
     expect(await reached(relevo, unasked, 'failed')).toMatchObject({ reason: 'window_closed' });
 
     const formers = app.sent.find(({ account }) => account === number)!;
-    await app.report(formers, 'read').accepted;
+    for (const sent of [formers, called]) await app.report(sent, 'read').accepted;
     app.say({ user, number, text: 'hello again' });
-    await expect.poll(() => textsTo(app, user)).toEqual(['1', '1', '1', '1']);
-    await app.report(app.sent[3], 'read').accepted;
+    await expect.poll(() => textsTo(app, user)).toEqual(['1', '1', '1', 'by a call', '1']);
+    await app.report(app.sent[4], 'read').accepted;
     const statuses = () =>
       handler.calls.filter(({ event }) => event.type === 'status').map(({ event }) => event.message_id);
-    await expect.poll(statuses).toContain(app.sent[3].messageId);
+    await expect.poll(statuses).toContain(app.sent[4].messageId);
     const { biz_opaque_callback_data: formersId } = formers.body;
     expect(await reached(relevo, formersId as string, 'read')).toMatchObject({ tenant_id: ids[0] });
-    expect(statuses()).not.toContain(formers.messageId);
+    const toldOf = 'SELECT tenant_id FROM outbound_sender.statuses WHERE message_id = $1';
+    await expect.poll(() => relevo.sql(toldOf, [call])).toEqual([{ tenant_id: ids[0] }]);
+    for (const { messageId } of [formers, called]) expect(statuses()).not.toContain(messageId);
   });
 
   it('treats a business account as shared when two tenants reach it through their own bots', async () => {

@@ -22,6 +22,11 @@ export function partKeyOf(
   return deriveId('part', tenant_id, bot_id, platformId);
 }
 
+/** A call does not carry Relevo's id to the platform, so its status leads to it by this, whoever has the number by then. */
+export function callKeyOf({ bot_id }: Pick<OutboundMessage, 'bot_id'>, platformId: string): string {
+  return deriveId('call-part', bot_id, platformId);
+}
+
 export function advance(
   known: Standing,
   { status = 'sent', rejection }: Pick<Report, 'status' | 'rejection'>,

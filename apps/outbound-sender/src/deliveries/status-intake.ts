@@ -20,7 +20,7 @@ import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
 import { readNotes } from '../sending/send-notes.js';
 import { receiptsOf } from './receipts.js';
 import { type ReportedSetback, ReportedSetbacks } from './reported-setbacks.js';
-import { advance, partKeyOf, SENT, type Standing } from './standing.js';
+import { advance, callKeyOf, partKeyOf, SENT, type Standing } from './standing.js';
 import { StatusesRepository, type StatusRow } from './statuses.repository.js';
 
 type Sent = Parcel<OutboundMessage>;
@@ -75,12 +75,14 @@ export class StatusIntake {
       const known = rows.get(key) ?? standings[index] ?? SENT;
       const standing = advance(known, report);
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
-      rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
-
       const { sent, isRetried } = parts.get(key) ?? {};
+      // It leaves no row, which a later attempt would take for proof that it had arrived.
+      const isMoot = isRetried && rejection && known === SENT;
+      if (!isMoot) rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
+
       if (known.status === 'sent') setbacks.push(...setbacksOf(event, report, sent?.body));
       if (isWanted) shipments.push(shipEvent(withDelivery(event, standing, sent?.body), { traceparent }));
-      if (!sent || isRetried || !rejection || standing.status !== 'failed') return;
+      if (!sent || isMoot || !rejection || standing.status !== 'failed') return;
       const { reason, detail } = rejection;
       const failure = { replay: sent.replay, status: 'failed', reason, detail, platform_message_ids: [] };
       const span = { traceId: event.trace_id, traceparent };
@@ -107,12 +109,20 @@ export class StatusIntake {
     const senders = await this.lanes.history.ownersOf(
       readings.flatMap(({ report }) => report.messageId ?? []),
     );
+    const keyOfCall = ({ event, report }: Reading): string => callKeyOf(event, report.platformMessageId);
+    const calls = await this.repository.sentParts(
+      readings.filter(({ report }) => !senders.has(report.messageId ?? '')).map(keyOfCall),
+    );
     return readings.map((reading) => {
-      const { event: received, report } = reading;
-      const sender = senders.get(report.messageId ?? '');
-      if (sender?.bot_id !== received.bot_id || sender.tenant_id === received.tenant_id) return reading;
+      const { event: received } = reading;
+      const call = calls.size > 0 ? calls.get(keyOfCall(reading))?.body : undefined;
+      const report = call ? { ...reading.report, messageId: call.id } : reading.report;
+      const sender = call ?? senders.get(report.messageId ?? '');
+      // Another bot's owner could make a status up.
+      if (sender?.bot_id !== received.bot_id || sender.tenant_id === received.tenant_id)
+        return { ...reading, report };
       const event = { ...received, tenant_id: sender.tenant_id };
-      return { ...reading, event, key: partKeyOf(event, report.platformMessageId), isWanted: false };
+      return { ...reading, event, report, key: partKeyOf(event, report.platformMessageId), isWanted: false };
     });
   }
 

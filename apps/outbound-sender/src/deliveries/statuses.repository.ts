@@ -29,7 +29,8 @@ const SELECT_PLATFORM_IDS = statement<{ platform_id: string }>(`
 const UPSERT = statement(`
   INSERT INTO ${SCHEMA}.statuses AS known (key, message_id, tenant_id, platform_id, status, reason, detail)
   SELECT * FROM unnest($1::uuid[], $2::uuid[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[]) ORDER BY 1
-  ON CONFLICT (key) DO UPDATE SET status = excluded.status, reason = excluded.reason, detail = excluded.detail
+  ON CONFLICT (key) DO UPDATE SET status = excluded.status, reason = excluded.reason, detail = excluded.detail,
+    message_id = coalesce(known.message_id, excluded.message_id)
   WHERE array_position($8::text[], excluded.status) >= array_position($8::text[], known.status)`);
 
 @Injectable()

@@ -20,7 +20,7 @@ import { createLog } from '#telemetry';
 import type { OwnedFact } from '../chats/chat-facts.js';
 import { migrationNoteOf } from '../chats/lessons.js';
 import { receiptsOf } from '../deliveries/receipts.js';
-import { partKeyOf } from '../deliveries/standing.js';
+import { callKeyOf, partKeyOf } from '../deliveries/standing.js';
 import { statusEventOf } from '../deliveries/status-event.js';
 import { clearAlarm, expiryOf } from '../reminders/expiry.js';
 import { isPressable, notePressables } from '../reminders/pressables.js';
@@ -73,10 +73,10 @@ function effectsOf(send: Send, { status, facts = [], result }: Finale): Effect[]
   if (isReportedOn(send)) {
     const { tenant_id } = message;
     const parcel = JSON.stringify(job.parcel);
-    const parts = progress.sent
+    const keys = progress.sent
       .flat()
-      .map((id) => notePart({ key: partKeyOf(message, id), tenant_id, parcel }));
-    return [...learnt, ...parts];
+      .flatMap((id) => [partKeyOf(message, id), ...(message.call ? [callKeyOf(message, id)] : [])]);
+    return [...learnt, ...keys.map((key) => notePart({ key, tenant_id, parcel }))];
   }
   // Sends through the API were cleared beforehand, so a bar that is still there is newer than they are.
   const isProof =
