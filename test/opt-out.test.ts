@@ -207,6 +207,12 @@ describe.concurrent('Discord', () => {
     await expect.poll(reachable).toBe(0);
     bot.gateway.dispatch('GUILD_CREATE', { id: guild, joined_at: new Date().toISOString() });
     await expect.poll(reachable).toBe(2);
+
+    // This time nothing says that it is back.
+    bot.gateway.dispatch('GUILD_DELETE', { id: guild });
+    await expect.poll(reachable).toBe(0);
+    await ask(bot, { user: 1, guild, chat: '501', text: '/join' });
+    expect(await reachable()).toBe(2);
   });
 });
 

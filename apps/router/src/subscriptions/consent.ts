@@ -74,8 +74,13 @@ export function muteEffectsOf(event: BotEvent, change: Omit<MuteChange, 'atMs'>)
   return muteEffects(event, event.account_id, chatNamesOf(event), { ...change, atMs: happenedAtMs(event) });
 }
 
-/** A user who asks for a topic wants broadcasts again. */
+/** A user who asks for a topic wants broadcasts again. In a guild it shows that the bot is back, which Relevo may not have heard. */
 export function resumptionBy(event: BotEvent, tenant: Tenant): Effect[] {
-  const isWish = event.chat?.kind === 'private' && keywordOf(event, tenant) !== 'stop';
+  const { chat, account_id } = event;
+  if (chat?.guild_id !== undefined) {
+    const change: MuteChange = { reasons: ['blocked'], isMuted: false, atMs: happenedAtMs(event) };
+    return muteEffects(event, account_id, [chat.guild_id], change);
+  }
+  const isWish = chat?.kind === 'private' && keywordOf(event, tenant) !== 'stop';
   return isWish ? muteEffectsOf(event, RESUMING) : [];
 }
