@@ -118,6 +118,7 @@ export class EventAttempt {
     const all = job.refusal ? consequences : [...consequences, ...this.recordsOf(conclusion)];
     if (principal) all.push(principal.ended(ending));
     const shipments = flatten(all.map((each) => each.shipments));
+    for (const { afterword } of consequences) if (afterword) shipments.push(...afterword);
     const effects = flatten(all.map((each) => each.effects));
     // Until a deferred answer comes, the user is right to see a placeholder.
     const courtesy =

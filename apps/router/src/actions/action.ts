@@ -39,6 +39,8 @@ export interface ActionContext {
 export interface Consequences {
   effects?: Effect[];
   shipments?: Shipment[];
+  /** Of an extension's `fulfil`: shipped last, after what recording the event ships. */
+  afterword?: Shipment[];
 }
 
 /** An earlier event that a task ends. The replies, the courtesies and any dead letter are that event's. */

@@ -126,13 +126,12 @@ export class Lifecycle {
         ticket: { ...summaryOf(ticket), change: 'closed', ...closing },
       },
     );
-    // The user's last words, which may be what closes it, are still to be posted. An agent's entry is stored already.
-    const deferred = closer !== 'agent' && turn.tenant.support?.chat !== undefined;
-    const occasion = { id: deriveId('ticket-last-posts', ticket.id), span: turn.span };
+    // Its turn comes after the user's words that are still to be posted. An agent's entry is stored already.
+    const deferred = closer !== 'agent' && ticket.has_deferred;
     return together(
       {
         effects: [additionOf(ticket, entry, { ...closing, deferred }), this.schedule.cancel(timerOf(ticket))],
-        shipments: deferred ? [raise('ticket.catch_up', ticket, occasion), event] : [event],
+        shipments: [event],
       },
       deferred ? undefined : this.announceClosing({ ...ticket, ...closing }, entry, turn),
     );

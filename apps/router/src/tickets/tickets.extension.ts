@@ -103,8 +103,9 @@ export class TicketsExtension implements Extension {
       return { reason: 'invalid_answer', detail: '"close_ticket" cannot be given with "handover"' };
     const ticket = await situation.load(OPEN_TICKET);
     if (handover) return ticket ? undefined : this.lifecycle.open(handover.reason ?? undefined, context);
-    return ticket && eventLaneOf(event) === event.conversation_id
-      ? this.lifecycle.close(ticket, 'bot', context)
-      : undefined;
+    if (!ticket || eventLaneOf(event) !== event.conversation_id) return undefined;
+    // Agents should first see the message that closes it.
+    const { effects, shipments } = this.lifecycle.close(ticket, 'bot', context);
+    return { effects, afterword: shipments };
   }
 }
