@@ -97,6 +97,22 @@ describe.concurrent("a broadcast's flow", () => {
     expect(chatsOf(bot)).toEqual([]);
   });
 
+  it("passes by a user who opted out during the tenant's suspension", async ({ expect }) => {
+    const { relevo } = context;
+    const bot = await pacedBot(10);
+    bot.revokeToken();
+    const sending = await broadcast(relevo, bot, { chat_ids: ['1', '2'] });
+    await until('the bot is refused', () => bot.refusedCount > 0);
+    await relevo.api('POST', `/v1/tenants/${bot.name}/suspend`);
+    await expect.poll(() => sending.recipients('status=pending')).toHaveLength(2);
+    bot.say({ user: 2, text: 'STOP' });
+    await until('they are muted', () => countOf(relevo, 'router.mutes', bot.name));
+
+    await relevo.restoreToken(bot);
+    await relevo.api('POST', `/v1/tenants/${bot.name}/resume`);
+    expect((await sending.finished()).progress).toMatchObject({ sent: 1, skipped: 1 });
+  });
+
   it('passes by a subscriber who left during a pause', async ({ expect }) => {
     const bot = await pacedBot(2);
     const owner = { tenant_id: bot.name, bot_id: bot.name };

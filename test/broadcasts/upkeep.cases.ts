@@ -12,7 +12,7 @@ describe.concurrent('looking after broadcasts', () => {
   it('exports and erases a recipient, and still finishes', async ({ expect }) => {
     const { relevo } = context;
     const bot = await pacedBot(1);
-    await relevo.register(bot, { tenant: { suspended: true }, bot: { limits: { per_second: 1 } } });
+    bot.revokeToken();
     const recipients = chatIds(6).map((chat_id) => ({ chat_id, variables: { pet: `pet of ${chat_id}` } }));
     const sending = await broadcast(relevo, bot, { recipients });
     await until(
@@ -31,7 +31,8 @@ describe.concurrent('looking after broadcasts', () => {
     );
     expect([tables, text.match(/pet of \d+/g)]).toEqual([['router broadcast_recipients'], ['pet of 1006']]);
     for (const user of ['1001', '1006']) await eraseUser(relevo, { id: bot.name }, bot, user);
-    await relevo.register(bot, { tenant: { suspended: false } });
+    await relevo.register(bot);
+    await relevo.restoreToken(bot);
     expect((await sending.finished()).progress).toMatchObject({
       total: 6,
       sent: 4,

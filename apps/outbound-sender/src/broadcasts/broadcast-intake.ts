@@ -38,7 +38,7 @@ function asWithdrawn(job: Offered): Offered | undefined {
     version: 1,
     status: 'cancelled',
     reason: WITHDRAWN,
-    detail: 'its broadcast was paused or cancelled',
+    detail: 'its broadcast was paused or cancelled, or its tenant suspended',
     errors: progress.failures,
     maybe_duplicated: progress.maybeDuplicated,
     maybe_sent: hadUnclearAnswer(progress) || undefined,

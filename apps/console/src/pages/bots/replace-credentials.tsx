@@ -65,6 +65,7 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
   const [values, setValues] = useState<Credentials>({});
   const [failedCheck, setFailedCheck] = useState<Check>();
   const names = replaceableIn(bot);
+  const [isSaving, setIsSaving] = useState(false);
   const isCancelled = useRef(false);
   function cancel(): void {
     isCancelled.current = true;
@@ -80,14 +81,15 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
         : await api.bots.checkCredentials(next, { query: { replace: 'true' } });
       if (check?.status === 'problem') return setFailedCheck(check);
       if (isCancelled.current) return;
-      await api.bots.replace(bot.id, next, ifUnchanged);
+      setIsSaving(true);
+      await api.bots.replace(bot.id, next, ifUnchanged).finally(() => setIsSaving(false));
       toast(t.saved);
       onClose();
     },
   });
 
   return (
-    <Dialog title={t.title} onClose={cancel}>
+    <Dialog title={t.title} isLocked={isSaving} onClose={cancel}>
       <Form onSubmit={() => save.mutate({ isForced: false })}>
         <p>{t.about}</p>
         {numberIds.length > 1 && (
@@ -118,7 +120,9 @@ export function ReplaceCredentials({ bot, onClose }: { bot: ShownBot; onClose: (
           </>
         )}
         <Row justify="end">
-          <Button onClick={cancel}>{t.cancel}</Button>
+          <Button disabled={isSaving} onClick={cancel}>
+            {t.cancel}
+          </Button>
           {failedCheck && (
             <Button disabled={save.isPending} onClick={() => save.mutate({ isForced: true })}>
               {t.force}

@@ -55,7 +55,7 @@ export class Stepper {
     if (!isRunning && queued.length === 0) return { restMs: 0, per_second: null, failures_in_a_row: 0 };
 
     // A suspension can last for days, and opt-outs are looked at only as a message is queued.
-    const isSuspended = this.config.tenant(turn.tenant_id)?.suspended === true;
+    const isSuspended = isRunning && this.config.tenant(turn.tenant_id)?.suspended === true;
     const { answer, verdicts } = await this.review(turn, queued, isWithdrawing(turn) || isSuspended);
     const room = windowOf(answer, turn.sharers) - (queued.length - verdicts.length);
     const isFailing = failuresInARow(turn.failures_in_a_row, verdicts) >= FAILURES_IN_A_ROW_MAX;
