@@ -13,6 +13,7 @@ import { Ownership } from './chats/ownership.js';
 import { Deliveries } from './deliveries/deliveries.js';
 import { ReportedSetbacks } from './deliveries/reported-setbacks.js';
 import { StatusIntake } from './deliveries/status-intake.js';
+import { StatusOrigins } from './deliveries/status-origins.js';
 import { StatusesRepository } from './deliveries/statuses.repository.js';
 import { FeedController } from './feed/feed.controller.js';
 import { Allowances } from './limits/allowances.js';
@@ -82,6 +83,7 @@ const features = combine(quotas, privacy, reminders, broadcasts, proxy, updates)
     Ownership,
     AccountFacts,
     StatusIntake,
+    StatusOrigins,
     ReportedSetbacks,
     StatusesRepository,
     Deliveries,

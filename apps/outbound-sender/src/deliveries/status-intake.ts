@@ -12,41 +12,16 @@ import {
   type Shipment,
   type StatusNote,
 } from '#contracts';
-import { bury, Lanes, type UnderWay } from '#lanes';
+import { bury } from '#lanes';
 import { Outbox } from '#outbox';
 import { LiveConfig } from '#tenancy';
 import { ChatFacts, type OwnedFact } from '../chats/chat-facts.js';
 import { factsOfRejection, noticesOfRejection } from '../chats/lessons.js';
-import { readNotes } from '../sending/send-notes.js';
 import { receiptsOf } from './receipts.js';
 import { type ReportedSetback, ReportedSetbacks } from './reported-setbacks.js';
-import { advance, callKeyOf, partKeyOf, SENT, type Standing } from './standing.js';
+import { advance, partKeyOf, SENT, type Standing } from './standing.js';
+import { type Reading, StatusOrigins } from './status-origins.js';
 import { StatusesRepository, type StatusRow } from './statuses.repository.js';
-
-type Sent = Parcel<OutboundMessage>;
-
-interface Part {
-  sent: Sent;
-  /** The request was refused or unanswered, so its job makes it again, whatever the status says. */
-  isRetried?: boolean;
-}
-
-interface Reading {
-  event: BotEvent;
-  traceparent: string | undefined;
-  report: Report;
-  key: string;
-  isWanted: boolean;
-}
-
-/** Meta may tell of one error both in its answer and in a status. */
-function willRepeat(
-  { is_held, progress }: UnderWay<OutboundMessage>,
-  { platformMessageId }: Report,
-): boolean {
-  const { interrupted, sent } = readNotes(progress);
-  return !is_held && !interrupted && !sent.flat().includes(platformMessageId);
-}
 
 /** Takes in what a platform reports after a send. All that it writes is safe to write again. */
 @Injectable()
@@ -55,18 +30,18 @@ export class StatusIntake {
     private readonly config: LiveConfig,
     private readonly repository: StatusesRepository,
     private readonly facts: ChatFacts,
-    private readonly lanes: Lanes,
+    private readonly origins: StatusOrigins,
     private readonly outbox: Outbox,
     private readonly setbacks: ReportedSetbacks,
   ) {}
 
   async accept(notes: Parcel<StatusNote>[]): Promise<void> {
     await this.setbacks.spread(notes.flatMap(({ body }) => setbacksOfAlarm(body.event)));
-    const readings = await this.returnToSenders(notes.flatMap((note) => this.read(note) ?? []));
+    const readings = await this.origins.returnToSenders(notes.flatMap((note) => this.read(note) ?? []));
     if (readings.length === 0) return;
     const [standings, parts] = await Promise.all([
       this.repository.standingsOf(readings.map(({ key }) => key)),
-      this.findParts(readings.filter(({ isWanted, report }) => isWanted || report.rejection)),
+      this.origins.findParts(readings.filter(({ isWanted, report }) => isWanted || report.rejection)),
     ]);
 
     const rows = new Map<string, StatusRow>();
@@ -76,7 +51,7 @@ export class StatusIntake {
       const standing = advance(known, report);
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
       const { sent, isRetried } = parts.get(key) ?? {};
-      // It leaves no row, which a later attempt would take for proof that it had arrived.
+      // Given a row, a later attempt would take it for proof that the message had arrived.
       const isMoot = isRetried && rejection && known === SENT;
       if (!isMoot) rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
 
@@ -104,45 +79,8 @@ export class StatusIntake {
     return { event, traceparent, report, key: partKeyOf(event, report.platformMessageId), isWanted };
   }
 
-  /** A number may have changed hands since the send. Its status then goes on the sender's record, and to no route. */
-  private async returnToSenders(readings: Reading[]): Promise<Reading[]> {
-    const senders = await this.lanes.history.ownersOf(
-      readings.flatMap(({ report }) => report.messageId ?? []),
-    );
-    const keyOfCall = ({ event, report }: Reading): string => callKeyOf(event, report.platformMessageId);
-    const calls = await this.repository.sentParts(
-      readings.filter(({ report }) => !senders.has(report.messageId ?? '')).map(keyOfCall),
-    );
-    return readings.map((reading) => {
-      const { event: received } = reading;
-      const call = calls.size > 0 ? calls.get(keyOfCall(reading))?.body : undefined;
-      const report = call ? { ...reading.report, messageId: call.id } : reading.report;
-      const sender = call ?? senders.get(report.messageId ?? '');
-      // Another bot's owner could make a status up.
-      if (sender?.bot_id !== received.bot_id || sender.tenant_id === received.tenant_id)
-        return { ...reading, report };
-      const event = { ...received, tenant_id: sender.tenant_id };
-      return { ...reading, event, report, key: partKeyOf(event, report.platformMessageId), isWanted: false };
-    });
-  }
-
-  /** A send leaves its lane in the commit that stores its parts, so looking in that order cannot miss it. */
-  private async findParts(readings: Reading[]): Promise<Map<string, Part>> {
-    const ids = readings.flatMap(({ report }) => report.messageId ?? []);
-    const underWay = ids.length === 0 ? [] : await this.lanes.history.underWay<OutboundMessage>(ids);
-    const ended = await this.repository.sentParts(readings.map(({ key }) => key));
-    const parts = new Map<string, Part>([...ended].map(([key, sent]) => [key, { sent }]));
-    for (const { key, report, event } of readings) {
-      const job = underWay.find(
-        ({ parcel }) => parcel.id === report.messageId && parcel.tenant_id === event.tenant_id,
-      );
-      if (job && !parts.has(key)) parts.set(key, { sent: job.parcel, isRetried: willRepeat(job, report) });
-    }
-    return parts;
-  }
-
   /** The whole message, and once: its parts can fail in any order. */
-  private bury(sent: Sent, rejection: Rejection): Shipment[] {
+  private bury(sent: Parcel<OutboundMessage>, rejection: Rejection): Shipment[] {
     return [
       ...(leavesDeadLetter(sent.body, rejection.reason)
         ? [bury('outbound-sender', sent, rejection, [failureOf(rejection)])]

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type BotEvent, LIMITS, partsOf, type Tenant, type TranscriptEntry } from '#contracts';
+import { LIMITS, partsOf, type TranscriptEntry } from '#contracts';
 import { Database, type Reach, type Statement, statement } from '#database';
+import type { ActionContext } from '../actions/action.js';
 import { SCHEMA } from '../schema.js';
 
 /** Where an entry is: its turn's place, and its own in the turn. */
@@ -9,10 +10,7 @@ interface Position {
   index: number;
 }
 
-interface Occasion {
-  event: BotEvent;
-  tenant: Tenant;
-}
+type Context = Pick<ActionContext, 'event' | 'tenant'>;
 
 type Order = 'oldest_first' | 'newest_first';
 
@@ -59,14 +57,14 @@ export class Transcripts {
   constructor(private readonly database: Database) {}
 
   /** The latest entries, oldest first, without the event's own: a dead letter that is replayed has some. */
-  before(occasion: Occasion, limit: number): Promise<TranscriptEntry[]> {
-    const ids = partsOf(occasion.event).map(({ id }) => id);
-    return this.latest(BESIDE_EVENT, occasion, limit, ids);
+  before(context: Context, limit: number): Promise<TranscriptEntry[]> {
+    const ids = partsOf(context.event).map(({ id }) => id);
+    return this.latest(BESIDE_EVENT, context, limit, ids);
   }
 
   /** The latest entries of the turns that ended in that time, oldest first. */
-  between(occasion: Occasion, fromMs: number, toMs: number, limit: number): Promise<TranscriptEntry[]> {
-    return this.latest(BETWEEN, occasion, limit, fromMs, toMs);
+  between(context: Context, fromMs: number, toMs: number, limit: number): Promise<TranscriptEntry[]> {
+    return this.latest(BETWEEN, context, limit, fromMs, toMs);
   }
 
   async page(
@@ -93,7 +91,7 @@ export class Transcripts {
 
   private async latest(
     select: Statement<Turn>,
-    { event, tenant }: Occasion,
+    { event, tenant }: Context,
     limit: number,
     ...more: unknown[]
   ): Promise<TranscriptEntry[]> {
