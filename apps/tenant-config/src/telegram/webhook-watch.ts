@@ -18,22 +18,12 @@ export interface WatchFacts {
   last_delivery_error?: { at: string; message: string };
   /** When it was last found removed or replaced. */
   last_lost_at?: string;
+  /** It has been registered again since the 401s began. */
+  is_told_of_401?: boolean;
 }
 
 function isSettled(registration: ChoreState | undefined): boolean {
   return !registration?.trouble && !!registration?.ranAt && registration.dueInMs === Infinity;
-}
-
-/** Errors that are further apart than this are not of one spell. */
-const SPELL_GAP_MS = 10 * MINUTE_MS;
-
-/** As after a restore, Telegram may have another secret. It is told only once a spell, for a proxy's 401 would last. */
-function beginsToGet401(
-  error: { atMs: number; message: string },
-  before: WatchFacts['last_delivery_error'],
-): boolean {
-  const is401 = ({ message }: { message: string }): boolean => /\b401\b/.test(message);
-  return is401(error) && !(before && is401(before) && error.atMs - Date.parse(before.at) < SPELL_GAP_MS);
 }
 
 /** Notices a webhook that is gone, replaced or failing. One that is gone is restored; another's is left alone. */
@@ -76,9 +66,9 @@ export class WebhookWatch implements Chore<TelegramBot, WatchFacts> {
       nowMs: Date.now(),
     } as const;
     const trouble = troubleOfWebhook(bot, said.value, context);
-    const isNewlyRefused =
-      trouble?.reason === 'undelivered' && lastError && beginsToGet401(lastError, known?.last_delivery_error);
-    if (publicUrl && (url === '' || isNewlyRefused))
+    // As after a restore, Telegram may have another secret. It is told only once, for a proxy's 401 would last.
+    const gets401 = trouble?.reason === 'undelivered' && /\b401\b/.test(lastError?.message ?? '');
+    if (publicUrl && (url === '' || (gets401 && !known?.is_told_of_401)))
       await this.chores.hasten(WEBHOOK_REGISTRATION, bot.id, 'paced');
     const isLost = trouble?.reason === 'removed' || trouble?.reason === 'replaced';
     return {
@@ -93,6 +83,7 @@ export class WebhookWatch implements Chore<TelegramBot, WatchFacts> {
           message: lastError.message,
         },
         last_lost_at: isLost ? new Date().toISOString() : known?.last_lost_at,
+        is_told_of_401: (gets401 && publicUrl !== undefined) || undefined,
       },
     };
   }
