@@ -78,9 +78,9 @@ describe.concurrent('an agent is told', () => {
   });
 
   it.for([
-    ['the bot', false, 'Closed by the bot'],
-    ['the bot and an agent at once', true, 'Closed'],
-  ])("that it was closed by %s, after the user's last words", async ([, byAgentToo, closing], { expect }) => {
+    ['the bot', false, ['never mind', 'Closed by the bot']],
+    ['the bot and an agent at once', true, ['never mind', 'Closed by the bot', 'solved']],
+  ])("that it was closed by %s, after the user's last words", async ([, byAgentToo, words], { expect }) => {
     const held = latch();
     const handler = await context.relevo.handler(() => held.opened.then(() => ({ close_ticket: true })));
     const desk = await openDesk('telegram', {
@@ -90,13 +90,10 @@ describe.concurrent('an agent is told', () => {
     const ticket = await desk.open();
     desk.bot.say({ user, text: 'never mind' });
     await eventsAt(handler);
-    if (byAgentToo) await desk.act(ticket, 'close');
+    if (byAgentToo) await desk.act(ticket, 'close', { note: 'solved' });
     held.open();
     await expect
       .poll(() => desk.posts().slice(1))
-      .toMatchObject([
-        { text: expect.stringContaining('never mind') },
-        { text: expect.stringContaining(closing) },
-      ]);
+      .toMatchObject(words.map((part) => ({ text: expect.stringContaining(part) })));
   });
 });

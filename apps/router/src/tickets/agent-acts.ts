@@ -6,7 +6,7 @@ import { turnEffectOf } from '../transcripts/turn-effect.js';
 import { OBSTACLES } from './desk.js';
 import { Lifecycle } from './lifecycle.js';
 import { Posts, type Turn } from './support-chat/posts.js';
-import { actPost, deliveryPost } from './support-chat/wording.js';
+import { actPost, closingPost, deliveryPost } from './support-chat/wording.js';
 import { queueOf, type TaskData, together } from './tasks.js';
 import type { Ticket } from './ticket.js';
 import { TicketsRepository } from './tickets.repository.js';
@@ -48,11 +48,11 @@ export class AgentActs {
 
   async carryOut(ticket: Ticket, act: Act, turn: Turn): Promise<Consequences | undefined> {
     const { entry, content, origin } = act;
-    // The bot may have closed it meanwhile, and found this entry in the place of its own.
+    // The bot may have closed it meanwhile, and the agent's note is then still to be posted.
     if (entry.kind === 'closing')
       return ticket.holds
         ? this.lifecycle.close(ticket, 'agent', turn, entry)
-        : this.lifecycle.announceClosing(ticket, entry, turn);
+        : this.posts.announce(ticket, closingPost(ticket, entry), turn);
     const announce = (): Consequences | undefined =>
       this.posts.announce(ticket, actPost(ticket, act), turn, { quoted: origin });
     if (!content) return announce();
