@@ -6,6 +6,7 @@ export type * from './shared/media.js';
 export type * from './types/proxying.js';
 export { readDiscordCall } from './discord/proxied.js';
 export { discordRequest, interactionRequest } from './discord/request.js';
+export { isUserInstall } from './discord/tenant.js';
 export { readDiscordThrottle } from './discord/throttle.js';
 export { escapeMarkdown } from './markdown/escape.js';
 export { toPlainText } from './markdown/plain-text.js';

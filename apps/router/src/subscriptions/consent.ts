@@ -1,4 +1,4 @@
-import { adapterFor } from '#channels';
+import { adapterFor, isUserInstall } from '#channels';
 import {
   type BotEvent,
   isRecord,
@@ -76,10 +76,10 @@ export function muteEffectsOf(event: BotEvent, change: Omit<MuteChange, 'atMs'>)
 
 /** A user who asks for a topic wants broadcasts again. In a guild it shows that the bot is back, which Relevo may not have heard. */
 export function resumptionBy(event: BotEvent, tenant: Tenant): Effect[] {
-  const { chat, account_id } = event;
-  if (chat?.guild_id !== undefined) {
+  const { chat, account_id, raw } = event;
+  if (chat?.guild_id !== undefined && isRecord(raw) && !isUserInstall(raw)) {
     const change: MuteChange = { reasons: ['blocked'], isMuted: false, atMs: happenedAtMs(event) };
-    return muteEffects(event, account_id, [chat.guild_id], change);
+    return muteEffects(event, account_id, [chat.guild_id, chat.id], change);
   }
   const isWish = chat?.kind === 'private' && keywordOf(event, tenant) !== 'stop';
   return isWish ? muteEffectsOf(event, RESUMING) : [];
