@@ -3,7 +3,7 @@ import type { WhatsAppApp } from '../../apps/simulator/src/index.js';
 import { range, textsTo } from '../support/bots.js';
 import { ask, gapsBetween } from '../support/exchanges.js';
 import { reached } from '../support/sends.js';
-import { until } from '../support/until.js';
+import { until, untilLength } from '../support/until.js';
 import { breakerChanges, context, ends, send, user } from './shared.js';
 
 const SALE = { template: { name: 'sale', language: 'en_US' } };
@@ -114,10 +114,14 @@ describe.concurrent('a WhatsApp status', () => {
 
     const refused = { ...bot.sent[0], messageId: 'wamid.refused', body: { biz_opaque_callback_data: id } };
     await bot.report(refused, 'failed', error).accepted;
-    // By the same chat, so it is read after that one.
+    // About the same platform id, so it is read after that one.
+    bot.report({ ...refused, body: {} }, 'sent');
+    const stored =
+      "SELECT status, message_id FROM outbound_sender.statuses WHERE platform_id = 'wamid.refused'";
+    const rows = await untilLength('a status is stored', () => relevo.sql(stored), 1);
+    expect(rows).toEqual([{ status: 'sent', message_id: null }]);
     const later = await failLater(131026);
     expect(await relevo.deadLetters(bot)).toMatchObject([{ payload: { id: later.id } }]);
-    expect(await relevo.sql('SELECT FROM outbound_sender.statuses WHERE message_id = $1', [id])).toEqual([]);
   });
 
   it('with 130429 pauses the number, and slows it on both senders', async () => {

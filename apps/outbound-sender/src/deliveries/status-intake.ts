@@ -51,13 +51,13 @@ export class StatusIntake {
       const standing = advance(known, report);
       const { messageId: message_id, platformMessageId: platform_id, rejection } = report;
       const { sent, isRetried } = parts.get(key) ?? {};
-      // Given a row, a later attempt would take it for proof that the message had arrived.
-      const isMoot = isRetried && rejection && known === SENT;
-      if (!isMoot) rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
-
       if (known.status === 'sent') setbacks.push(...setbacksOf(event, report, sent?.body));
+      // It is not even stored, or a later attempt would take it for proof that the message had arrived.
+      if (isRetried && rejection && known === SENT) return;
+
+      rows.set(key, { key, message_id, tenant_id: event.tenant_id, platform_id, ...standing });
       if (isWanted) shipments.push(shipEvent(withDelivery(event, standing, sent?.body), { traceparent }));
-      if (!sent || isMoot || !rejection || standing.status !== 'failed') return;
+      if (!sent || !rejection || standing.status !== 'failed') return;
       const { reason, detail } = rejection;
       const failure = { replay: sent.replay, status: 'failed', reason, detail, platform_message_ids: [] };
       const span = { traceId: event.trace_id, traceparent };
